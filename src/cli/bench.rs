@@ -1,0 +1,49 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Status;
+use crate::dataset::generate::MAX_INSTANCES;
+use crate::dataset::suite::{self, Suite};
+use crate::run::plan::{self, Plan};
+use crate::run::{self, Settings};
+use crate::terminal::{counted, note};
+
+/// Above what any five-move board costs, so that no ratio is a mere bound.
+const NODE_LIMIT: u64 = 1_000_000_000;
+
+#[derive(Args)]
+pub struct Bench {
+    /// The run's folder [default: the first unused of reports/bench-1, reports/bench-2, ...]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// The same seed gives the same instances
+    #[arg(long, default_value_t = 1, value_name = "S")]
+    seed: u64,
+    /// Instances of each depth [default: from 400 shallow ones to 20 deep ones]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_INSTANCES / 20))]
+    count: Option<u64>,
+}
+
+impl Bench {
+    pub fn execute(self, memory: u64) -> Result<Status> {
+        let numbered = || (1..).map(|number: u32| PathBuf::from(format!("reports/bench-{number}")));
+        let folder =
+            self.output.or_else(|| numbered().find(|folder| !folder.exists())).unwrap_or_default();
+        run::check_free(&folder)?;
+
+        let Suite { shallow, deep } = suite::bench(self.seed, self.count, memory)?;
+        note(format_args!(
+            "Generated {} of proven depth.",
+            counted(shallow.len() + deep.len(), "instance")
+        ));
+        let puzzles = plan::puzzles_of(&shallow);
+        let (ablation, removal) =
+            (Plan::Ablation.lineups(&puzzles, None)?, Plan::Removal.lineups(&puzzles, None)?);
+        let jobs = [plan::jobs(&shallow, &ablation), plan::jobs(&deep, &removal)].concat();
+        let settings =
+            Settings { repeats: 1, node_limit: Some(NODE_LIMIT), time_limit: None, memory };
+        super::run::run_and_report(&jobs, settings, &folder, true)
+    }
+}

@@ -1,0 +1,115 @@
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+
+use super::Status;
+use super::values::{self, NodeLimit};
+use crate::run::plan::{self, Plan};
+use crate::run::{self, DEFAULT_NODE_LIMIT, Job, Settings};
+use crate::search::Goal;
+use crate::terminal::{counted, note, print};
+use crate::{dataset, report};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum PlanName {
+    /// none, classic, each rule alone, all, and all without each rule
+    Ablation,
+    /// Every subset of the rules
+    Factorial,
+    /// all, and all without each rule: for instances too deep for single rules
+    Removal,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The dataset's CSV file
+    dataset: PathBuf,
+    /// The run's folder
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Which rule sets to run
+    #[arg(long, value_enum, default_value_t = PlanName::Ablation)]
+    plan: PlanName,
+    /// A rule set such as all-spread or undo+commute; may be repeated, and replaces the plan
+    #[arg(long, value_name = "SET")]
+    rules: Vec<String>,
+    /// With --plan factorial: the subsets of only these rules
+    #[arg(long, value_name = "SET", conflicts_with = "rules")]
+    vary: Option<String>,
+    /// What counts as solving a Mayan board [default: exact]
+    #[arg(long, value_enum)]
+    goal: Option<Goal>,
+    /// Times to solve each instance under each set; reports take the median
+    #[arg(long, value_name = "R", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    repeats: u32,
+    /// Stop a solve at N nodes, or never with `none` [default: 100000000]
+    #[arg(long, value_name = "N|none", value_parser = values::node_limit)]
+    node_limit: Option<NodeLimit>,
+    /// Stop a solve after this much CPU time
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    time_limit: Option<Duration>,
+    /// Leave the reports to a later `prunelab report`
+    #[arg(long)]
+    no_report: bool,
+}
+
+impl Run {
+    pub fn execute(self, memory: u64) -> Result<Status> {
+        ensure!(
+            self.vary.is_none() || self.plan == PlanName::Factorial,
+            "--vary needs --plan factorial"
+        );
+        let plan = match self.plan {
+            _ if !self.rules.is_empty() => Plan::Sets(self.rules),
+            PlanName::Ablation => Plan::Ablation,
+            PlanName::Factorial => Plan::Factorial(self.vary),
+            PlanName::Removal => Plan::Removal,
+        };
+        let instances = dataset::read(&self.dataset)?;
+        let lineups = plan.lineups(&plan::puzzles_of(&instances), self.goal)?;
+        let node_limit = self.node_limit.map_or(Some(DEFAULT_NODE_LIMIT), |limit| limit.0);
+        let settings =
+            Settings { repeats: self.repeats, node_limit, time_limit: self.time_limit, memory };
+        run_and_report(&plan::jobs(&instances, &lineups), settings, &self.output, !self.no_report)
+    }
+}
+
+/// A flag that Ctrl-C and SIGTERM set. A second signal ends the program at once.
+pub fn stop_on_signal() -> Result<&'static AtomicBool> {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| {
+        if STOP.swap(true, Relaxed) {
+            std::process::exit(Status::Interrupted as i32);
+        }
+    })?;
+    Ok(&STOP)
+}
+
+pub fn run_and_report(
+    jobs: &[Job],
+    settings: Settings,
+    folder: &Path,
+    with_report: bool,
+) -> Result<Status> {
+    let ending = run::execute(jobs, settings, folder, stop_on_signal()?)?;
+    if ending.solves_done < ending.solves {
+        let (done, all) = (ending.solves_done, counted(ending.solves, "solve"));
+        note(format_args!("Stopped after {done} of {all}. Their rows are in {}", folder.display()));
+        return Ok(Status::Interrupted);
+    }
+    if with_report {
+        print(report::write(folder)?)?;
+    }
+    note(format_args!("Wrote {} to {}", counted(ending.solves, "solve"), folder.display()));
+    if ending.failed_checks > 0 {
+        note(format_args!(
+            "error: {} of sound rule sets failed a check. Test the labels with `prunelab verify`.",
+            counted(ending.failed_checks, "answer")
+        ));
+        return Ok(Status::CheckFailed);
+    }
+    Ok(Status::Done)
+}

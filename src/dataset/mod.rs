@@ -1,0 +1,85 @@
+//! Datasets of any puzzle: reading, writing, generating and verifying them.
+
+pub mod generate;
+pub mod suite;
+pub mod verify;
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::format::dataset::{self, Claim, Row};
+use crate::puzzles::{self, Puzzle, State};
+use crate::search::Move;
+
+#[derive(Clone)]
+pub struct Instance {
+    pub id: Box<str>,
+    pub puzzle: &'static dyn Puzzle,
+    pub state: State,
+    pub limit: Option<u32>,
+    pub claim: Claim,
+    /// Empty if the dataset gives none.
+    pub solution: Box<[Move]>,
+    /// Where it stands in its file; 0 if it came from none.
+    pub line: u32,
+}
+
+impl Instance {
+    /// A row without an id is named by its `number` among the rows, from 1.
+    fn from_row(row: Row, number: usize, line: u64) -> Result<Self> {
+        let puzzle = puzzles::find(row.puzzle, row.metric)?;
+        puzzle.check_limit(row.limit)?;
+        ensure!(
+            row.claim != Claim::Unsolvable || row.limit.is_some(),
+            "the label `unsolvable` needs a limit"
+        );
+        Ok(Self {
+            id: if row.id.is_empty() { number.to_string().into() } else { row.id.into() },
+            puzzle,
+            state: puzzle.parse_state(row.state)?,
+            limit: row.limit,
+            claim: row.claim,
+            solution: puzzle.parse_moves(row.solution).context("in the solution")?.into(),
+            line: line as u32,
+        })
+    }
+}
+
+pub fn read(path: &Path) -> Result<Vec<Instance>> {
+    let mut instances = Vec::new();
+    dataset::read(path, |row, line| {
+        instances.push(Instance::from_row(row, instances.len() + 1, line)?);
+        Ok(())
+    })?;
+    ensure!(!instances.is_empty(), "{} has a header but no instances", path.display());
+    let mut ids = HashSet::with_capacity(instances.len());
+    if let Some(Instance { id, line, .. }) =
+        instances.iter().find(|instance| !ids.insert(&instance.id))
+    {
+        let first = instances.iter().find(|other| other.id == *id).map_or(0, |other| other.line);
+        bail!("{}, line {line}: the id `{id}` is already on line {first}", path.display());
+    }
+    Ok(instances)
+}
+
+pub fn write<'a>(
+    output: impl Write,
+    instances: impl IntoIterator<Item = &'a Instance>,
+) -> Result<()> {
+    let mut writer = dataset::Writer::new(output)?;
+    for Instance { id, puzzle, state, limit, claim, solution, .. } in instances {
+        writer.write(Row {
+            id,
+            puzzle: puzzle.name(),
+            metric: puzzle.metric().unwrap_or_default(),
+            state: &puzzle.state_text(state),
+            limit: *limit,
+            claim: *claim,
+            solution: &puzzle.moves_text(solution),
+        })?;
+    }
+    writer.finish()
+}

@@ -1,0 +1,81 @@
+//! The instances of `bench`. Search without rules is slow, so their counts fall with depth.
+
+use anyhow::Result;
+
+use super::{Instance, generate};
+use crate::puzzles::Generator;
+use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric};
+use crate::puzzles::mayan::{BoardGenerator, BoardOptions};
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Cube,
+    Board,
+    Slack(u32),
+    Unsolvable,
+}
+
+/// Kind, depth and count.
+type Part = (Kind, u32, u64);
+
+const SHALLOW: &[Part] = &[
+    (Kind::Cube, 3, 300),
+    (Kind::Cube, 4, 300),
+    (Kind::Cube, 5, 300),
+    (Kind::Cube, 6, 150),
+    (Kind::Cube, 7, 30),
+    (Kind::Board, 2, 400),
+    (Kind::Board, 3, 400),
+    (Kind::Board, 4, 150),
+    (Kind::Board, 5, 12),
+    (Kind::Slack(1), 3, 60),
+    (Kind::Slack(2), 2, 60),
+    (Kind::Unsolvable, 3, 60),
+    (Kind::Unsolvable, 4, 20),
+];
+
+const DEEP: &[Part] = &[
+    (Kind::Cube, 10, 30),
+    (Kind::Cube, 13, 30),
+    (Kind::Cube, 15, 30),
+    (Kind::Board, 6, 40),
+    (Kind::Board, 7, 30),
+    (Kind::Slack(2), 5, 30),
+    (Kind::Unsolvable, 6, 30),
+];
+
+pub struct Suite {
+    /// Within reach of search with no rule.
+    pub shallow: Vec<Instance>,
+    /// For `all`, and `all` without each rule, so that strong rules do not hide each other.
+    pub deep: Vec<Instance>,
+}
+
+pub fn bench(seed: u64, count: Option<u64>, memory: u64) -> Result<Suite> {
+    let generate = |parts: &[Part]| {
+        let mut instances = Vec::new();
+        for &(kind, depth, usual_count) in parts {
+            let count = count.unwrap_or(usual_count);
+            let board = BoardOptions { seed, ..BoardOptions::default() };
+            let generator: Box<dyn Generator> = match kind {
+                Kind::Cube => Box::new(CubeGenerator::new(
+                    depth,
+                    count,
+                    CubeOptions::proven(seed, Metric::Qtm, memory),
+                )?),
+                Kind::Board => Box::new(BoardGenerator::new(depth, board)?),
+                Kind::Slack(slack) => {
+                    Box::new(BoardGenerator::new(depth, BoardOptions { slack, ..board })?)
+                }
+                Kind::Unsolvable => Box::new(BoardGenerator::new(
+                    depth,
+                    BoardOptions { unsolvable: true, ..board },
+                )?),
+            };
+            instances
+                .extend(generate::instances(&*generator, generate::distinct(&*generator, count)?));
+        }
+        anyhow::Ok(instances)
+    };
+    Ok(Suite { shallow: generate(SHALLOW)?, deep: generate(DEEP)? })
+}

@@ -1,0 +1,64 @@
+//! Proving a dataset's labels again.
+
+use rayon::prelude::*;
+
+use super::Instance;
+use crate::format::dataset::Claim;
+use crate::puzzles::Replay;
+use crate::search::{Move, Query};
+use crate::terminal::{counted, progress_bar};
+
+/// The instances whose label is false, in order, each with the reason.
+pub fn false_labels(instances: &[Instance], memory: u64) -> Vec<(&Instance, String)> {
+    let bar = progress_bar("verifying".to_owned(), instances.len() as u64);
+    let faults = instances.par_iter().with_max_len(1).filter_map(|instance| {
+        let fault = check(instance, memory).err();
+        bar.inc(1);
+        Some((instance, fault?))
+    });
+    faults.collect()
+}
+
+fn check(instance: &Instance, memory: u64) -> Result<(), String> {
+    let Instance { puzzle, state, limit, claim, solution, .. } = instance;
+    let solution_within = |moves: u32| -> Option<Vec<Move>> {
+        let query = Query { memory, ..puzzle.shortest_query(Some(moves)) };
+        puzzle.solve(state, &query).outcome.solution().map(<[Move]>::to_vec)
+    };
+    let refute = |moves: u32| match solution_within(moves) {
+        Some(found) if found.is_empty() => Err("it is already solved".to_owned()),
+        Some(found) => Err(format!(
+            "`{}` solves it in {}",
+            puzzle.moves_text(&found),
+            counted(found.len(), "move")
+        )),
+        None => Ok(()),
+    };
+    let depth = match *claim {
+        Claim::Unlabeled(_) => return Ok(()),
+        Claim::Unsolvable if !solution.is_empty() => {
+            return Err("it has a solution in the file".to_owned());
+        }
+        Claim::Unsolvable => return refute(limit.unwrap_or(u32::MAX)),
+        Claim::Exact(depth) | Claim::UpperBound(depth) => depth,
+    };
+    if solution.is_empty() {
+        // The column is optional, so search stands in for it.
+        solution_within(depth)
+            .ok_or_else(|| format!("nothing within {} solves it", counted(depth, "move")))?;
+    } else if solution.len() != depth as usize {
+        return Err(format!("its solution has {}", counted(solution.len(), "move")));
+    } else {
+        match puzzle.replay(state, solution) {
+            Replay::Solved => {}
+            Replay::NotSolved => return Err("its solution does not solve it".to_owned()),
+            Replay::Illegal(index) => {
+                return Err(format!("move {} of its solution is illegal", index + 1));
+            }
+        }
+    }
+    match (claim, depth.checked_sub(1)) {
+        (Claim::Exact(_), Some(shorter)) => refute(shorter),
+        _ => Ok(()),
+    }
+}

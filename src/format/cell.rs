@@ -1,0 +1,33 @@
+//! Keeping users' text from being taken for a spreadsheet formula.
+
+use std::borrow::Cow;
+
+/// Leading apostrophes are skipped, so that text which looks guarded is guarded once more and
+/// comes back as it was.
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+pub fn guard(text: &str) -> Cow<'_, str> {
+    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+}
+
+pub fn unguard(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_are_guarded_and_all_text_comes_back() {
+        assert_eq!(
+            [guard("=1+1"), guard("'@x"), guard("'tis"), guard("a-b")],
+            ["'=1+1", "''@x", "'tis", "a-b"]
+        );
+        for text in ["=1+1", "'=1", "''-", "'", "", "plain"] {
+            assert_eq!(unguard(&guard(text)), text);
+        }
+    }
+}

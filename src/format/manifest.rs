@@ -1,0 +1,106 @@
+//! `run.json`: what was run, on what, and how.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{output, run_files};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format_version: u32,
+    pub program_version: String,
+    pub command_line: Vec<String>,
+    /// Of the folder's `dataset.csv`.
+    pub dataset_sha256: String,
+    pub instances: u64,
+    pub processor: String,
+    /// `avx2+bmi2` or `portable`.
+    pub instructions: String,
+    pub threads: usize,
+    pub repeats: u32,
+    pub node_limit: Option<u64>,
+    pub time_limit_seconds: Option<f64>,
+    pub memory_bytes: u64,
+    pub tables: Vec<TableSetUp>,
+    pub puzzles: Vec<PuzzlePlan>,
+    /// The rows that `results.csv` has when the run is finished.
+    pub solves: u64,
+    pub finished: bool,
+    pub wall_seconds: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TableSetUp {
+    pub name: String,
+    pub bytes: u64,
+    /// Wall time, charged to no solve.
+    #[serde(rename = "setup_seconds")]
+    pub seconds: f64,
+    pub source: TableSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TableSource {
+    Built,
+    Cache,
+}
+
+/// The rules and sets of one puzzle and metric, so that a report need not know the puzzle.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PuzzlePlan {
+    pub puzzle: String,
+    pub metric: String,
+    pub goal: String,
+    pub rules: Vec<RuleEntry>,
+    pub sets: Vec<SetEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RuleEntry {
+    pub name: String,
+    pub guarantee: String,
+    pub help: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SetEntry {
+    pub name: String,
+    pub rules: Vec<String>,
+    pub sound: bool,
+}
+
+impl Manifest {
+    /// `None` if the folder has no manifest.
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u32,
+        }
+        let path = folder.join(run_files::MANIFEST);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let read = || {
+            let bytes = std::fs::read(&path)?;
+            let Version { format_version } = serde_json::from_slice(&bytes)?;
+            ensure!(
+                format_version <= FORMAT_VERSION,
+                "format {format_version} needs a newer prunelab"
+            );
+            Ok(Some(serde_json::from_slice(&bytes)?))
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        output::replace(&folder.join(run_files::MANIFEST), |file| {
+            serde_json::to_writer_pretty(&mut *file, self)?;
+            Ok(writeln!(file)?)
+        })
+    }
+}

@@ -1,0 +1,18 @@
+//! The files that the program reads and writes. Nothing here knows a puzzle.
+
+pub mod cell;
+pub mod dataset;
+pub mod manifest;
+pub mod output;
+pub mod results;
+pub mod sheet;
+pub mod spelling;
+
+/// The files of a run's folder.
+pub mod run_files {
+    pub const DATASET: &str = "dataset.csv";
+    pub const RESULTS: &str = "results.csv";
+    pub const CUTS: &str = "cuts.csv";
+    pub const SUMMARY: &str = "summary.csv";
+    pub const MANIFEST: &str = "run.json";
+}

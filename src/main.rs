@@ -1,0 +1,23 @@
+//! prunelab shows what each pruning rule of a search is worth.
+
+mod cli;
+mod dataset;
+mod format;
+mod puzzles;
+mod report;
+mod run;
+mod search;
+mod simd;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let status = cli::Cli::parse().execute().unwrap_or_else(|error| {
+        terminal::note(format_args!("error: {error:#}"));
+        cli::Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

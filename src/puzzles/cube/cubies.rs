@@ -1,0 +1,245 @@
+//! The tuned cube: a byte a piece, so that a move is one shuffle.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, ensure};
+
+use super::moves::MOVES;
+use super::reference::{self, SOLVED};
+use crate::puzzles::State;
+use crate::simd::{Bytes, Simd};
+
+/// The stickers of each edge slot. Slots 8 to 11 are the slice between U and D.
+pub const EDGES: [[usize; 2]; 12] = [
+    [5, 10],
+    [7, 19],
+    [3, 37],
+    [1, 46],
+    [32, 16],
+    [28, 25],
+    [30, 43],
+    [34, 52],
+    [23, 12],
+    [21, 41],
+    [50, 39],
+    [48, 14],
+];
+
+/// The stickers of each corner slot, clockwise from U or D. Slots 4 to 7 are the D layer.
+pub const CORNERS: [[usize; 3]; 8] = [
+    [8, 9, 20],
+    [6, 18, 38],
+    [0, 36, 47],
+    [2, 45, 11],
+    [29, 26, 15],
+    [27, 44, 24],
+    [33, 53, 42],
+    [35, 17, 51],
+];
+
+/// Where the corners start in a cube's bytes.
+pub const CORNER_BYTES: usize = 16;
+pub const TWISTS: usize = 2187;
+
+const ONES: u64 = 0x0101_0101_0101_0101;
+const ORIENTATION: Bytes = Bytes::new([0x30; 32]);
+const FULL_TURN: Bytes = Bytes::from_words([0x20 * ONES, 0x20 * ONES, 0x30 * ONES, 0x30 * ONES]);
+
+/// Edge slots in the low half and corner slots in the high half. A byte holds the piece in its
+/// low nibble, and the piece's flip or twist in its high nibble. Spare bytes hold their own index.
+#[derive(Clone, Copy, Debug)]
+pub struct Cube(pub Bytes);
+
+impl PartialEq for Cube {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.words() == other.0.words()
+    }
+}
+
+/// What each move makes of the solved cube, padded so that any five bits are a valid index.
+pub type Turns = [Cube; 32];
+
+pub static TURNS: LazyLock<Turns> = LazyLock::new(|| {
+    let mut turns = [Cube::SOLVED; 32];
+    for (played, turn) in (0..).zip(&mut turns[..MOVES]) {
+        *turn = Cube::from_stickers(&reference::turned(SOLVED, &[played])).expect("a turned cube");
+    }
+    turns
+});
+
+/// The inverses of [`TURNS`].
+pub static UNDOING_TURNS: LazyLock<Turns> = LazyLock::new(|| TURNS.map(Cube::inverse));
+
+/// By the colors of a slot's stickers as a number in base 6: the piece and its orientation.
+const fn pieces_by_colors<const N: usize>(slots: &[[usize; N]]) -> [Option<u8>; 216] {
+    let (mut table, mut case) = ([None; 216], 0);
+    while case < slots.len() * N {
+        let (piece, turned, mut key, mut k) = (case / N, case % N, 0, 0);
+        while k < N {
+            key = key * 6 + slots[piece][(k + N - turned) % N] / 9;
+            k += 1;
+        }
+        table[key] = Some((piece | turned << 4) as u8);
+        case += 1;
+    }
+    table
+}
+
+static EDGE_PIECES: [Option<u8>; 216] = pieces_by_colors(&EDGES);
+static CORNER_PIECES: [Option<u8>; 216] = pieces_by_colors(&CORNERS);
+
+fn read_pieces<const N: usize>(
+    state: &State,
+    slots: &[[usize; N]],
+    pieces: &[Option<u8>; 216],
+    bytes: &mut [u8],
+) -> Result<()> {
+    let kind = if N == 2 { "edge" } else { "corner" };
+    let letters =
+        |faces: [usize; N]| String::from_iter(faces.map(|face| char::from(b"URFDLB"[face])));
+    let mut seen = 0;
+    for (slot, byte) in slots.iter().zip(bytes) {
+        let colors = slot.map(|sticker| usize::from(state.0[sticker]));
+        *byte = pieces[colors.iter().fold(0, |key, color| key * 6 + color)].with_context(|| {
+            let (place, colors) = (letters(slot.map(|sticker| sticker / 9)), letters(colors));
+            format!(
+                "wrong stickers: the {place} {kind} has the colors of {colors}, as no {kind} does"
+            )
+        })?;
+        ensure!(
+            seen >> (*byte & 15) & 1 == 0,
+            "wrong stickers: two {kind}s have the colors of {}",
+            letters(colors)
+        );
+        seen |= 1 << (*byte & 15);
+    }
+    Ok(())
+}
+
+fn write_pieces<const N: usize>(bytes: &[u8], slots: &[[usize; N]], state: &mut State) {
+    for (slot, byte) in slots.iter().zip(bytes) {
+        for (k, home) in slots[usize::from(byte & 15)].iter().enumerate() {
+            state.0[slot[(k + usize::from(byte >> 4)) % N]] = (home / 9) as u8;
+        }
+    }
+}
+
+fn is_odd(pieces: &[u8]) -> bool {
+    let (mut seen, mut inversions) = (0_u32, 0);
+    for piece in pieces {
+        inversions ^= seen >> (piece & 15);
+        seen |= 1 << (piece & 15);
+    }
+    inversions.count_ones() % 2 == 1
+}
+
+fn orientation_sum(pieces: &[u8]) -> u8 {
+    pieces.iter().map(|piece| piece >> 4).sum()
+}
+
+/// Takes full turns off orientations that are less than two full turns.
+#[inline(always)]
+pub fn reduced<S: Simd>(s: S, bytes: Bytes) -> Bytes {
+    s.min(bytes, s.sub(bytes, FULL_TURN))
+}
+
+impl Cube {
+    pub const SOLVED: Self = {
+        let (low, high) = (0x0706_0504_0302_0100, 0x0f0e_0d0c_0b0a_0908);
+        Self(Bytes::from_words([low, high, low, high]))
+    };
+
+    /// Fails on stickers that no set of real pieces shows.
+    pub fn from_stickers(state: &State) -> Result<Self> {
+        let mut bytes = *Self::SOLVED.0.bytes();
+        read_pieces(state, &EDGES, &EDGE_PIECES, &mut bytes)?;
+        read_pieces(state, &CORNERS, &CORNER_PIECES, &mut bytes[CORNER_BYTES..])?;
+        Ok(Self(Bytes::new(bytes)))
+    }
+
+    pub fn from_pieces(edges: [u8; 12], corners: [u8; 8]) -> Self {
+        let mut bytes = *Self::SOLVED.0.bytes();
+        bytes[..12].copy_from_slice(&edges);
+        bytes[CORNER_BYTES..][..8].copy_from_slice(&corners);
+        Self(Bytes::new(bytes))
+    }
+
+    pub fn stickers(&self) -> State {
+        let mut state = SOLVED;
+        write_pieces(&self.edges(), &EDGES, &mut state);
+        write_pieces(&self.corners(), &CORNERS, &mut state);
+        state
+    }
+
+    pub fn edges(&self) -> [u8; 12] {
+        std::array::from_fn(|slot| self.0.bytes()[slot])
+    }
+
+    pub fn corners(&self) -> [u8; 8] {
+        self.corner_word().to_le_bytes()
+    }
+
+    #[inline(always)]
+    pub fn corner_word(&self) -> u64 {
+        self.0.words()[2]
+    }
+
+    pub fn check_solvable(&self) -> Result<()> {
+        let (edges, corners) = (self.edges(), self.corners());
+        ensure!(
+            orientation_sum(&corners).is_multiple_of(3),
+            "a twisted corner makes this cube impossible"
+        );
+        ensure!(
+            orientation_sum(&edges).is_multiple_of(2),
+            "a flipped edge makes this cube impossible"
+        );
+        ensure!(
+            is_odd(&edges) == is_odd(&corners),
+            "a swapped pair of pieces makes this cube impossible"
+        );
+        Ok(())
+    }
+
+    pub fn has_odd_corners(&self) -> bool {
+        is_odd(&self.corners())
+    }
+
+    pub fn inverse(self) -> Self {
+        let mut bytes = [0; 32];
+        for (slot, byte) in self.0.bytes().iter().enumerate() {
+            let turned = if slot < CORNER_BYTES { byte >> 4 } else { (3 - (byte >> 4)) % 3 };
+            bytes[slot & 16 | usize::from(byte & 15)] = slot as u8 & 15 | turned << 4;
+        }
+        Self(Bytes::new(bytes))
+    }
+
+    /// This position followed by the moves that made `next`.
+    #[inline(always)]
+    pub fn then<S: Simd>(self, s: S, next: Self) -> Self {
+        Self(reduced(s, s.add(s.shuffle(self.0, next.0), s.and(next.0, ORIENTATION))))
+    }
+
+    #[inline(always)]
+    pub fn equals<S: Simd>(self, s: S, other: Self) -> bool {
+        s.equal(self.0, other.0) == !0
+    }
+
+    /// The twists of seven corners as a number in base 3. They settle that of the eighth.
+    #[inline(always)]
+    pub fn twist(&self) -> usize {
+        let digits = self.corner_word() >> 4 & 0x0003_0303_0303_0303;
+        let pairs = (digits + (digits >> 8) * 3) & 0x00ff_00ff_00ff_00ff;
+        (pairs.wrapping_mul(1 << 48 | 9 << 32 | 81 << 16 | 729) >> 48) as usize
+    }
+
+    /// This cube with its corners turned to the given [`twist`](Self::twist).
+    pub fn with_twist(&self, twist: usize) -> Self {
+        let mut corners = self.corners().map(|corner| corner & 15);
+        for (place, corner) in (0..7).zip(&mut corners) {
+            *corner |= (twist / 3_usize.pow(place) % 3) as u8 * 16;
+        }
+        corners[7] |= (21 - orientation_sum(&corners)) % 3 * 16;
+        Self::from_pieces(self.edges(), corners)
+    }
+}

@@ -1,0 +1,66 @@
+//! The format of ZOJ 2477 "Magic Cube".
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::moves::{face, quarter_turns};
+use super::notation::state_from_symbols;
+use crate::puzzles::JudgeCase;
+use crate::search::Move;
+
+const LIMIT: u32 = 5;
+
+/// The sticker at each place of the net in reading order: U, three rows of L F R B, then D.
+fn sticker_at(place: usize) -> usize {
+    match place {
+        0..9 => place,
+        9..45 => 9 * [4, 2, 1, 5][(place - 9) % 12 / 3] + (place - 9) / 12 * 3 + place % 3,
+        _ => place - 18,
+    }
+}
+
+pub fn read(text: &str) -> Result<Vec<JudgeCase>> {
+    let symbols = text
+        .lines()
+        .zip(1..)
+        .flat_map(|(text, line)| text.chars().map(move |symbol| (symbol, line)));
+    let mut symbols = symbols.skip_while(|(symbol, _)| symbol.is_whitespace()).peekable();
+    let mut line: usize =
+        symbols.peek().context("line 1: the input is empty; expected the number of cases")?.1;
+    let digits = std::iter::from_fn(|| {
+        symbols.next_if(|&(symbol, at)| symbol.is_ascii_digit() && at == line)
+    });
+    let count: usize = (String::from_iter(digits.map(|(digit, _)| digit)).parse().ok())
+        .with_context(|| format!("line {line}: expected the number of cases"))?;
+
+    let mut symbols = symbols.filter(|(symbol, _)| !symbol.is_whitespace());
+    let mut cases = Vec::new();
+    for case in 1..=count {
+        let (mut stickers, mut read, mut first_line) = ([' '; 54], 0, line);
+        for (symbol, at) in symbols.by_ref().take(54) {
+            stickers[sticker_at(read)] = symbol;
+            first_line = if read == 0 { at } else { first_line };
+            (read, line) = (read + 1, at);
+        }
+        ensure!(
+            read == 54,
+            "line {line}: the input ends after {read} of the 54 stickers of case {case} of {count}"
+        );
+        cases.push(JudgeCase {
+            line: first_line,
+            state: state_from_symbols(stickers),
+            limit: LIMIT,
+        });
+    }
+    if let Some((symbol, line)) = symbols.next() {
+        bail!("line {line}: `{symbol}` follows the last of the {count} cases");
+    }
+    Ok(cases)
+}
+
+pub fn answer(solution: Option<&[Move]>) -> String {
+    let Some(moves) = solution else { return "-1\n".to_owned() };
+    let line = |&played: &Move| {
+        format!("{} {}\n", face(played), if quarter_turns(played) == 1 { 1 } else { -1 })
+    };
+    format!("{}\n{}", moves.len(), moves.iter().map(line).collect::<String>())
+}

@@ -1,0 +1,130 @@
+//! The 3x3x3 Rubik's cube, in the quarter-turn and the half-turn metric.
+
+mod cubies;
+mod generator;
+mod judge;
+mod layers;
+mod moves;
+mod notation;
+pub mod reference;
+mod rules;
+mod search;
+mod symmetry;
+pub mod tables;
+#[cfg(test)]
+mod tests;
+
+pub use generator::{CubeGenerator, CubeOptions};
+
+use anyhow::Result;
+
+use super::{JudgeCase, Puzzle, Replay, State};
+use crate::format::manifest::TableSetUp;
+use crate::search::{Answer, Goal, Move, Query, Rule};
+use crate::simd::dispatch;
+use cubies::Cube;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Metric {
+    /// Quarter turns: 12 moves
+    Qtm,
+    /// Face turns, half turns too: 18 moves
+    Htm,
+}
+
+impl Metric {
+    pub const fn label(self) -> &'static str {
+        match self {
+            Self::Qtm => "qtm",
+            Self::Htm => "htm",
+        }
+    }
+
+    /// The distance of the farthest positions.
+    pub const fn diameter(self) -> u32 {
+        match self {
+            Self::Qtm => 26,
+            Self::Htm => 20,
+        }
+    }
+
+    pub fn puzzle(self) -> &'static dyn Puzzle {
+        match self {
+            Self::Qtm => &Self::Qtm,
+            Self::Htm => &Self::Htm,
+        }
+    }
+
+    /// The position that a scramble makes of the solved cube.
+    pub fn scrambled(self, scramble: &str) -> Result<State> {
+        Ok(reference::turned(reference::SOLVED, &self.parse_moves(scramble)?))
+    }
+}
+
+impl Puzzle for Metric {
+    fn name(&self) -> &'static str {
+        "cube"
+    }
+
+    fn metric(&self) -> Option<&'static str> {
+        Some(self.label())
+    }
+
+    fn goals(&self) -> &'static [Goal] {
+        &[Goal::Shortest]
+    }
+
+    fn rules(&self) -> &'static [Rule] {
+        rules::RULES
+    }
+
+    fn check_limit(&self, _limit: Option<u32>) -> Result<()> {
+        Ok(())
+    }
+
+    fn parse_state(&self, text: &str) -> Result<State> {
+        notation::parse_state(text)
+    }
+
+    fn state_text(&self, state: &State) -> String {
+        notation::state_text(state)
+    }
+
+    fn parse_moves(&self, text: &str) -> Result<Vec<Move>> {
+        notation::parse_moves(text, *self)
+    }
+
+    fn move_name(&self, played: Move) -> &'static str {
+        moves::NAMES[usize::from(played)]
+    }
+
+    fn read_judge_input(&self, text: &str) -> Result<Vec<JudgeCase>> {
+        judge::read(text)
+    }
+
+    fn judge_answer(&self, solution: Option<&[Move]>) -> String {
+        judge::answer(solution)
+    }
+
+    fn replay(&self, state: &State, moves: &[Move]) -> Replay {
+        if let Some(index) = moves.iter().position(|&played| !self.moves().has(played)) {
+            return Replay::Illegal(index);
+        }
+        let is_solved = reference::turned(*state, moves) == reference::SOLVED;
+        if is_solved { Replay::Solved } else { Replay::NotSolved }
+    }
+
+    fn solve(&self, state: &State, query: &Query) -> Answer {
+        let cube = Cube::from_stickers(state).expect("states are checked when they are read");
+        dispatch!(|s| search::solve(s, *self, cube, query))
+    }
+
+    fn prepare(&self, query: &Query, depth: u32) {
+        let longest = query.limit.map_or(depth, |limit| limit.min(depth));
+        search::prepare(*self, query, longest);
+    }
+
+    fn tables_in_use(&self) -> Vec<TableSetUp> {
+        tables::in_use(*self)
+    }
+}

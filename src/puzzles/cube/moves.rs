@@ -1,0 +1,146 @@
+//! The 18 face turns, numbered in move order, and sets of them as bits.
+
+use super::Metric;
+use crate::search::Move;
+
+pub const MOVES: usize = 18;
+
+pub const NAMES: [&str; MOVES] = [
+    "L", "L'", "L2", "F", "F'", "F2", "R", "R'", "R2", "B", "B'", "B2", "U", "U'", "U2", "D", "D'",
+    "D2",
+];
+
+/// 0 to 5 for L F R B U D.
+#[inline(always)]
+pub const fn face(played: Move) -> usize {
+    played as usize / 3
+}
+
+pub const fn opposite(face: usize) -> usize {
+    [2, 3, 0, 1, 5, 4][face]
+}
+
+/// 0 for U and D, 1 for L and R, 2 for F and B.
+#[inline(always)]
+pub const fn axis(played: Move) -> usize {
+    (0b10_10_10_01_01_01_10_10_10_01_01_01_u64 >> (2 * played) & 3) as usize
+}
+
+/// Clockwise.
+pub const fn quarter_turns(played: Move) -> u8 {
+    [1, 3, 2][played as usize % 3]
+}
+
+pub const fn inverse(played: Move) -> Move {
+    played - played % 3 + [1, 0, 2][played as usize % 3]
+}
+
+/// The moves that undo these.
+pub fn undoing(moves: &[Move]) -> Vec<Move> {
+    moves.iter().rev().map(|&played| inverse(played)).collect()
+}
+
+/// Iterates in move order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Moves(pub u32);
+
+impl Moves {
+    pub const NONE: Self = Self(0);
+    pub const OF_AXIS: [Self; 3] = [Self(0o770000), Self(0o000707), Self(0o007070)];
+
+    pub const fn only(played: Move) -> Self {
+        Self(1 << played)
+    }
+
+    pub const fn of_face(face: usize) -> Self {
+        Self(7 << (3 * face))
+    }
+
+    /// This move and those after it in move order.
+    pub const fn starting_at(played: Move) -> Self {
+        Self(!0 << played)
+    }
+
+    #[inline(always)]
+    pub const fn has(self, played: Move) -> bool {
+        (played as usize) < MOVES && self.0 >> played & 1 == 1
+    }
+
+    #[inline(always)]
+    pub const fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    #[inline(always)]
+    pub const fn common(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    #[inline(always)]
+    pub const fn minus(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl Iterator for Moves {
+    type Item = Move;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Move> {
+        if self.0 == 0 {
+            return None;
+        }
+        let first = self.0.trailing_zeros() as Move;
+        self.0 &= self.0 - 1;
+        Some(first)
+    }
+}
+
+impl Metric {
+    #[inline(always)]
+    pub const fn moves(self) -> Moves {
+        match self {
+            Self::Qtm => Moves(0o333333),
+            Self::Htm => Moves(0o777777),
+        }
+    }
+}
+
+/// The end of a sequence: its last move, and whether the move before was the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct History(u8);
+
+impl History {
+    pub const EMPTY: Self = Self(31);
+    const DOUBLED: u8 = 32;
+
+    #[inline(always)]
+    pub const fn then(self, played: Move) -> Self {
+        Self(played | ((self.0 & 31 == played) as u8 * Self::DOUBLED))
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize & 63
+    }
+
+    /// The last move and whether it is doubled, for the history with this index.
+    pub const fn decode(index: usize) -> Option<(Move, bool)> {
+        if index & 31 < MOVES { Some((index as Move & 31, index >= 32)) } else { None }
+    }
+}
+
+/// A constant table of moves by [`History::index`]: `by_history!(|last, doubled| moves)`.
+macro_rules! by_history {
+    (|$last:pat_param, $doubled:pat_param| $moves:expr) => {{
+        let (mut table, mut index) = ([Moves::NONE; 64], 0);
+        while index < 64 {
+            if let Some(($last, $doubled)) = $crate::puzzles::cube::moves::History::decode(index) {
+                table[index] = $moves;
+            }
+            index += 1;
+        }
+        table
+    }};
+}
+pub(super) use by_history;

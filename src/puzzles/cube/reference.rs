@@ -1,0 +1,69 @@
+//! The reference model: 54 stickers, moved by turning points in space.
+//!
+//! A state holds, for each sticker, the face whose color it has. Faces are numbered in the order
+//! U R F D L B, and the stickers of a face run row by row as it lies in the usual net.
+
+use std::sync::LazyLock;
+
+use super::moves::{MOVES, face, quarter_turns};
+use crate::puzzles::State;
+use crate::search::Move;
+
+/// x points right, y up and z to the front. The faces lie at distance 3 from the middle.
+pub type Point = [i8; 3];
+
+pub const SOLVED: State = {
+    let (mut stickers, mut sticker) = ([0; 54], 0);
+    while sticker < 54 {
+        stickers[sticker] = sticker as u8 / 9;
+        sticker += 1;
+    }
+    State(stickers)
+};
+
+/// Outward from each face in move order: L F R B U D.
+const NORMALS: [Point; 6] = [[-1, 0, 0], [0, 0, 1], [1, 0, 0], [0, 0, -1], [0, 1, 0], [0, -1, 0]];
+
+pub fn point_of(sticker: usize) -> Point {
+    let (down, across) = (2 * (sticker as i8 % 9 / 3 - 1), 2 * (sticker as i8 % 3 - 1));
+    match sticker / 9 {
+        0 => [across, 3, down],
+        1 => [3, -down, -across],
+        2 => [across, -down, 3],
+        3 => [across, -3, -down],
+        4 => [-3, -down, across],
+        _ => [-across, -down, -3],
+    }
+}
+
+pub fn sticker_at(point: Point) -> usize {
+    (0..54).find(|&sticker| point_of(sticker) == point).expect("a point of a sticker")
+}
+
+/// A clockwise quarter turn of the face with this normal, which leaves other layers alone.
+fn turn_point([a, b, c]: Point, [x, y, z]: Point) -> Point {
+    let height = a * x + b * y + c * z;
+    if height < 2 {
+        return [x, y, z];
+    }
+    [a * height - (b * z - c * y), b * height - (c * x - a * z), c * height - (a * y - b * x)]
+}
+
+/// For each move, where it takes each sticker.
+static DESTINATIONS: LazyLock<[[u8; 54]; MOVES]> = LazyLock::new(|| {
+    std::array::from_fn(|played| {
+        let (normal, turns) = (NORMALS[face(played as Move)], quarter_turns(played as Move));
+        let turned = |point| (0..turns).fold(point, |point, _| turn_point(normal, point));
+        std::array::from_fn(|sticker| sticker_at(turned(point_of(sticker))) as u8)
+    })
+});
+
+pub fn turned(state: State, moves: &[Move]) -> State {
+    moves.iter().fold(state, |before, &played| {
+        let mut after = before;
+        for (color, destination) in before.0.into_iter().zip(DESTINATIONS[usize::from(played)]) {
+            after.0[usize::from(destination)] = color;
+        }
+        after
+    })
+}

@@ -1,0 +1,35 @@
+//! A pattern database of the corners.
+
+use super::{Context, CubeRule, Readings};
+use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::tables::Kind;
+use crate::search::Rule;
+use crate::simd::Simd;
+
+pub struct Corners;
+
+impl CubeRule for Corners {
+    const RULE: Rule = Rule::new(
+        "corners",
+        "Positions whose corners alone need more moves than are left.",
+        "A solution of the cube solves its corners, and a table holds their exact distance.",
+    );
+    const TABLE: Option<Kind> = Some(Kind::Corners);
+
+    #[inline(always)]
+    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cube, _: &Readings, left: u32) -> bool {
+        let Some(table) = context.tables.corners else { return false };
+        left < table.deepest && table.distance(context.s, cube) > left
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::tests::assert_pays;
+
+    #[test]
+    fn keeps_its_guarantee_and_saves_nodes() {
+        assert_pays("corners", &[Qtm, Htm]);
+    }
+}

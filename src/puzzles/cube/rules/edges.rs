@@ -1,0 +1,41 @@
+//! A pattern database of edge features, read along the three axes.
+
+use super::{Context, CubeRule, Readings};
+use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::tables::Kind;
+use crate::search::Rule;
+use crate::simd::Simd;
+
+pub struct Edges;
+
+impl CubeRule for Edges {
+    const RULE: Rule = Rule::new(
+        "edges",
+        "Positions that need more moves than are left to unflip all edges and gather a slice's.",
+        "A solution of the cube does both, for each of the three slices, and a table holds the \
+         exact distance.",
+    );
+    const TABLE: Option<Kind> = Some(Kind::Edges);
+
+    #[inline(always)]
+    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cube, _: &Readings, left: u32) -> bool {
+        let Some(table) = context.tables.edges.filter(|table| left < table.deepest) else { return false };
+        for rotation in &context.symmetries.axis_upright {
+            if table.distance(context.s, rotation.apply_to_edges(context.s, cube)) > left {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::tests::assert_pays;
+
+    #[test]
+    fn keeps_its_guarantee_and_saves_nodes() {
+        assert_pays("edges", &[Qtm, Htm]);
+    }
+}

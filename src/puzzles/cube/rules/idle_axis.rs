@@ -1,0 +1,40 @@
+//! Some moves are known beforehand to leave a reading as it is.
+
+use super::{CubeRule, End, Side};
+use crate::puzzles::cube::Metric;
+use crate::puzzles::cube::moves::Moves;
+use crate::puzzles::cube::tables::Kind;
+use crate::search::Rule;
+
+pub struct IdleAxis;
+
+impl CubeRule for IdleAxis {
+    const RULE: Rule = Rule::new(
+        "idle_axis",
+        "In deep iterations, turns of an axis along which the inverse needs every move left.",
+        "Such a turn multiplies the inverse, from the left, by a member of that axis's subgroup. \
+         The reading stays the same, with one move fewer left.",
+    );
+    const TABLE: Option<Kind> = Some(Kind::Coset);
+    const READS: &[Side] = &[Side::Inverse];
+
+    #[inline(always)]
+    fn bars(_: Metric, end: &End) -> Moves {
+        let mut barred = 0;
+        for (reading, moves) in end.readings.of(Side::Inverse).into_iter().zip(Moves::OF_AXIS) {
+            barred |= moves.0 * u32::from(u32::from(reading) >= end.left);
+        }
+        Moves(barred)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::tests::assert_pays_when_deep;
+
+    #[test]
+    fn keeps_its_guarantee_and_saves_nodes() {
+        assert_pays_when_deep("idle_axis", &[Qtm, Htm]);
+    }
+}

@@ -1,0 +1,33 @@
+//! A bound that needs no table.
+
+use super::{Context, CubeRule, Readings};
+use crate::puzzles::cube::cubies::Cube;
+use crate::search::Rule;
+use crate::simd::Simd;
+
+pub struct Misplaced;
+
+impl CubeRule for Misplaced {
+    const RULE: Rule = Rule::new(
+        "misplaced",
+        "Positions with more than four wrong corners, or four wrong edges, for each move left.",
+        "A move touches four corners and four edges.",
+    );
+
+    #[inline(always)]
+    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cube, _: &Readings, left: u32) -> bool {
+        let wrong = !context.s.equal(cube.0, Cube::SOLVED.0);
+        (wrong & 0xffff).count_ones().max((wrong >> 16).count_ones()) > 4 * left
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::tests::assert_pays;
+
+    #[test]
+    fn keeps_its_guarantee_and_saves_nodes() {
+        assert_pays("misplaced", &[Qtm, Htm]);
+    }
+}

@@ -1,0 +1,41 @@
+//! The exact distance of the edges' flips together with the places of one slice's edges.
+
+use super::Table;
+use super::breadth_first::{self, Group, value};
+use super::cache::Stored;
+use super::coset::Index;
+use super::coset_space::CosetSpace;
+use super::layout::{Corners, Flips, Layout};
+use crate::puzzles::cube::Metric;
+use crate::puzzles::cube::cubies::Cube;
+use crate::simd::Simd;
+
+pub struct EdgeTable {
+    index: Index,
+    pub(super) stored: Stored,
+    pub deepest: u32,
+}
+
+pub const LAYOUT: Layout =
+    Layout { name: "edges", corners: Corners::Nothing, flips: Flips::All, slice_order: false };
+
+impl EdgeTable {
+    /// For the slice between U and D.
+    #[inline(always)]
+    pub fn distance<S: Simd>(&self, s: S, cube: Cube) -> u32 {
+        let entry = self.index.column(s, cube);
+        value(&bytemuck::cast_slice::<_, Group<4>>(&self.stored.entries)[entry / 64], entry)
+    }
+}
+
+impl Table for EdgeTable {
+    type Index = Index;
+
+    fn build(metric: Metric, index: &Index, name: &str) -> Stored {
+        breadth_first::build::<4>(&CosetSpace::new(metric, index), name)
+    }
+
+    fn new(index: Index, stored: Stored) -> Self {
+        Self { index, deepest: stored.facts.deepest(), stored }
+    }
+}

@@ -1,0 +1,78 @@
+//! A hash table of every position near the solved cube, with its distance.
+//!
+//! An entry holds a fingerprint, not the position. Positions go in nearest first and a lookup
+//! takes the first match, so a false match can only make a position look nearer than it is.
+
+use super::Table;
+use super::cache::Stored;
+use crate::puzzles::cube::Metric;
+use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::layers::Layers;
+
+pub struct PerimeterTable {
+    pub(super) stored: Stored,
+}
+
+/// The low bits of an entry: its distance plus 1, so that 0 is a free entry.
+const DISTANCE: u32 = 7;
+
+/// The first entry to look at, before it is cut to the table's size, and the fingerprint.
+#[inline(always)]
+fn hash(cube: Cube) -> (usize, u32) {
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let [edges, last_edges, corners, _] = cube.0.words();
+    let mixed = fold(edges ^ 0x243f_6a88_85a3_08d3, corners ^ 0x1319_8a2e_0370_7344);
+    let hash = fold(mixed ^ last_edges, 0x9e37_79b9_7f4a_7c15);
+    ((hash >> 32) as usize, hash as u32 & !DISTANCE)
+}
+
+impl PerimeterTable {
+    #[inline(always)]
+    pub const fn radius(metric: Metric) -> u32 {
+        match metric {
+            Metric::Qtm => 5,
+            Metric::Htm => 4,
+        }
+    }
+
+    /// `None` for a cube beyond the radius.
+    #[inline(always)]
+    pub fn distance(&self, cube: Cube) -> Option<u32> {
+        let entries: &[u32] = bytemuck::cast_slice(&self.stored.entries);
+        let (mut place, fingerprint) = hash(cube);
+        loop {
+            let entry = entries[place & (entries.len() - 1)];
+            if entry == 0 || entry & !DISTANCE == fingerprint {
+                return (entry & DISTANCE).checked_sub(1);
+            }
+            place += 1;
+        }
+    }
+}
+
+impl Table for PerimeterTable {
+    type Index = ();
+
+    fn build(metric: Metric, (): &(), _name: &str) -> Stored {
+        let layers = Layers::new(metric, Self::radius(metric));
+        let length = (2 * layers.total()).next_power_of_two();
+        let mut stored = Stored::new(length * size_of::<u32>());
+        let entries: &mut [u32] = bytemuck::cast_slice_mut(&mut stored.entries);
+        for distance in 0..=Self::radius(metric) {
+            stored.facts.histogram[distance as usize] = layers.at(distance).len() as u64;
+            for &cube in layers.at(distance) {
+                let (first, fingerprint) = hash(cube);
+                let free = (first..).map(|place| place % length).find(|&place| entries[place] == 0);
+                entries[free.expect("a half-empty table")] = fingerprint | (distance + 1);
+            }
+        }
+        stored
+    }
+
+    fn new((): (), stored: Stored) -> Self {
+        Self { stored }
+    }
+}

@@ -1,0 +1,127 @@
+//! Holds the tables against plain breadth-first search, and against known counts.
+
+use std::collections::HashMap;
+
+use super::layout::{Corners, Flips, Layout, SMALL_TABLES, best_within};
+use super::*;
+use crate::puzzles::cube::cubies::{Cube, TURNS};
+use crate::puzzles::cube::tests::random_cubes;
+use crate::puzzles::testing::SMALL_MEMORY;
+use crate::simd::{Portable, dispatch};
+
+fn tables(metric: Metric) -> Tables {
+    let mut tables = Tables::default();
+    for kind in [Kind::Perimeter, Kind::Corners, Kind::Edges, Kind::Coset] {
+        tables.add(kind, metric, SMALL_MEMORY);
+    }
+    tables
+}
+
+/// A cube for each value of `features` within `radius` moves, with its distance.
+fn nearby(
+    metric: Metric,
+    radius: u32,
+    features: impl Fn(Cube) -> ([u8; 12], [u8; 8]),
+) -> Vec<(Cube, u32)> {
+    let mut seen = HashMap::from([(features(Cube::SOLVED), ())]);
+    let mut found = vec![(Cube::SOLVED, 0)];
+    let mut next = 0;
+    while let Some(&(cube, distance)) = found.get(next).filter(|found| found.1 < radius) {
+        for played in metric.moves() {
+            let child = dispatch!(|s| cube.then(s, TURNS[usize::from(played)]));
+            if seen.insert(features(child), ()).is_none() {
+                found.push((child, distance + 1));
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+/// What a layout records, spelled out piece by piece with no ranking and no symmetry.
+fn recorded(layout: Layout, cube: Cube) -> ([u8; 12], [u8; 8]) {
+    let edge = |byte: u8| {
+        let in_slice = byte & 8 != 0;
+        let flip_counts = layout.flips == Flips::All || in_slice == (layout.flips == Flips::Slice);
+        byte & (8 | u8::from(flip_counts) << 4 | (3 * u8::from(in_slice && layout.slice_order)))
+    };
+    let corner_mask = match layout.corners {
+        Corners::Nothing => 0,
+        Corners::Twist => 0x30,
+        Corners::TwistAndLayer => 0x34,
+    };
+    (cube.edges().map(edge), cube.corners().map(|byte| byte & corner_mask))
+}
+
+#[test]
+fn corner_and_edge_tables_equal_breadth_first_search() {
+    for metric in [Metric::Qtm, Metric::Htm] {
+        let Tables { corners: Some(corners), edges: Some(edges), .. } = tables(metric) else {
+            panic!()
+        };
+        for (cube, distance) in nearby(metric, 5, |cube| ([0; 12], cube.corners())) {
+            assert_eq!(dispatch!(|s| corners.distance(s, cube)), distance);
+        }
+        for (cube, distance) in nearby(metric, 6, |cube| recorded(edges::LAYOUT, cube)) {
+            assert_eq!(dispatch!(|s| edges.distance(s, cube)), distance);
+        }
+        assert_eq!(corners.deepest, if metric == Metric::Qtm { 14 } else { 11 });
+        assert_eq!(edges.stored.facts.histogram.iter().sum::<u64>(), 495 * 2048);
+    }
+}
+
+#[test]
+fn coset_tables_of_every_kind_equal_breadth_first_search() {
+    let metric = Metric::Qtm;
+    let small = |corners, flips, slice_order| Layout { name: "", corners, flips, slice_order };
+    for layout in [LAYOUTS[0], small(Corners::Nothing, Flips::Outer, true)] {
+        let index = coset::Index::new(layout);
+        let stored = CosetTable::build(metric, &index, "");
+        let table = CosetTable::new(index, stored);
+        for (cube, distance) in nearby(metric, table.base() + 1, |cube| recorded(layout, cube)) {
+            let bound = table.bands().bound(dispatch!(|s| table.index.entry(s, cube)));
+            assert_eq!(u32::from(bound), if distance > table.base() { distance } else { 0 });
+        }
+    }
+}
+
+#[test]
+fn the_layered_table_has_its_histogram() {
+    let index = coset::Index::new(LAYOUTS[2]);
+    let facts = CosetTable::build(Metric::Htm, &index, "").facts;
+    let expected = [1, 2, 16, 130, 1431, 16_067, 181_320, 1_926_121, 15_616_401, 47_497_500];
+    assert_eq!((facts.base, &facts.histogram[..10]), (7, &expected[..]));
+}
+
+#[test]
+fn entries_lie_within_each_layout_and_agree_on_both_paths() {
+    for layout in LAYOUTS {
+        let index = coset::Index::new(layout);
+        assert_eq!(index.representatives.len(), layout.rows());
+        for cube in random_cubes(200) {
+            let entry = dispatch!(|s| index.entry(s, cube));
+            assert_eq!(entry, index.entry(Portable, cube));
+            assert!((entry as u64) < 4 * layout.bytes());
+        }
+    }
+}
+
+#[test]
+fn the_perimeter_holds_the_known_counts() {
+    let histogram = |metric| tables(metric).perimeter.unwrap().stored.facts.histogram;
+    assert_eq!(histogram(Metric::Qtm)[..7], [1, 12, 114, 1068, 10_011, 93_840, 0]);
+    assert_eq!(histogram(Metric::Htm)[..6], [1, 18, 243, 3240, 43_239, 0]);
+    let perimeter = tables(Metric::Htm).perimeter.unwrap();
+    for (cube, distance) in nearby(Metric::Htm, 4, |cube| (cube.edges(), cube.corners())) {
+        assert_eq!(perimeter.distance(cube), Some(distance));
+    }
+}
+
+#[test]
+fn tables_fit_their_budget() {
+    tables(Metric::Qtm);
+    let small = in_use(Metric::Qtm).into_iter().filter(|table| !table.name.contains("coset"));
+    assert!(small.map(|table| table.bytes).sum::<u64>() <= SMALL_TABLES);
+    let chosen = [5, 63, 320, 8192].map(|mebibytes| best_within(mebibytes << 20));
+    assert_eq!(chosen, [0, 3, 4, 6]);
+}

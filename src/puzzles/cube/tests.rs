@@ -1,0 +1,199 @@
+//! Holds the tuned cube, the search and the generator against the reference model.
+
+use rand::RngExt;
+
+use super::Metric::{Htm, Qtm};
+use super::cubies::TURNS;
+use super::generator::known_counts;
+use super::layers::Layers;
+use super::reference::{SOLVED, turned};
+use super::*;
+use crate::puzzles::Generator;
+use crate::puzzles::random::stream;
+use crate::puzzles::testing::{SMALL_MEMORY, assert_guarantee, assert_rule_pays, query, rules};
+use crate::search::{Outcome, RuleSet, Stop};
+use crate::simd::{Path, Portable};
+
+type Cases = Vec<(State, Option<u32>)>;
+
+pub fn random_cubes(count: u64) -> impl Iterator<Item = Cube> {
+    (0..count).map(|index| {
+        let mut random = stream("random cubes", 1, 0, index);
+        (0..40).fold(Cube::SOLVED, |cube, _| cube.then(Portable, TURNS[random.random_range(0..18)]))
+    })
+}
+
+fn cubes(metric: Metric, depth: u32, count: usize) -> Cases {
+    let options = CubeOptions::proven(1, metric, SMALL_MEMORY);
+    let generator = CubeGenerator::new(depth, count as u64, options).unwrap();
+    let found = (0..1000).filter_map(|index| generator.candidate(index).ok());
+    found.take(count).map(|cube| (cube.state, None)).collect()
+}
+
+/// Cubes on which search without rules is quick, and some whose limit is too low.
+fn shallow_cases(metric: Metric) -> Cases {
+    let deepest = if metric == Qtm { 6 } else { 5 };
+    let mut cases: Cases = (0..=deepest).flat_map(|depth| cubes(metric, depth, 6)).collect();
+    cases.extend(cubes(metric, 8, 4).into_iter().map(|(state, _)| (state, Some(deepest - 1))));
+    cases
+}
+
+fn deep_cases(metric: Metric) -> Cases {
+    [0, 1]
+        .into_iter()
+        .flat_map(|extra| cubes(metric, search::deep_from(metric) + extra, 5))
+        .collect()
+}
+
+/// The test of a rule alone against search without it.
+pub fn assert_pays(rule: &str, metrics: &[Metric]) {
+    for &metric in metrics {
+        assert_rule_pays(&metric, Goal::Shortest, "none", rule, &shallow_cases(metric));
+    }
+}
+
+/// The same for a rule of deep iterations, which search cannot reach without the core rules.
+pub fn assert_pays_when_deep(rule: &str, metrics: &[Metric]) {
+    let core = "undo+repeat+commute+parity+corners+edges+perimeter";
+    for &metric in metrics {
+        // Turning around pays only where another rule makes the ends differ.
+        let base = if rule == "two_ends" { "all" } else { core };
+        assert_rule_pays(&metric, Goal::Shortest, base, rule, &deep_cases(metric));
+    }
+}
+
+#[test]
+fn tuned_moves_equal_the_reference_model_on_both_paths() {
+    for cube in random_cubes(100) {
+        assert_eq!(Cube::from_stickers(&cube.stickers()).unwrap(), cube);
+        assert_eq!(cube.then(Portable, cube.inverse()), Cube::SOLVED);
+        for (played, path) in Htm.moves().flat_map(|m| [(m, Path::best()), (m, Path::Portable)]) {
+            let tuned = dispatch!(path, |s| cube.then(s, TURNS[usize::from(played)]));
+            assert_eq!(tuned.stickers(), turned(cube.stickers(), &[played]));
+        }
+    }
+}
+
+#[test]
+fn breadth_first_search_finds_the_known_counts() {
+    for (metric, radius) in [(Qtm, 6), (Htm, 5)] {
+        let layers = Layers::new(metric, radius);
+        let counts: Vec<_> =
+            (0..=radius).map(|distance| layers.at(distance).len() as u64).collect();
+        assert_eq!(counts, known_counts(metric)[..=radius as usize]);
+    }
+}
+
+#[test]
+fn the_known_cases_hold() {
+    for row in include_str!("../../../tests/cases/cube.csv").lines().skip(1) {
+        let [metric, state, _, solution, nodes] = row.split(',').collect::<Vec<_>>()[..] else {
+            panic!("short row {row}");
+        };
+        let puzzle = crate::puzzles::find("cube", metric).unwrap();
+        let state = puzzle.parse_state(state).unwrap();
+        let solve = |set| puzzle.solve(&state, &query(Goal::Shortest, None, set));
+        assert_eq!(
+            puzzle.moves_text(solve(puzzle.rule_book(None).all()).outcome.solution().unwrap()),
+            solution
+        );
+        if let Ok(nodes @ ..500_000_000) = nodes.parse::<u64>() {
+            let plain = solve(RuleSet::NONE);
+            assert_eq!(plain.tally.nodes, nodes, "{row}");
+            assert_eq!(puzzle.moves_text(plain.outcome.solution().unwrap()), solution);
+        }
+    }
+}
+
+#[test]
+fn a_failed_search_costs_the_known_nodes() {
+    let (state, _) = cubes(Qtm, 8, 1)[0];
+    let solve =
+        |set| Qtm.solve(&state, &query(Goal::Shortest, Some(5), rules(&Qtm, Goal::Shortest, set)));
+    assert_eq!(solve("none").tally.nodes, 296_124);
+    assert_eq!(solve("none").nodes_before_last, 296_124 - 271_452);
+    assert_eq!(solve("undo+repeat+commute").tally.nodes, 117_582);
+}
+
+#[test]
+fn random_subsets_keep_their_guarantees_and_count_alike_on_both_paths() {
+    let mut random = stream("subsets", 1, 0, 0);
+    for metric in [Qtm, Htm] {
+        for (state, limit) in shallow_cases(metric) {
+            let baseline = metric.solve(&state, &query(Goal::Shortest, limit, RuleSet::NONE));
+            for _ in 0..4 {
+                let asked = query(
+                    Goal::Shortest,
+                    limit,
+                    (0..rules::RULES.len()).filter(|_| random.random()).collect(),
+                );
+                let answer = metric.solve(&state, &asked);
+                assert_guarantee(&metric, &state, &asked, &answer, &baseline);
+                let portable =
+                    search::solve(Portable, metric, Cube::from_stickers(&state).unwrap(), &asked);
+                assert_eq!((portable.outcome, portable.tally), (answer.outcome, answer.tally));
+            }
+        }
+    }
+}
+
+#[test]
+fn batches_threads_and_paths_do_not_change_a_deep_search() {
+    let mut random = stream("deep subsets", 1, 0, 0);
+    for metric in [Qtm, Htm] {
+        let core =
+            rules(&metric, Goal::Shortest, "undo+repeat+commute+parity+corners+edges+perimeter");
+        let needed = rules(&metric, Goal::Shortest, "undo+corners+edges");
+        for (state, _) in deep_cases(metric) {
+            let baseline = metric.solve(&state, &query(Goal::Shortest, None, core));
+            let cube = Cube::from_stickers(&state).unwrap();
+            for round in 0..4 {
+                let chosen =
+                    (0..rules::RULES.len()).filter(|_| round == 0 || random.random_ratio(2, 3));
+                let mut asked = query(Goal::Shortest, None, needed.union(chosen.collect()));
+                let answer = metric.solve(&state, &asked);
+                assert_guarantee(&metric, &state, &asked, &answer, &baseline);
+                let threaded =
+                    metric.solve(&state, &Query { on_all_threads: Some(&|_| {}), ..asked });
+                assert_guarantee(&metric, &state, &asked, &threaded, &baseline);
+
+                for limit in [None, Some(random.random_range(0..answer.tally.nodes))] {
+                    asked.limits.nodes = limit;
+                    let path = if round == 0 { Path::Portable } else { Path::best() };
+                    let swept = metric.solve(&state, &asked);
+                    let walked =
+                        dispatch!(path, |s| search::solve_with(s, metric, cube, &asked, false));
+                    assert_eq!((&swept.outcome, swept.tally), (&walked.outcome, walked.tally));
+                    if let Some(limit) = limit {
+                        assert_eq!(
+                            (swept.outcome, swept.tally.nodes),
+                            (Outcome::Stopped(Stop::NodeLimit), limit)
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_scramble_that_solves_itself_has_depth_zero() {
+    let state = Htm.scrambled("L2 R2 U2 D2 L2 R2 U2 D2").unwrap();
+    assert_eq!(Htm.solve(&state, &Htm.shortest_query(Some(7))).outcome, Outcome::Solved(vec![]));
+}
+
+#[test]
+fn impossible_cubes_name_their_fault() {
+    for (swaps, cause) in [
+        (&[(8, 9), (8, 20)][..], "twisted corner"),
+        (&[(5, 10)], "flipped edge"),
+        (&[(10, 19)], "swapped pair"),
+        (&[(8, 9)], "wrong stickers: the URF corner"),
+        (&[(4, 9)], "two centers"),
+    ] {
+        let mut state = SOLVED;
+        swaps.iter().for_each(|&(a, b)| state.0.swap(a, b));
+        let message = Qtm.parse_state(&Qtm.state_text(&state)).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}

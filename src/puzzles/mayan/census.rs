@@ -1,0 +1,75 @@
+//! How many blocks of each color stand in each column.
+
+use super::board::{Board, Cells};
+use super::moves::SlotMove;
+use super::{COLORS, COLUMNS};
+use crate::simd::Simd;
+
+/// A column at rest holds at most five blocks of a color, and six in the middle of a move.
+pub const BASE: usize = 7;
+pub const PLACE: [u16; COLUMNS] = [1, 7, 49, 343, 2401];
+pub const SPREADS: usize = BASE.pow(COLUMNS as u32);
+
+/// One color's blocks in each column, as the digits of a number in [`BASE`].
+pub type Spread = u16;
+
+/// A color's spread before and after a move's swap.
+#[derive(Clone, Copy, Default)]
+pub struct Shift {
+    pub color: u8,
+    pub from: Spread,
+    pub to: Spread,
+}
+
+/// The spread of each color. That of color 0, the empty cell, stays 0.
+#[derive(Clone, Copy, Default)]
+pub struct Census([Spread; 16]);
+
+impl Census {
+    #[inline(always)]
+    pub fn of<S: Simd>(s: S, board: &Board, colors: u8) -> Self {
+        let mut census = Self::default();
+        for color in 1..=colors.min(COLORS as u8) {
+            census.0[usize::from(color)] = spread_of(board.cells_of(s, color));
+        }
+        census
+    }
+
+    #[inline(always)]
+    pub fn spread(&self, color: u8) -> Spread {
+        self.0[usize::from(color & 15)]
+    }
+
+    /// What a move does to the colors of its slot's left and right cell.
+    #[inline(always)]
+    pub fn shifts(&self, board: &Board, played: SlotMove) -> [Shift; 2] {
+        const RIGHTWARD: [u16; 4] = [6, 42, 294, 2058];
+        let (left, right) = board.colors(played);
+        let step = RIGHTWARD[played.slot() / 8] * u16::from(left != right);
+        let (from_left, from_right) = (self.spread(left), self.spread(right));
+        [
+            Shift { color: left, from: from_left, to: from_left + step * u16::from(left != 0) },
+            Shift { color: right, from: from_right, to: from_right - step * u16::from(right != 0) },
+        ]
+    }
+
+    #[inline(always)]
+    pub fn apply(&mut self, shifts: [Shift; 2]) {
+        for shift in shifts {
+            self.0[usize::from(shift.color & 15)] = shift.to;
+        }
+    }
+}
+
+#[inline(always)]
+fn spread_of(cells: Cells) -> Spread {
+    let mut spread = 0;
+    for (x, place) in PLACE.into_iter().enumerate() {
+        spread += place * ((cells >> (8 * x)) as u8).count_ones() as u16;
+    }
+    spread
+}
+
+pub fn counts(spread: Spread) -> [u8; COLUMNS] {
+    PLACE.map(|place| (spread / place % BASE as u16) as u8)
+}

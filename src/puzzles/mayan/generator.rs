@@ -1,0 +1,248 @@
+//! Boards built by reverse play, each backward move proven to deepen the board.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+use rand::RngExt;
+
+use super::board::Board;
+use super::recipe::Wanted;
+use super::reference::{Grid, Run};
+use super::{COLORS, COLUMNS, MAX_LIMIT, Mayan, ROWS, reverse, solutions};
+use crate::format::dataset::Claim;
+use crate::puzzles::random::{self, Random};
+use crate::puzzles::{Candidate, Generator, Miss, Puzzle, Replay};
+use crate::search::{Goal, Move, Outcome, Query};
+use crate::simd::dispatch;
+
+const MAX_DEPTH: u32 = 12;
+const MAX_BLOCKS: u32 = (COLUMNS * ROWS) as u32;
+/// Tries at one backward move: drawn recipes, and those of them that get as far as a search.
+const RECIPES: u32 = 200;
+const PROOFS: u32 = 12;
+/// Exchanges of two blocks to try on one board, to make it unsolvable.
+const SPOILS: u32 = 30;
+/// An attempt whose proofs take more nodes than this is dropped.
+const NODES_PER_ATTEMPT: u64 = 200_000_000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BoardOptions {
+    pub seed: u64,
+    pub colors: Option<u32>,
+    pub blocks: Option<u32>,
+    pub slack: u32,
+    pub unsolvable: bool,
+    pub unique: bool,
+}
+
+pub struct BoardGenerator {
+    depth: u32,
+    options: BoardOptions,
+}
+
+impl BoardGenerator {
+    pub fn new(depth: u32, options: BoardOptions) -> Result<Self> {
+        ensure!(
+            (1..=MAX_DEPTH).contains(&depth),
+            "boards have depths 1 to {MAX_DEPTH}, not {depth}"
+        );
+        let BoardOptions { slack, colors, blocks, .. } = options;
+        ensure!(
+            depth.saturating_add(slack) <= MAX_LIMIT,
+            "depth {depth} with slack {slack} is above the highest limit, {MAX_LIMIT}"
+        );
+        let (colors, blocks) = (colors.unwrap_or(1), blocks.unwrap_or(MAX_BLOCKS));
+        ensure!(
+            (1..=COLORS as u32).contains(&colors),
+            "a board has 1 to {COLORS} colors, not {colors}"
+        );
+        ensure!(
+            (3..=MAX_BLOCKS).contains(&blocks),
+            "a board has 3 to {MAX_BLOCKS} blocks, not {blocks}"
+        );
+        ensure!(
+            blocks >= 3 * colors,
+            "{colors} colors need at least {} blocks, three of each, not {blocks}",
+            3 * colors
+        );
+        Ok(Self { depth, options })
+    }
+
+    fn usual_blocks(&self) -> RangeInclusive<u32> {
+        let (fewest, most) = match self.depth {
+            1 => (7, 13),
+            2 => (10, 18),
+            3 => (14, 22),
+            4 => (17, 26),
+            5 => (20, 30),
+            6 => (22, 30),
+            _ => (24, 31),
+        };
+        match self.options.colors {
+            // Without runs, one color fills at most about half the board.
+            Some(1) => 3..=most.min(10),
+            Some(2) => fewest.min(10)..=most.min(20),
+            Some(colors) => fewest.max(3 * colors)..=most.max(3 * colors + 2),
+            None => fewest..=most,
+        }
+    }
+
+    fn draw_size(&self, random: &mut Random) -> Wanted {
+        let blocks =
+            self.options.blocks.unwrap_or_else(|| random.random_range(self.usual_blocks()));
+        let usual_colors =
+            blocks.div_ceil(5).min(blocks / 3)..=(blocks * 2 / 7).max(blocks.div_ceil(5));
+        let colors = self.options.colors.unwrap_or_else(|| random.random_range(usual_colors));
+        Wanted { moves: self.depth, blocks, new_colors: colors, colors_in_use: 0 }
+    }
+
+    fn attempt(&self, random: &mut Random, prover: &mut Prover) -> Option<Candidate> {
+        let BoardOptions { slack, unsolvable, unique, .. } = self.options;
+        let (depth, limit) = (self.depth, self.depth + slack);
+        let mut grid = play_backward(self.draw_size(random), random, prover)?;
+        let (claim, solution) = if unsolvable {
+            grid = spoil(grid, limit, random, prover)?;
+            (Claim::Unsolvable, Vec::new())
+        } else if unique
+            && !solutions::is_unique(grid, depth, &mut |grid, n| prover.solvable(grid, n))
+        {
+            return None;
+        } else {
+            let query = Query { goal: Goal::Exact, ..Mayan.shortest_query(Some(depth)) };
+            (Claim::Exact(depth), prover.search(grid, query)?.solution()?.to_vec())
+        };
+        let (state, identity) = (grid.recolored().into(), grid.canonical().into());
+        Some(Candidate { state, limit: Some(limit), claim, solution, identity })
+    }
+}
+
+impl Generator for BoardGenerator {
+    fn puzzle(&self) -> &'static dyn Puzzle {
+        &Mayan
+    }
+
+    fn id_prefix(&self) -> String {
+        let BoardOptions { slack, unsolvable, .. } = self.options;
+        let slack = if slack > 0 { format!("-slack{slack}") } else { String::new() };
+        format!("mayan-d{:02}{slack}{}", self.depth, if unsolvable { "-unsolvable" } else { "" })
+    }
+
+    fn population(&self) -> Option<u64> {
+        None
+    }
+
+    fn candidate(&self, index: u64) -> Result<Candidate, Miss> {
+        let purpose = if self.options.unsolvable { "mayan unsolvable" } else { "mayan" };
+        let mut random = random::stream(purpose, self.options.seed, self.depth, index);
+        let mut prover = Prover::default();
+        self.attempt(&mut random, &mut prover).ok_or(Miss { nodes: prover.nodes })
+    }
+
+    fn traits(&self, candidate: &Candidate) -> Vec<(&'static str, bool)> {
+        if self.options.unsolvable {
+            return Vec::new();
+        }
+        let mut grid = Grid::from(&candidate.state);
+        let played: Vec<_> =
+            candidate.solution.iter().filter_map(|&m| grid.play(m.into())).collect();
+        let rounds = || played.iter().flatten();
+        let has_run_of = |length| rounds().flatten().any(|run| run.len() == length);
+        let crosses = |runs: &Vec<Run>| {
+            let cells = || runs.iter().flatten();
+            cells().any(|cell| cells().filter(|&other| other == cell).count() > 1)
+        };
+        vec![
+            ("cascade", played.iter().any(|rounds| rounds.len() > 1)),
+            ("run of 4", has_run_of(4)),
+            ("run of 5", has_run_of(5)),
+            ("crossing", rounds().any(crosses)),
+            ("quiet move", played.iter().any(Vec::is_empty)),
+        ]
+    }
+
+    fn advice(&self) -> String {
+        "few boards of this depth have these blocks and colors, or their proofs take too long; \
+         ask for fewer, or change --depth, --blocks or --colors"
+            .to_owned()
+    }
+}
+
+/// Runs the searches of one attempt, within its budget.
+#[derive(Default)]
+struct Prover {
+    nodes: u64,
+}
+
+impl Prover {
+    fn search(&mut self, grid: Grid, mut query: Query) -> Option<Outcome> {
+        query.limits.nodes = Some(NODES_PER_ATTEMPT - self.nodes);
+        let answer = Mayan.solve(&grid.into(), &query);
+        self.nodes += answer.tally.nodes;
+        (!matches!(answer.outcome, Outcome::Stopped(_))).then_some(answer.outcome)
+    }
+
+    fn solvable(&mut self, grid: Grid, moves: u32) -> Option<bool> {
+        Some(self.search(grid, Mayan.shortest_query(Some(moves)))?.solution().is_some())
+    }
+}
+
+/// A board whose shortest solution has exactly `wanted.moves` moves.
+fn play_backward(mut wanted: Wanted, random: &mut Random, prover: &mut Prover) -> Option<Grid> {
+    let mut board = Board::default();
+    let mut line: Vec<Move> = Vec::new();
+    while wanted.moves > 0 {
+        let played;
+        (board, played, wanted) = deepen(&board, line.len() as u32, wanted, random, prover)?;
+        line.insert(0, played);
+    }
+    assert_eq!(board.grid().replay(&line), Replay::Solved, "reverse play must replay forward");
+    (wanted.new_colors == 0).then(|| board.grid())
+}
+
+/// Takes back one move from a board of depth `depth`, so that no shortcut appears.
+fn deepen(
+    board: &Board,
+    depth: u32,
+    wanted: Wanted,
+    random: &mut Random,
+    prover: &mut Prover,
+) -> Option<(Board, Move, Wanted)> {
+    let mut proofs = 0;
+    for _ in 0..RECIPES {
+        let Some((rounds, rest)) = wanted.draw(random) else { continue };
+        let Some((before, played)) = dispatch!(|s| reverse::step_back(s, board, &rounds, random))
+        else {
+            continue;
+        };
+        if !prover.solvable(before.grid(), depth)? {
+            return Some((before, played, rest));
+        }
+        proofs += 1;
+        if proofs == PROOFS {
+            break;
+        }
+    }
+    None
+}
+
+/// Exchanges two blocks of a solvable board, so that it takes search to see that it is lost.
+fn spoil(solvable: Grid, limit: u32, random: &mut Random, prover: &mut Prover) -> Option<Grid> {
+    let cells: Vec<usize> =
+        (0..COLUMNS * ROWS).filter(|&i| solvable.0.as_flattened()[i] != 0).collect();
+    let at_a_glance = Mayan.rule_book(None).parse("color_count+spread").ok()?;
+    let mut first_node = Query::new(Goal::Exact, Some(limit), at_a_glance);
+    first_node.limits.nodes = Some(1);
+    for _ in 0..SPOILS {
+        let mut pick = || cells[random.random_range(0..cells.len() as u32) as usize];
+        let mut grid = solvable;
+        grid.0.as_flattened_mut().swap(pick(), pick());
+        if grid != solvable
+            && grid.runs().is_empty()
+            && Mayan.solve(&grid.into(), &first_node).tally.nodes > 0
+            && !prover.solvable(grid, limit)?
+        {
+            return Some(grid);
+        }
+    }
+    None
+}

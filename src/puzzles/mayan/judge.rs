@@ -1,0 +1,55 @@
+//! The format of NOIP 2011 "Mayan".
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::reference::{Grid, Push};
+use super::{COLORS, COLUMNS, Mayan, notation};
+use crate::puzzles::{JudgeCase, Puzzle};
+use crate::search::Move;
+
+pub fn read(text: &str) -> Result<JudgeCase> {
+    let mut line = 1;
+    let words = text
+        .lines()
+        .zip(1..)
+        .flat_map(|(text, number)| text.split_whitespace().map(move |word| (word, number)));
+    let case = read_words(words.map(|(word, number)| {
+        line = number;
+        word
+    }));
+    case.with_context(|| format!("line {line}"))
+}
+
+fn read_words<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<JudgeCase> {
+    let mut number = |what: &str| -> Result<u32> {
+        let word = words.next().with_context(|| format!("the input ends before {what}"))?;
+        word.parse().ok().with_context(|| format!("expected {what}, found `{word}`"))
+    };
+    let limit = number("the number of moves")?;
+    Mayan.check_limit(Some(limit))?;
+    let mut grid = Grid::default();
+    for column in 0..COLUMNS {
+        for row in 0.. {
+            let color = number(&format!("a color or the 0 that ends column {column}"))?;
+            if color == 0 {
+                break;
+            }
+            ensure!(color as usize <= COLORS, "{color} is not a color: they are 1 to {COLORS}");
+            notation::place(&mut grid, column, row, color as u8)?;
+        }
+    }
+    notation::check_at_rest(&grid)?;
+    if let Some(word) = words.next() {
+        bail!("`{word}` follows the last column: the format holds one board");
+    }
+    Ok(JudgeCase { line: 1, state: Ok(grid.into()), limit })
+}
+
+pub fn answer(solution: Option<&[Move]>) -> String {
+    let line =
+        |Push { column, row, left }| format!("{column} {row} {}\n", if left { -1 } else { 1 });
+    match solution {
+        Some(moves) => moves.iter().map(|&played| line(played.into())).collect(),
+        None => "-1\n".to_owned(),
+    }
+}

@@ -1,0 +1,37 @@
+//! Only a clear can empty the board.
+
+use super::{Context, MayanRule, View};
+use crate::puzzles::mayan::clearing::may_clear;
+use crate::puzzles::mayan::moves::Moves;
+use crate::search::Rule;
+use crate::simd::Simd;
+
+pub struct LastMove;
+
+impl MayanRule for LastMove {
+    const RULE: Rule = Rule::new(
+        "last_move",
+        "A last move that cannot start a clear.",
+        "A move that clears nothing leaves every block on the board.",
+    );
+    type Memo = ();
+    type Store = ();
+
+    #[inline(always)]
+    fn bars<S: Simd>(context: &Context<S>, view: View, (): &(), open: Moves) -> Moves {
+        if view.left > 1 || open.is_empty() {
+            return Moves::NONE;
+        }
+        !may_clear(context.s, view.board)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::puzzles::mayan::tests::assert_pays;
+
+    #[test]
+    fn keeps_answers_and_saves_nodes() {
+        assert_pays("last_move");
+    }
+}

@@ -1,0 +1,46 @@
+//! The rule of most published solutions, which is wrong for the contest's own goal.
+
+use super::{Context, MayanRule, View};
+use crate::puzzles::mayan::moves::Moves;
+use crate::search::{Guarantee, Rule};
+use crate::simd::Simd;
+
+pub struct SameColor;
+
+impl MayanRule for SameColor {
+    const RULE: Rule = Rule {
+        exact: Guarantee::Unsound,
+        classic: true,
+        ..Rule::new(
+            "same_color",
+            "A swap of two blocks of one color.",
+            "It changes nothing, so no shortest solution holds it. Under `exact` it is how a \
+             spare move is spent, and answers are lost without it.",
+        )
+    };
+    type Memo = ();
+    type Store = ();
+
+    #[inline(always)]
+    fn bars<S: Simd>(context: &Context<S>, view: View, (): &(), _: Moves) -> Moves {
+        Moves::in_slots(view.board.equal_beside(context.s) as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::puzzles::mayan::tests::assert_pays;
+    use crate::puzzles::mayan::tests::answer;
+    use crate::search::Goal;
+
+    #[test]
+    fn keeps_answers_and_saves_nodes() {
+        assert_pays("same_color");
+    }
+
+    #[test]
+    fn changes_the_answer_when_a_move_is_spare() {
+        assert_eq!(answer("a/aa///", 2, Goal::Exact, "none").unwrap(), "00R 10R");
+        assert_ne!(answer("a/aa///", 2, Goal::Exact, "same_color").as_deref(), Some("00R 10R"));
+    }
+}

@@ -1,0 +1,205 @@
+//! Tables of the sideways steps that a color needs before all of its blocks can vanish.
+//!
+//! A block changes column only when it is moved. Count a color's blocks by the column in which
+//! each one vanishes. Where a column has only one or two, they are in no vertical run, so
+//! horizontal runs cover them exactly. Such a spread is *clearable*, and every solution carries
+//! each color to one.
+
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use super::COLUMNS;
+use super::census::{BASE, PLACE, SPREADS, Spread, counts};
+use crate::format::manifest::{TableSetUp, TableSource};
+use crate::search::Meter;
+use crate::simd::{Bytes, Portable, Simd};
+
+/// Stands for "never": a color of one or two blocks.
+pub const NEVER: u8 = 63;
+
+/// The price of a move. Each tariff splits it, at each column boundary, between the block that
+/// goes right and the block that goes left.
+pub const MOVE_PRICE: u8 = 2;
+
+/// What a rightward step costs at each boundary. Tariff 0 prices all steps alike.
+const TARIFFS: [[u8; 4]; 32] = [
+    [1, 1, 1, 1],
+    [0, 0, 0, 0],
+    [0, 0, 0, 2],
+    [0, 0, 2, 0],
+    [0, 0, 2, 2],
+    [0, 2, 0, 0],
+    [0, 2, 0, 2],
+    [0, 2, 2, 0],
+    [0, 2, 2, 2],
+    [2, 0, 0, 0],
+    [2, 0, 0, 2],
+    [2, 0, 2, 0],
+    [2, 0, 2, 2],
+    [2, 2, 0, 0],
+    [2, 2, 0, 2],
+    [2, 2, 2, 0],
+    [2, 2, 2, 2],
+    [0, 1, 1, 1],
+    [1, 0, 1, 1],
+    [1, 1, 0, 1],
+    [1, 1, 1, 0],
+    [1, 1, 1, 2],
+    [1, 1, 2, 1],
+    [1, 2, 1, 1],
+    [2, 1, 1, 1],
+    [2, 1, 1, 0],
+    [0, 1, 1, 2],
+    [2, 2, 1, 0],
+    [2, 1, 0, 0],
+    [1, 2, 0, 1],
+    [1, 0, 2, 1],
+    [2, 1, 2, 1],
+];
+
+pub struct StepTables {
+    /// By spread: the cheapest way to a clearable spread under each tariff, or 0 if there is none.
+    pub prices: Vec<Bytes>,
+    /// By spread: the fewest steps in byte 0, and in bytes 1 and 2 how one step changes them.
+    /// Each change is two bits, plus 1, ordered by boundary and then right before left.
+    pub steps: Vec<u32>,
+    set_up: TableSetUp,
+}
+
+/// Most boards have few blocks of any one color, and their tables take far less time.
+const MOST_BLOCKS: [u8; 2] = [9, 35];
+static TABLES: [OnceLock<StepTables>; 2] = [const { OnceLock::new() }; 2];
+
+/// Tables that cover colors of up to `blocks` blocks.
+pub fn tables(blocks: u8, meter: &mut Meter) -> &'static StepTables {
+    let size = usize::from(blocks > MOST_BLOCKS[0]);
+    TABLES[size].get().unwrap_or_else(|| {
+        let tables = TABLES[size].get_or_init(|| StepTables::build(MOST_BLOCKS[size]));
+        meter.note_table_set_up();
+        tables
+    })
+}
+
+pub fn tables_in_use() -> Vec<TableSetUp> {
+    TABLES.iter().filter_map(OnceLock::get).map(|tables| tables.set_up.clone()).collect()
+}
+
+/// Whether horizontal runs can cover exactly the columns that hold one or two blocks.
+fn is_clearable(counts: [u8; COLUMNS], covered: [u8; COLUMNS]) -> bool {
+    let Some(open) = (0..COLUMNS).find(|&x| counts[x] <= 2 && covered[x] < counts[x]) else {
+        return true;
+    };
+    let mut runs =
+        (0..=open).flat_map(|from| (open.max(from + 2)..COLUMNS).map(move |to| from..=to));
+    runs.any(|mut run| {
+        let mut covered = covered;
+        run.all(|x| {
+            covered[x] += 1;
+            covered[x] <= counts[x]
+        }) && is_clearable(counts, covered)
+    })
+}
+
+/// The spread after each of the eight steps, by boundary and then right before left. A step that
+/// has no block leaves the spread as it is. A count stops at its largest digit, which loses
+/// nothing: a column with that many can take part in any runs.
+fn neighbors(spread: Spread) -> [Spread; 8] {
+    let counts = counts(spread);
+    std::array::from_fn(|step| {
+        let (from, to) = (step / 2 + step % 2, step / 2 + 1 - step % 2);
+        match (counts[from], usize::from(counts[to]) + 1 < BASE) {
+            (0, _) => spread,
+            (_, has_room) => spread - PLACE[from] + PLACE[to] * u16::from(has_room),
+        }
+    })
+}
+
+impl StepTables {
+    fn build(most_blocks: u8) -> Self {
+        let started = Instant::now();
+        let blocks = |spread: Spread| counts(spread).iter().sum::<u8>();
+        let (mut prices, mut steps) = (bytemuck::zeroed_vec(SPREADS), vec![0; SPREADS]);
+        let spreads = (0..SPREADS as Spread).filter(|&spread| blocks(spread) <= most_blocks);
+        let spreads: Vec<_> = spreads.map(|spread| (spread, neighbors(spread))).collect();
+        let unfinished: Vec<_> = (spreads.iter().copied())
+            .filter(|&(spread, _)| {
+                blocks(spread) >= 3 && !is_clearable(counts(spread), [0; COLUMNS])
+            })
+            .collect();
+        find_prices(&mut prices, &unfinished);
+
+        let fewest = |spread: Spread| prices[usize::from(spread)].bytes()[0] / (MOVE_PRICE / 2);
+        for (spread, neighbors) in spreads {
+            let here = fewest(spread);
+            let changes = neighbors.iter().rev().fold(0, |changes, &neighbor| {
+                changes << 2 | u32::from((fewest(neighbor) + 1 - here).min(2))
+            });
+            let here = if matches!(blocks(spread), 1 | 2) { NEVER } else { here };
+            steps[usize::from(spread)] = u32::from(here) | changes << 8;
+        }
+        let set_up = TableSetUp {
+            name: format!("mayan-steps-{most_blocks}"),
+            bytes: (size_of_val(&prices[..]) + size_of_val(&steps[..])) as u64,
+            seconds: started.elapsed().as_secs_f64(),
+            source: TableSource::Built,
+        };
+        Self { prices, steps, set_up }
+    }
+}
+
+/// Shortest paths under all tariffs at once, by relaxing until nothing changes.
+fn find_prices(prices: &mut [Bytes], unfinished: &[(Spread, [Spread; 8])]) {
+    let s = Portable;
+    let step_prices: [Bytes; 8] = std::array::from_fn(|step| {
+        let rightward = TARIFFS.map(|tariff| tariff[step / 2]);
+        Bytes::new(if step % 2 == 0 {
+            rightward
+        } else {
+            rightward.map(|price| MOVE_PRICE - price)
+        })
+    });
+    for &(spread, _) in unfinished {
+        prices[usize::from(spread)] = s.splat(100);
+    }
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for (spread, neighbors) in unfinished {
+            let old = prices[usize::from(*spread)];
+            let new = neighbors.iter().zip(step_prices).fold(old, |best, (&neighbor, price)| {
+                s.min(best, s.add(prices[usize::from(neighbor)], price))
+            });
+            changed |= new.bytes() != old.bytes();
+            prices[usize::from(*spread)] = new;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fewest(tables: &StepTables, counts: [u16; COLUMNS]) -> u8 {
+        let spread: Spread = counts.iter().zip(PLACE).map(|(count, place)| count * place).sum();
+        tables.steps[usize::from(spread)] as u8
+    }
+
+    #[test]
+    fn steps_match_cases_worked_by_hand() {
+        let tables = StepTables::build(9);
+        assert_eq!(fewest(&tables, [0, 1, 1, 1, 0]), 0);
+        assert_eq!(fewest(&tables, [3, 1, 1, 0, 0]), 0);
+        assert_eq!(fewest(&tables, [2, 1, 0, 0, 0]), 1);
+        assert_eq!(fewest(&tables, [1, 0, 1, 0, 1]), 2);
+        assert_eq!(fewest(&tables, [2, 0, 0, 0, 1]), 3);
+        assert_eq!(fewest(&tables, [0, 2, 0, 0, 0]), NEVER);
+    }
+
+    #[test]
+    fn the_small_tables_agree_with_the_full_ones() {
+        let (small, full) = (StepTables::build(9), StepTables::build(35));
+        for spread in (0..SPREADS).filter(|&s| counts(s as Spread).iter().sum::<u8>() <= 9) {
+            assert_eq!(small.steps[spread], full.steps[spread]);
+            assert_eq!(small.prices[spread].bytes(), full.prices[spread].bytes());
+        }
+    }
+}

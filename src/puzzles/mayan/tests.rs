@@ -1,0 +1,215 @@
+//! Holds the tuned board, the search and the generator against the reference model.
+
+use std::sync::LazyLock;
+
+use rand::RngExt;
+
+use super::board::Board;
+use super::clearing::may_clear;
+use super::moves::Moves;
+use super::reference::Grid;
+use super::*;
+use crate::format::dataset::Claim;
+use crate::puzzles::random::{Random, stream};
+use crate::puzzles::testing::{assert_guarantee, assert_rule_pays, query, rules};
+use crate::puzzles::{Candidate, Generator};
+use crate::search::{Outcome, RuleSet, Stop};
+use crate::simd::Path;
+
+fn boards(depth: u32, count: usize, options: BoardOptions) -> Vec<Candidate> {
+    let generator = BoardGenerator::new(depth, options).unwrap();
+    (0..).filter_map(|index| generator.candidate(index).ok()).take(count).collect()
+}
+
+/// Small tight, slack and unsolvable boards, on which search without rules is quick.
+static CASES: LazyLock<Vec<(State, Option<u32>)>> = LazyLock::new(|| {
+    let mut cases = Vec::new();
+    for (depth, blocks, colors, slack) in
+        [(1, 3, 1, 3), (2, 6, 2, 2), (2, 14, 3, 1), (3, 7, 2, 1), (3, 20, 4, 0), (4, 9, 3, 0)]
+    {
+        let options = BoardOptions {
+            blocks: Some(blocks),
+            colors: Some(colors),
+            slack,
+            ..Default::default()
+        };
+        let mut found = boards(depth, 12, options);
+        if depth > 2 {
+            found.extend(boards(depth, 6, BoardOptions { unsolvable: true, slack: 0, ..options }));
+        }
+        cases.extend(found.iter().map(|board| (board.state, board.limit)));
+    }
+    cases
+});
+
+/// The test of a rule alone against search without it, under each goal.
+pub fn assert_pays(rule: &str) {
+    for &goal in Mayan.goals() {
+        assert_rule_pays(&Mayan, goal, "none", rule, &CASES);
+    }
+}
+
+pub fn answer(board: &str, limit: u32, goal: Goal, set: &str) -> Option<String> {
+    let asked = query(goal, Some(limit), rules(&Mayan, goal, set));
+    let answer = Mayan.solve(&Mayan.parse_state(board).unwrap(), &asked);
+    answer.outcome.solution().map(|moves| Mayan.moves_text(moves))
+}
+
+fn random_grid(random: &mut Random) -> Grid {
+    let colors = random.random_range(2..=COLORS as u8).min(random.random_range(2..=COLORS as u8));
+    let mut grid = Grid::default();
+    for x in 0..COLUMNS {
+        for y in 0..random.random_range(0..=ROWS as u32) as usize {
+            grid.0[x][y] = random.random_range(1..=colors);
+            if !grid.runs().is_empty() {
+                grid.0[x][y] = 0;
+                break;
+            }
+        }
+    }
+    grid
+}
+
+#[test]
+fn tuned_moves_equal_the_reference_model_on_both_paths() {
+    let mut random = stream("moves", 1, 0, 0);
+    for _ in 0..3000 {
+        let grid = random_grid(&mut random);
+        let legal: Vec<_> = (0..80).filter(|&code| { grid }.play(code.into()).is_some()).collect();
+        for path in [Path::best(), Path::Portable] {
+            let board = dispatch!(path, |s| Board::new(s, &grid));
+            assert_eq!(board.legal_moves().map(|played| played.code()).collect::<Vec<_>>(), legal);
+            let may_clear = dispatch!(path, |s| may_clear(s, &board));
+            for played in board.legal_moves() {
+                let mut expected = grid;
+                let clears = !expected.play(played.code().into()).unwrap().is_empty();
+                let mut child = dispatch!(path, |s| board.moved(s, played));
+                assert_eq!(dispatch!(path, |s| child.settle(s)), clears);
+                assert_eq!(child.grid(), expected);
+                assert_eq!(child.filled.count_ones() as usize, expected.blocks());
+                let foreseen = !(may_clear & Moves::only(played)).is_empty();
+                assert!(foreseen || !clears, "{grid:?} {played:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_known_cases_hold() {
+    for row in include_str!("../../../tests/cases/mayan.csv").lines().skip(1) {
+        let [limit, board, exact, shortest, nodes, ..] = row.split(',').collect::<Vec<_>>()[..]
+        else {
+            panic!("short row {row}");
+        };
+        let limit = limit.parse().unwrap();
+        let state = Mayan.parse_state(board).unwrap();
+        let plain = Mayan.solve(&state, &query(Goal::Exact, Some(limit), RuleSet::NONE));
+        assert_eq!(plain.tally.nodes.to_string(), nodes, "{row}");
+        assert_eq!(Mayan.moves_text(plain.outcome.solution().unwrap_or(&[])), exact, "{row}");
+        assert_eq!(answer(board, limit, Goal::Exact, "all").unwrap_or_default(), exact, "{row}");
+        let length =
+            answer(board, limit, Goal::Shortest, "all").map(|text| text.split_whitespace().count());
+        assert_eq!(length, shortest.parse().ok(), "{row}");
+    }
+}
+
+#[test]
+fn random_subsets_keep_their_guarantees_and_count_alike_on_both_paths() {
+    let mut random = stream("subsets", 1, 0, 0);
+    for &goal in Mayan.goals() {
+        let all = Mayan.rule_book(Some(goal)).all();
+        for (state, limit) in CASES.iter() {
+            let baseline = Mayan.solve(state, &query(goal, *limit, RuleSet::NONE));
+            for round in 0..6 {
+                let asked = query(
+                    goal,
+                    *limit,
+                    all.iter().filter(|_| round == 0 || random.random()).collect(),
+                );
+                let answer = Mayan.solve(state, &asked);
+                assert_guarantee(&Mayan, state, &asked, &answer, &baseline);
+                let portable =
+                    dispatch!(Path::Portable, |s| search::solve(s, &state.into(), &asked));
+                assert_eq!((portable.outcome, portable.tally), (answer.outcome, answer.tally));
+            }
+        }
+    }
+}
+
+#[test]
+fn further_rules_keep_the_answers_of_the_core_rules_on_deep_boards() {
+    for (depth, slack, colors) in [(5, 0, 3), (5, 2, 6), (6, 0, 5), (7, 0, 7)] {
+        let options = BoardOptions { slack, colors: Some(colors), ..Default::default() };
+        for board in boards(depth, 12, options) {
+            let solve = |set| {
+                Mayan.solve(
+                    &board.state,
+                    &query(Goal::Exact, board.limit, rules(&Mayan, Goal::Exact, set)),
+                )
+            };
+            assert_eq!(solve("all").outcome, solve("left_swap+transposition+spread").outcome);
+        }
+    }
+}
+
+#[test]
+fn a_node_limit_stops_at_that_very_node() {
+    let state = Mayan.parse_state("a/ba/bcd/ca/bdcd").unwrap();
+    let mut asked = query(Goal::Exact, Some(3), RuleSet::NONE);
+    asked.limits.nodes = Some(2841);
+    let stopped = Mayan.solve(&state, &asked);
+    assert_eq!((stopped.outcome, stopped.tally.nodes), (Outcome::Stopped(Stop::NodeLimit), 2841));
+    asked.limits.nodes = Some(2842);
+    assert!(Mayan.solve(&state, &asked).outcome.solution().is_some());
+}
+
+#[test]
+fn cuts_after_the_solution_are_not_counted() {
+    // Left swaps come before the solution, 32R, and after it.
+    let state = Mayan.parse_state("//baa/bab/ababaab").unwrap();
+    let set = rules(&Mayan, Goal::Exact, "left_swap");
+    let answer = Mayan.solve(&state, &query(Goal::Exact, Some(1), set));
+    let plain = Mayan.solve(&state, &query(Goal::Exact, Some(1), RuleSet::NONE));
+    assert!(answer.outcome.solution().is_some());
+    assert_eq!(answer.tally.nodes + answer.tally.cuts.iter().sum::<u64>(), plain.tally.nodes);
+}
+
+#[test]
+fn counts_do_not_depend_on_earlier_searches() {
+    let (small, large) = (boards(5, 1, Default::default()), boards(8, 1, Default::default()));
+    let tally =
+        |board: &Candidate| Mayan.solve(&board.state, &Mayan.shortest_query(board.limit)).tally;
+    let fresh = std::thread::scope(|scope| scope.spawn(|| tally(&small[0])).join().unwrap());
+    tally(&large[0]);
+    assert_eq!([tally(&small[0]), tally(&small[0])], [fresh; 2]);
+}
+
+#[test]
+fn generated_boards_have_the_size_and_depth_asked_for() {
+    let options = BoardOptions { blocks: Some(18), colors: Some(5), ..Default::default() };
+    for board in boards(3, 40, options) {
+        let grid = Grid::from(&board.state);
+        assert_eq!((grid.blocks(), grid.0.as_flattened().iter().max()), (18, Some(&5)));
+        assert_eq!((board.claim, grid.replay(&board.solution)), (Claim::Exact(3), Replay::Solved));
+        let shorter = Mayan.solve(&board.state, &query(Goal::Shortest, Some(2), RuleSet::NONE));
+        assert_eq!(shorter.outcome, Outcome::NoSolution);
+    }
+}
+
+#[test]
+fn a_suite_shows_every_trait_in_a_twentieth_of_its_boards() {
+    let generator = BoardGenerator::new(5, BoardOptions::default()).unwrap();
+    let suite = boards(5, 400, BoardOptions::default());
+    assert!(suite.iter().all(|board| (20..=30).contains(&Grid::from(&board.state).blocks())));
+    for place in 0..5 {
+        let having = suite.iter().filter(|board| generator.traits(board)[place].1).count();
+        assert!(having >= 20, "{:?} in {having} boards", generator.traits(&suite[0])[place].0);
+    }
+}
+
+#[test]
+fn mirror_images_and_recolorings_are_one_board() {
+    let canonical = |text| notation::parse_board(text).unwrap().canonical();
+    assert_eq!(canonical("ab/c//ca/b"), canonical("e/jd//j/de"));
+    assert_ne!(canonical("ab/c//ca/b"), canonical("ab/c//cb/a"));
+}

@@ -1,0 +1,93 @@
+//! `summary.csv`: a row for each puzzle, metric, depth, limit and set.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::ratio::{Bound, Comparison, Ratio};
+use super::statistics::median;
+use super::study::{Family, Level, Solve, Study, Totals};
+use crate::format::cell::guard;
+
+const COLUMNS: [&str; 17] = [
+    "puzzle",
+    "metric",
+    "depth",
+    "limit",
+    "config",
+    "instances",
+    "solved",
+    "no_solution",
+    "cut_off",
+    "wrong",
+    "nodes_total",
+    "nodes_median",
+    "cpu_ms_total",
+    "cpu_ms_median",
+    "node_ratio",
+    "time_ratio",
+    "ratio_bound",
+];
+
+pub fn write(study: &Study, output: &mut dyn Write) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(output);
+    writer.write_record(COLUMNS)?;
+    for family in &study.families {
+        let baseline = family.set("none").map_or(&[][..], |set| &set.solves);
+        let mut groups: BTreeMap<(Level, usize), Vec<Solve>> = BTreeMap::new();
+        for (place, set) in family.sets.iter().enumerate() {
+            for solve in &set.solves {
+                groups
+                    .entry((family.instances[solve.instance as usize], place))
+                    .or_default()
+                    .push(*solve);
+            }
+        }
+        for ((level, place), solves) in groups {
+            writer.write_record(row(family, level, &family.sets[place].name, &solves, baseline))?;
+        }
+    }
+    Ok(writer.flush()?)
+}
+
+fn cell(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+fn row(
+    family: &Family,
+    level: Level,
+    set: &str,
+    solves: &[Solve],
+    baseline: &[Solve],
+) -> [String; COLUMNS.len()] {
+    let (totals, gain) = (Totals::of(solves), Comparison::new(baseline, solves));
+    let milliseconds = |nanoseconds: f64| format!("{:.6}", nanoseconds / 1e6);
+    let ratio =
+        |ratio: &Option<Ratio>| cell(ratio.as_ref().map(|ratio| format!("{:.6}", ratio.value())));
+    [
+        guard(&family.puzzle).into(),
+        guard(&family.metric).into(),
+        cell(level.depth),
+        cell(level.limit),
+        guard(set).into(),
+        totals.instances.to_string(),
+        totals.solved.to_string(),
+        totals.no_solution.to_string(),
+        totals.cut_off.to_string(),
+        totals.wrong.to_string(),
+        cell(totals.nodes),
+        cell(median(solves.iter().filter_map(|solve| Some(solve.nodes? as f64)))),
+        milliseconds(totals.cpu_ns),
+        cell(median(solves.iter().map(|solve| solve.cpu_ns)).map(milliseconds)),
+        ratio(&gain.nodes),
+        ratio(&gain.time),
+        match gain.time.map(|ratio| ratio.bound) {
+            Some(Bound::AtLeast) => "at-least",
+            Some(Bound::AtMost) => "at-most",
+            _ => "",
+        }
+        .to_owned(),
+    ]
+}

@@ -1,0 +1,139 @@
+//! Which rule sets each puzzle is solved under.
+
+use anyhow::{Result, bail, ensure};
+
+use super::Job;
+use crate::dataset::Instance;
+use crate::format::spelling::unknown_name;
+use crate::puzzles::{PUZZLES, Puzzle};
+use crate::search::{Goal, Guarantee, RuleBook, RuleSet, UnknownRule};
+
+#[derive(Clone, Debug)]
+pub enum Plan {
+    /// `none`, `classic`, each rule alone, `all`, and `all` without each rule.
+    Ablation,
+    /// `all`, and `all` without each rule: for instances too deep for single rules.
+    Removal,
+    /// Every subset of the rules, or of this set's.
+    Factorial(Option<String>),
+    Sets(Vec<String>),
+}
+
+/// A named rule set: the `config` column.
+pub struct Config {
+    pub name: String,
+    pub rules: RuleSet,
+    pub guarantee: Guarantee,
+}
+
+/// The sets of one puzzle and metric.
+pub struct Lineup {
+    pub puzzle: &'static dyn Puzzle,
+    pub book: RuleBook,
+    pub configs: Vec<Config>,
+}
+
+/// Reads a set of one puzzle, with an error that suggests the nearest name.
+pub fn parse_set(puzzle: &dyn Puzzle, goal: Option<Goal>, text: &str) -> Result<RuleSet> {
+    let book = puzzle.rule_book(goal);
+    book.parse(text).or_else(|UnknownRule(name)| {
+        ensure!(!name.is_empty(), "the rule set `{text}` lacks a name beside a + or -");
+        let knows = |other: &&dyn Puzzle| other.rule_book(goal).parse(&name).is_ok();
+        if let Some(owner) = PUZZLES.into_iter().find(knows) {
+            bail!("`{name}` is a rule of {}, not of {}", owner.name(), puzzle.name());
+        }
+        let names = PUZZLES.iter().flat_map(|puzzle| puzzle.rules()).map(|rule| rule.name);
+        bail!(unknown_name("rule", &name, ["none", "all", "classic"].into_iter().chain(names)))
+    })
+}
+
+impl Plan {
+    /// A lineup for each of the puzzles. A named set goes to those that have all of its rules.
+    pub fn lineups(
+        &self,
+        puzzles: &[&'static dyn Puzzle],
+        goal: Option<Goal>,
+    ) -> Result<Vec<Lineup>> {
+        let named: &[String] = match self {
+            Self::Sets(sets) => sets,
+            Self::Factorial(set) => set.as_slice(),
+            _ => &[],
+        };
+        for set in named {
+            if !puzzles.iter().any(|puzzle| puzzle.rule_book(goal).parse(set).is_ok()) {
+                parse_set(puzzles[0], goal, set)?;
+            }
+        }
+        let lineup = |&puzzle: &&'static dyn Puzzle| {
+            let book = puzzle.rule_book(goal);
+            let mut configs: Vec<Config> = Vec::new();
+            for name in self.set_names(&book) {
+                if let Ok(rules) = book.parse(&name)
+                    && !(matches!(self, Self::Sets(_))
+                        && configs.iter().any(|config| config.name == name))
+                {
+                    configs.push(Config { name, rules, guarantee: book.guarantee(rules) });
+                }
+            }
+            ensure!(
+                !configs.is_empty(),
+                "the dataset holds {0} instances, but no set is made of {0} rules; add one, such as --rules all",
+                puzzle.name()
+            );
+            Ok(Lineup { puzzle, book, configs })
+        };
+        puzzles.iter().map(lineup).collect()
+    }
+
+    fn set_names(&self, book: &RuleBook) -> Vec<String> {
+        let removals = || {
+            let without_each = book.names(book.all()).map(|name| format!("all-{name}"));
+            std::iter::once("all".to_owned()).chain(without_each)
+        };
+        match self {
+            Self::Ablation => {
+                let alone = ["none", "classic"].into_iter().chain(book.names(book.usable()));
+                alone.map(str::to_owned).chain(removals()).collect()
+            }
+            Self::Removal => removals().collect(),
+            Self::Factorial(None) => subset_names(book, book.usable()),
+            Self::Factorial(Some(set)) => {
+                book.parse(set).map(|set| subset_names(book, set)).unwrap_or_default()
+            }
+            Self::Sets(sets) => {
+                sets.iter().map(|set| set.to_lowercase().split_whitespace().collect()).collect()
+            }
+        }
+    }
+}
+
+fn subset_names(book: &RuleBook, varied: RuleSet) -> Vec<String> {
+    let rules: Vec<usize> = varied.iter().collect();
+    let name = |bits: u32| {
+        let subset: RuleSet =
+            (0..rules.len()).filter(|i| bits >> i & 1 == 1).map(|i| rules[i]).collect();
+        match subset {
+            RuleSet::NONE => "none".to_owned(),
+            _ if subset == book.all() => "all".to_owned(),
+            _ => book.names(subset).collect::<Vec<_>>().join("+"),
+        }
+    };
+    (0..1 << rules.len()).map(name).collect()
+}
+
+/// The puzzles that occur among the instances.
+pub fn puzzles_of(instances: &[Instance]) -> Vec<&'static dyn Puzzle> {
+    PUZZLES
+        .into_iter()
+        .filter(|&puzzle| instances.iter().any(|instance| instance.puzzle == puzzle))
+        .collect()
+}
+
+/// Pairs each instance with its puzzle's lineup.
+pub fn jobs<'a>(instances: &'a [Instance], lineups: &'a [Lineup]) -> Vec<Job<'a>> {
+    let job = |instance: &'a Instance| {
+        let lineup = lineups.iter().find(|lineup| lineup.puzzle == instance.puzzle);
+        Job { instance, lineup: lineup.expect("a lineup for each puzzle of the dataset") }
+    };
+    instances.iter().map(job).collect()
+}

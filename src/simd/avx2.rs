@@ -1,0 +1,73 @@
+//! The AVX2 and BMI2 path. All of the searches' `unsafe` code is here.
+
+use std::arch::x86_64::*;
+
+use super::{Bytes, Simd};
+
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+}
+
+macro_rules! operations {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $type),*) -> $result {
+            // SAFETY: these intrinsics touch no memory, and `self` exists only where `detect`
+            // found the instructions.
+            unsafe { $body }
+        }
+    )*};
+}
+
+impl Simd for Avx2 {
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` exists only where `detect` found these features.
+        unsafe { with_features(work) }
+    }
+
+    operations! {
+        fn splat(byte: u8) -> Bytes = Bytes(_mm256_set1_epi8(byte as i8));
+        fn splat_u32(value: u32) -> Bytes = Bytes(_mm256_set1_epi32(value as i32));
+        fn and(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_and_si256(a.0, b.0));
+        fn or(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_or_si256(a.0, b.0));
+        fn xor(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_xor_si256(a.0, b.0));
+        fn add(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_add_epi8(a.0, b.0));
+        fn sub(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_sub_epi8(a.0, b.0));
+        fn min(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_min_epu8(a.0, b.0));
+        fn equal(a: Bytes, b: Bytes) -> u32 =
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(a.0, b.0)) as u32;
+        fn greater(a: Bytes, b: Bytes) -> u32 =
+            _mm256_movemask_epi8(_mm256_cmpgt_epi8(a.0, b.0)) as u32;
+        fn bit_plane(a: Bytes, bit: u32) -> u32 =
+            _mm256_movemask_epi8(_mm256_sll_epi64(a.0, _mm_cvtsi32_si128(7 - bit as i32))) as u32;
+        fn shuffle(table: Bytes, indices: Bytes) -> Bytes =
+            Bytes(_mm256_shuffle_epi8(table.0, indices.0));
+        fn shift_left(a: Bytes, bits: [u64; 4]) -> Bytes =
+            Bytes(_mm256_sllv_epi64(a.0, Bytes::from_words(bits).0));
+        fn shift_right(a: Bytes, bits: [u64; 4]) -> Bytes =
+            Bytes(_mm256_srlv_epi64(a.0, Bytes::from_words(bits).0));
+        fn rotate_words(a: Bytes) -> Bytes = Bytes(_mm256_permute4x64_epi64::<0b00_11_10_01>(a.0));
+        fn extract_bits(value: u64, mask: u64) -> u64 = _pext_u64(value, mask);
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, item: &T) {
+        // SAFETY: a prefetch changes nothing and cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) }
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests of the real binary, as one test program so that it is linked once.
+
+mod run;
+mod sandbox;
+mod solve;

@@ -1,0 +1,80 @@
+//! A scratch folder in which to run the binary.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+pub struct Sandbox(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Finished {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub type Record = HashMap<String, String>;
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn records(&self, name: &str) -> Vec<Record> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        reader.deserialize().map(Result::unwrap).collect()
+    }
+
+    /// Arguments are split as a shell would split them. All tests share one cache of tables.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_prunelab"));
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path())
+            .stdin(Stdio::null());
+        command.env("PRUNELAB_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/tables"));
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Finished {
+        finish(&mut self.command(arguments))
+    }
+
+    /// Standard output of a command that must succeed.
+    pub fn ok(&self, arguments: &str) -> String {
+        let finished = self.run(arguments);
+        assert_eq!(finished.status, 0, "{arguments}: {finished:?}");
+        finished.stdout
+    }
+
+    /// Asserts status 2, nothing on standard output, and a message that holds `cause`.
+    pub fn refuses(&self, arguments: &str, cause: &str) {
+        let finished = self.run(arguments);
+        let is_refused = finished.status == 2 && finished.stdout.is_empty();
+        assert!(is_refused && finished.stderr.contains(cause), "{arguments}: {finished:?}");
+    }
+}
+
+pub fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Finished {
+        status: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}
