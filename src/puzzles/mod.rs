@@ -53,6 +53,9 @@ pub trait Puzzle: Sync {
 
     /// Errors start with the line at fault.
     fn read_judge_input(&self, text: &str) -> Result<Vec<JudgeCase>>;
+    /// One case, as `read_judge_input` reads it. The cube's format has no place for the limit.
+    #[cfg_attr(not(test), allow(dead_code))]
+    fn judge_input(&self, state: &State, limit: Option<u32>) -> String;
     fn judge_answer(&self, solution: Option<&[Move]>) -> String;
 
     /// Plays the moves on the reference model.

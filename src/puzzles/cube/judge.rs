@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::moves::{face, quarter_turns};
 use super::notation::state_from_symbols;
-use crate::puzzles::JudgeCase;
+use crate::puzzles::{JudgeCase, State};
 use crate::search::Move;
 
 const LIMIT: u32 = 5;
@@ -57,10 +57,43 @@ pub fn read(text: &str) -> Result<Vec<JudgeCase>> {
     Ok(cases)
 }
 
+/// The net, in the colors of the problem's sample.
+pub fn net(state: &State) -> String {
+    let color = |place| ["w", "b", "g", "y", "r", "o"][usize::from(state.0[sticker_at(place)])];
+    let (mut text, mut place) = (String::new(), 0);
+    for width in [3, 3, 3, 12, 12, 12, 3, 3, 3] {
+        let row: Vec<_> = (place..place + width).map(color).collect();
+        text += &format!("{:>11}\n", row.join(" "));
+        place += width;
+    }
+    text
+}
+
+pub fn input(state: &State) -> String {
+    format!("1\n{}", net(state))
+}
+
 pub fn answer(solution: Option<&[Move]>) -> String {
     let Some(moves) = solution else { return "-1\n".to_owned() };
     let line = |&played: &Move| {
         format!("{} {}\n", face(played), if quarter_turns(played) == 1 { 1 } else { -1 })
     };
     format!("{}\n{}", moves.len(), moves.iter().map(line).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::puzzles::Puzzle;
+    use crate::puzzles::cube::Metric::Qtm;
+
+    #[test]
+    fn a_cube_is_written_as_the_net_that_is_read() {
+        let text = Qtm.judge_input(&Qtm.scrambled("F'").unwrap(), None);
+        let rows = ["      w w w\n", "      b b b\n", "r r w g g g y b b o o o\n", "      r r r\n"];
+        let net = [0, 0, 1, 2, 2, 2, 3].map(|row| rows[row]).concat() + &"      y y y\n".repeat(2);
+        assert_eq!(text, format!("1\n{net}"));
+        let state = Qtm.scrambled("R U F' L D B' R").unwrap();
+        let mut cases = Qtm.read_judge_input(&Qtm.judge_input(&state, None)).unwrap();
+        assert_eq!(cases.remove(0).state.unwrap(), state);
+    }
 }

@@ -102,6 +102,10 @@ impl Puzzle for Metric {
         judge::read(text)
     }
 
+    fn judge_input(&self, state: &State, _limit: Option<u32>) -> String {
+        judge::input(state)
+    }
+
     fn judge_answer(&self, solution: Option<&[Move]>) -> String {
         judge::answer(solution)
     }

@@ -45,11 +45,33 @@ fn read_words<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<JudgeCase>
     Ok(JudgeCase { line: 1, state: Ok(grid.into()), limit })
 }
 
+pub fn input(grid: &Grid, limit: u32) -> String {
+    let line = |column: usize| {
+        let blocks = grid.0[column][..grid.height(column)].iter();
+        blocks.map(|color| format!("{color} ")).collect::<String>() + "0\n"
+    };
+    format!("{limit}\n{}", (0..COLUMNS).map(line).collect::<String>())
+}
+
 pub fn answer(solution: Option<&[Move]>) -> String {
     let line =
         |Push { column, row, left }| format!("{column} {row} {}\n", if left { -1 } else { 1 });
     match solution {
         Some(moves) => moves.iter().map(|&played| line(played.into())).collect(),
         None => "-1\n".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_board_is_written_as_it_is_read() {
+        let state = Mayan.parse_state("a//bcj/ca/abababa").unwrap();
+        let text = Mayan.judge_input(&state, Some(3));
+        assert_eq!(text, "3\n1 0\n0\n2 3 10 0\n3 1 0\n1 2 1 2 1 2 1 0\n");
+        let case = read(&text).unwrap();
+        assert_eq!((case.state.unwrap(), case.limit), (state, 3));
     }
 }

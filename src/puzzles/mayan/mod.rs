@@ -81,6 +81,10 @@ impl Puzzle for Mayan {
         Ok(vec![judge::read(text)?])
     }
 
+    fn judge_input(&self, state: &State, limit: Option<u32>) -> String {
+        judge::input(&state.into(), limit.expect("limits are checked when they are read"))
+    }
+
     fn judge_answer(&self, solution: Option<&[Move]>) -> String {
         judge::answer(solution)
     }
