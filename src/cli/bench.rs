@@ -7,7 +7,7 @@ use super::Status;
 use crate::dataset::generate::MAX_INSTANCES;
 use crate::dataset::suite::{self, Suite};
 use crate::run::plan::{self, Plan};
-use crate::run::{self, Settings};
+use crate::run::{self, Request, Settings};
 use crate::terminal::{counted, note};
 
 /// Above what any five-move board costs, so that no ratio is a mere bound.
@@ -15,7 +15,7 @@ const NODE_LIMIT: u64 = 1_000_000_000;
 
 #[derive(Args)]
 pub struct Bench {
-    /// The run's folder [default: the first unused of reports/bench-1, reports/bench-2, ...]
+    /// The run's folder [default: the first new or interrupted one of reports/bench-1, reports/bench-2, ...]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// The same seed gives the same instances
@@ -29,9 +29,9 @@ pub struct Bench {
 impl Bench {
     pub fn execute(self, memory: u64) -> Result<Status> {
         let numbered = || (1..).map(|number: u32| PathBuf::from(format!("reports/bench-{number}")));
-        let folder =
-            self.output.or_else(|| numbered().find(|folder| !folder.exists())).unwrap_or_default();
-        run::check_free(&folder)?;
+        let is_open = |folder: &PathBuf| !folder.exists() || run::awaits_this_command(folder);
+        let folder = self.output.or_else(|| numbered().find(is_open)).unwrap_or_default();
+        run::check_usable(&folder)?;
 
         let Suite { shallow, deep } = suite::bench(self.seed, self.count, memory)?;
         note(format_args!(
@@ -44,6 +44,7 @@ impl Bench {
         let jobs = [plan::jobs(&shallow, &ablation), plan::jobs(&deep, &removal)].concat();
         let settings =
             Settings { repeats: 1, node_limit: Some(NODE_LIMIT), time_limit: None, memory };
-        super::run::run_and_report(&jobs, settings, &folder, true)
+        let request = Request { jobs: &jobs, settings, shard: None, outside: None };
+        super::run::run_and_report(request, &folder, true)
     }
 }

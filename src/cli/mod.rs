@@ -2,6 +2,7 @@
 
 mod bench;
 mod generate;
+mod merge;
 mod report;
 mod rules;
 mod run;
@@ -55,6 +56,8 @@ enum Command {
     Verify(verify::Verify),
     /// Solve a dataset under several rule sets, and write a run's folder
     Run(run::Run),
+    /// Join the shards of a run, or of a generated dataset
+    Merge(merge::Merge),
     /// Compute a run's reports again from its results
     Report(report::Report),
     /// Solve puzzles in a judge format, or one in plain notation
@@ -80,6 +83,7 @@ impl Cli {
             Command::Generate(command) => command.execute(memory),
             Command::Verify(command) => command.execute(memory),
             Command::Run(command) => command.execute(memory),
+            Command::Merge(command) => command.execute(),
             Command::Report(command) => command.execute(),
             Command::Solve(command) => command.execute(memory),
             Command::Rules(command) => command.execute(),

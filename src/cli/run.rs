@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
+use indicatif::HumanCount;
 
 use super::Status;
 use super::values::{self, NodeLimit};
+use crate::format::run_files;
+use crate::format::shard::Shard;
 use crate::run::plan::{self, Plan};
-use crate::run::{self, DEFAULT_NODE_LIMIT, Job, Settings};
+use crate::run::{self, DEFAULT_NODE_LIMIT, Ending, Request, Settings};
 use crate::search::Goal;
 use crate::terminal::{counted, note, print};
 use crate::{dataset, report};
@@ -27,7 +30,7 @@ enum PlanName {
 pub struct Run {
     /// The dataset's CSV file
     dataset: PathBuf,
-    /// The run's folder
+    /// The run's folder; the same command continues an interrupted run there
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// Which rule sets to run
@@ -51,6 +54,9 @@ pub struct Run {
     /// Stop a solve after this much CPU time
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     time_limit: Option<Duration>,
+    /// Solve only the I-th of N shares of the instances, for `prunelab merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     /// Leave the reports to a later `prunelab report`
     #[arg(long)]
     no_report: bool,
@@ -73,43 +79,49 @@ impl Run {
         let node_limit = self.node_limit.map_or(Some(DEFAULT_NODE_LIMIT), |limit| limit.0);
         let settings =
             Settings { repeats: self.repeats, node_limit, time_limit: self.time_limit, memory };
-        run_and_report(&plan::jobs(&instances, &lineups), settings, &self.output, !self.no_report)
+        let jobs = plan::jobs(&instances, &lineups);
+        let request = Request { jobs: &jobs, settings, shard: self.shard, outside: None };
+        run_and_report(request, &self.output, !self.no_report)
     }
 }
 
 /// A flag that Ctrl-C and SIGTERM set. A second signal ends the program at once.
-pub fn stop_on_signal() -> Result<&'static AtomicBool> {
-    static STOP: AtomicBool = AtomicBool::new(false);
+pub static STOP: AtomicBool = AtomicBool::new(false);
+
+/// Starts or continues a run, until it is finished or [`STOP`] is set.
+pub fn run_and_report(request: Request, folder: &Path, with_report: bool) -> Result<Status> {
     ctrlc::set_handler(|| {
         if STOP.swap(true, Relaxed) {
             std::process::exit(Status::Interrupted as i32);
         }
     })?;
-    Ok(&STOP)
+    conclude(&run::execute(request, folder, &STOP)?, folder, with_report)
 }
 
-pub fn run_and_report(
-    jobs: &[Job],
-    settings: Settings,
-    folder: &Path,
-    with_report: bool,
-) -> Result<Status> {
-    let ending = run::execute(jobs, settings, folder, stop_on_signal()?)?;
-    if ending.solves_done < ending.solves {
-        let (done, all) = (ending.solves_done, counted(ending.solves, "solve"));
-        note(format_args!("Stopped after {done} of {all}. Their rows are in {}", folder.display()));
+/// Writes the reports that are due, says how the run ended, and gives its exit status.
+pub fn conclude(ending: &Ending, folder: &Path, with_report: bool) -> Result<Status> {
+    let (solves, name) = (counted(ending.solves, "solve"), folder.display());
+    if ending.counts.solves < ending.solves {
+        let done = HumanCount(ending.counts.solves);
+        note(format_args!(
+            "Stopped after {done} of {solves}. The same command continues in {name}"
+        ));
         return Ok(Status::Interrupted);
     }
-    if with_report {
+    let has_reports = run_files::REPORTS.iter().all(|report| folder.join(report).exists());
+    if with_report && ending.solves > 0 && !(ending.was_finished && has_reports) {
         print(report::write(folder)?)?;
     }
-    note(format_args!("Wrote {} to {}", counted(ending.solves, "solve"), folder.display()));
-    if ending.failed_checks > 0 {
+    match ending.was_finished {
+        true => note(format_args!("The run in {name} is already finished, with {solves}.")),
+        false => note(format_args!("Wrote {solves} to {name}")),
+    }
+    let run::Counts { failed_checks, rejected, .. } = ending.counts;
+    if failed_checks > 0 {
         note(format_args!(
             "error: {} of sound rule sets failed a check. Test the labels with `prunelab verify`.",
-            counted(ending.failed_checks, "answer")
+            counted(failed_checks, "answer")
         ));
-        return Ok(Status::CheckFailed);
     }
-    Ok(Status::Done)
+    Ok(if failed_checks + rejected > 0 { Status::CheckFailed } else { Status::Done })
 }

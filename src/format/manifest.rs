@@ -5,17 +5,24 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::shard::Shard;
 use super::{output, run_files};
 
 pub const FORMAT_VERSION: u32 = 1;
+/// A hash of the code of the searches, rules, tables and generators, from `build.rs`.
+pub const SEARCH_SIGNATURE: &str = env!("SEARCH_SIGNATURE");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     pub format_version: u32,
     pub program_version: String,
+    #[serde(default)]
+    pub search_signature: String,
     pub command_line: Vec<String>,
     /// Of the folder's `dataset.csv`.
     pub dataset_sha256: String,
+    /// A shard keeps the whole dataset, but counts only its own instances and solves.
+    pub shard: Option<Shard>,
     pub instances: u64,
     pub processor: String,
     /// `avx2+bmi2` or `portable`.
@@ -31,6 +38,19 @@ pub struct Manifest {
     pub solves: u64,
     pub finished: bool,
     pub wall_seconds: f64,
+    /// Where the solves were timed: more than one after a merge, or a move to another machine.
+    #[serde(default)]
+    pub machines: Vec<Machine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub shard: Option<Shard>,
+    /// Recorded for shards only.
+    pub host: Option<String>,
+    pub processor: String,
+    pub instructions: String,
+    pub threads: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,6 +92,9 @@ pub struct SetEntry {
     pub name: String,
     pub rules: Vec<String>,
     pub sound: bool,
+    /// The command line, if this is an outside program and no rule set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<Vec<String>>,
 }
 
 impl Manifest {

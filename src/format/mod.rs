@@ -2,11 +2,14 @@
 
 pub mod cell;
 pub mod dataset;
+pub mod lock;
 pub mod manifest;
 pub mod output;
 pub mod results;
+pub mod shard;
 pub mod sheet;
 pub mod spelling;
+pub mod stream;
 
 /// The files of a run's folder.
 pub mod run_files {
@@ -15,4 +18,6 @@ pub mod run_files {
     pub const CUTS: &str = "cuts.csv";
     pub const SUMMARY: &str = "summary.csv";
     pub const MANIFEST: &str = "run.json";
+    /// What `report` makes of the others.
+    pub const REPORTS: [&str; 1] = [SUMMARY];
 }

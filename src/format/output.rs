@@ -7,19 +7,40 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// What the name of every temporary file starts with.
+pub const TEMPORARY: &str = ".prunelab-";
 
 /// Temporary files that get the permissions of ordinary ones.
 pub fn temporary_files<'a, 'b>() -> tempfile::Builder<'a, 'b> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".prunelab-").permissions(Permissions::from_mode(0o666));
+    builder.prefix(TEMPORARY).permissions(Permissions::from_mode(0o666));
     builder
 }
 
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// What the names of an output's temporary files start with.
+pub fn temporary_prefix(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    format!("{TEMPORARY}{:016x}-", xxh3_64(name.as_encoded_bytes()))
+}
+
 fn temporary_beside(path: &Path) -> Result<NamedTempFile> {
-    let folder =
-        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    Ok(temporary_files().tempfile_in(folder)?)
+    fs::create_dir_all(folder_of(path))?;
+    Ok(temporary_files().prefix(&temporary_prefix(path)).tempfile_in(folder_of(path))?)
+}
+
+/// Removes the temporary files and folders that a killed process left. The caller holds the lock.
+pub fn remove_leftovers(folder: &Path, prefix: &str) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(prefix) {
+            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        }
+    }
 }
 
 fn fill(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<NamedTempFile> {

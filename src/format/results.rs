@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use serde::Serialize;
+use anyhow::{Context, Result, ensure};
 
+use super::manifest::Manifest;
 use super::sheet::Sheet;
 use super::spelling::unknown_name;
+use super::stream::{Cells, WholeRows};
 
-pub const COLUMNS: [&str; 16] = [
+pub const COLUMNS: [&str; 19] = [
     "id",
     "puzzle",
     "metric",
@@ -25,13 +26,15 @@ pub const COLUMNS: [&str; 16] = [
     "cpu_ns",
     "wall_ns",
     "nodes_before_last",
+    "cuts",
+    "reason",
+    "peak_memory_bytes",
 ];
 
 pub const CUT_COLUMNS: [&str; 4] = ["id", "config", "rule", "cuts"];
 
 /// How a solve ended: the `outcome` column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "&str")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Solved,
     NoSolution,
@@ -62,24 +65,22 @@ impl Verdict {
         }
     }
 
+    pub fn is_answer(self) -> bool {
+        matches!(self, Self::Solved | Self::NoSolution)
+    }
+
     pub fn is_cut_off(self) -> bool {
         matches!(self, Self::NodeLimit | Self::TimeLimit)
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         let found = Self::ALL.into_iter().find(|verdict| verdict.name().eq_ignore_ascii_case(text));
         found.with_context(|| unknown_name("outcome", text, Self::ALL.map(Self::name)))
     }
 }
 
-impl From<Verdict> for &str {
-    fn from(verdict: Verdict) -> Self {
-        verdict.name()
-    }
-}
-
-/// Its fields are in the order of [`COLUMNS`]. Writers guard `id` and `config`.
-#[derive(Clone, Copy, Debug, Serialize)]
+/// Its fields are in the order of [`COLUMNS`].
+#[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
     pub id: &'a str,
     pub puzzle: &'a str,
@@ -98,30 +99,59 @@ pub struct Row<'a> {
     pub cpu_ns: u64,
     pub wall_ns: u64,
     pub nodes_before_last: Option<u64>,
+    /// Of all rules together. It also tells whether the solve's rows in `cuts.csv` are all there.
+    pub cuts: Option<u64>,
+    /// Why the answer failed a check, or the program was rejected.
+    pub reason: &'a str,
+    /// Of an outside program.
+    pub peak_memory_bytes: Option<u64>,
 }
 
-/// Hands each row to `visit`, whose errors get the file and line added.
+impl Row<'_> {
+    pub fn write(&self, output: &mut Vec<u8>) {
+        let mut cells = Cells(output);
+        cells.text(self.id).word(self.puzzle).word(self.metric);
+        cells.number(self.depth).number(self.limit).word(self.goal).text(self.config);
+        cells.number(Some(self.repeat)).word(self.outcome.name()).number(Some(self.wrong));
+        cells.number(self.length).text(self.solution).number(self.nodes);
+        cells.number(Some(self.cpu_ns)).number(Some(self.wall_ns)).number(self.nodes_before_last);
+        cells.number(self.cuts).text(self.reason).number(self.peak_memory_bytes).end();
+    }
+
+    /// Writes this solve's row of `cuts.csv` for one rule.
+    pub fn write_cuts(&self, rule: &str, cuts: u64, output: &mut Vec<u8>) {
+        Cells(output).text(self.id).text(self.config).word(rule).number(Some(cuts)).end();
+    }
+}
+
+/// How many rows to read of a file in a run's folder. The last row of an unfinished run may be
+/// torn, or still on its way.
+fn rows_to_read(path: &Path, manifest: Option<&Manifest>, columns: &[&str]) -> Result<u64> {
+    match manifest {
+        Some(manifest) if !manifest.finished => WholeRows::open(path, columns)?.count(),
+        _ => Ok(u64::MAX),
+    }
+}
+
+fn manifest_beside(path: &Path) -> Result<Option<Manifest>> {
+    Manifest::read(path.parent().unwrap_or(path))
+}
+
+/// Hands each row to `visit`, whose errors get the file and line added. If the `run.json` beside
+/// the file says that the run is unfinished, a torn last row is left out; if finished, missing
+/// rows are an error.
 pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
+    let manifest = manifest_beside(path)?;
+    let most = rows_to_read(path, manifest.as_ref(), &COLUMNS)?;
+    if most == 0 {
+        return Ok(());
+    }
     let mut sheet = Sheet::open(path, &COLUMNS[..15], u64::MAX)?;
-    let [
-        id,
-        puzzle,
-        metric,
-        depth,
-        limit,
-        goal,
-        config,
-        repeat,
-        outcome,
-        wrong,
-        length,
-        solution,
-        nodes,
-        cpu_ns,
-        wall_ns,
-        before_last,
-    ] = COLUMNS.map(|name| sheet.column(name));
-    while sheet.advance()? {
+    let [id, puzzle, metric, depth, limit, goal, config, repeat, outcome, wrong, rest @ ..] =
+        COLUMNS.map(|name| sheet.column(name));
+    let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, peak_memory] = rest;
+    let mut rows = 0;
+    while rows < most && sheet.advance()? {
         let mut visit_row = || {
             visit(Row {
                 id: sheet.text(id),
@@ -140,9 +170,20 @@ pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()>
                 cpu_ns: sheet.required_number(cpu_ns)?,
                 wall_ns: sheet.required_number(wall_ns)?,
                 nodes_before_last: sheet.number(before_last)?,
+                cuts: sheet.number(cuts)?,
+                reason: sheet.text(reason),
+                peak_memory_bytes: sheet.number(peak_memory)?,
             })
         };
         visit_row().map_err(|cause| sheet.fault(cause))?;
+        rows += 1;
     }
+    let solves = manifest.filter(|manifest| manifest.finished).map_or(0, |run| run.solves);
+    ensure!(
+        rows >= solves,
+        "{} is cut off: it has {rows} of the finished run's {solves} rows. The run's command \
+         repairs it; to report on rows that you chose, copy them to a folder without run.json",
+        path.display()
+    );
     Ok(())
 }

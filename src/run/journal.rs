@@ -1,173 +1,182 @@
 //! Streaming rows to `results.csv` and `cuts.csv`, and putting them in order at the end.
+//!
+//! At every moment both files hold their solves in the same order, so that [`super::recovery`]
+//! can read them side by side.
 
-use std::fs::File;
-use std::io::Write;
-use std::ops::Range;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
-use crate::format::output::{self, cannot_write};
-use crate::format::results::{self, COLUMNS, CUT_COLUMNS};
-use crate::format::run_files;
+use super::outbox::{Counts, Outbox, Pending, Stretch};
+use crate::format::output::{TEMPORARY, cannot_write};
+use crate::format::results::{COLUMNS, CUT_COLUMNS};
+use crate::format::{run_files, stream};
 
-/// In the order in which they are written: a solve's row in the results says that its cuts are in.
-const FILES: [(&str, &[&str]); 2] =
+/// In the order in which they are written.
+pub const FILES: [(&str, &[&str]); 2] =
     [(run_files::CUTS, &CUT_COLUMNS), (run_files::RESULTS, &COLUMNS)];
 
-/// Solves with consecutive row numbers, and where their bytes lie in each file.
-#[derive(Clone)]
-struct Stretch {
-    rows: Range<u64>,
-    bytes: [Range<usize>; 2],
-}
-
-struct Pending {
-    writers: [csv::Writer<Vec<u8>>; 2],
-    solves: Vec<Stretch>,
-}
-
-impl Default for Pending {
-    fn default() -> Self {
-        let writer = |_| csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        Self { writers: std::array::from_fn(writer), solves: Vec::new() }
-    }
-}
-
-/// One worker's rows that are not yet on disk, on a cache line of their own.
+/// The whole solves in a folder's files.
 #[derive(Default)]
-#[repr(align(128))]
-pub struct Outbox(Mutex<Pending>);
-
-impl Outbox {
-    /// `number` is the row's place in the finished run.
-    pub fn add<'a>(
-        &self,
-        number: u64,
-        row: &results::Row,
-        cuts: impl Iterator<Item = (&'a str, u64)>,
-    ) {
-        const IN_MEMORY: &str = "writing to memory";
-        let Pending { writers, solves } = &mut *self.0.lock().expect("no panic under this lock");
-        let starts = writers.each_ref().map(|writer| writer.get_ref().len());
-        for (rule, cuts) in cuts {
-            writers[0].serialize((row.id, row.config, rule, cuts)).expect(IN_MEMORY);
-        }
-        writers[1].serialize(row).expect(IN_MEMORY);
-        let bytes = std::array::from_fn(|file| {
-            writers[file].flush().expect(IN_MEMORY);
-            starts[file]..writers[file].get_ref().len()
-        });
-        solves.push(Stretch { rows: number..number + 1, bytes });
-    }
+pub struct Contents {
+    /// In the order in which they lie there.
+    pub stretches: Vec<Stretch>,
+    pub counts: Counts,
 }
 
-struct Stream {
-    path: PathBuf,
-    file: File,
-    header_bytes: usize,
-    length: usize,
-}
-
-impl Stream {
-    /// All of the bytes or, if the disk is full, none.
-    fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = self.file.write_all_at(bytes, self.length as u64);
-        written
-            .inspect_err(|_| drop(self.file.set_len(self.length as u64)))
-            .with_context(|| cannot_write(&self.path))?;
-        self.length += bytes.len();
-        Ok(())
+impl Contents {
+    /// How long each file is without what follows the last whole solve.
+    pub fn lengths(&self) -> [u64; 2] {
+        [0, 1].map(|file| match self.stretches.last() {
+            Some(last) => last.bytes[file].end,
+            None => stream::header(FILES[file].1).len() as u64,
+        })
     }
 
-    fn copy(&self, bytes: Range<usize>, buffer: &mut [u8], output: &mut dyn Write) -> Result<()> {
-        for start in bytes.clone().step_by(buffer.len()) {
-            let length = buffer.len().min(bytes.end - start);
-            self.file.read_exact_at(&mut buffer[..length], start as u64)?;
-            output.write_all(&buffer[..length])?;
-        }
-        Ok(())
+    /// Whether the folder's files hold these solves in order, and nothing else.
+    pub fn is_all_of(&self, folder: &Path) -> bool {
+        let stored = FILES.map(|(name, _)| fs::metadata(folder.join(name)).ok().map(|m| m.len()));
+        self.is_in_order() && stored == self.lengths().map(Some)
+    }
+
+    fn is_in_order(&self) -> bool {
+        self.stretches.is_sorted_by_key(|stretch| stretch.numbers.start)
     }
 }
 
 pub struct Journal {
-    streams: Vec<Stream>,
-    /// In the order in which they lie in the files.
-    stretches: Vec<Stretch>,
-    rows: u64,
+    folder: PathBuf,
+    files: Vec<File>,
+    contents: Contents,
 }
 
 impl Journal {
-    pub fn create(folder: &Path) -> Result<Self> {
-        let stream = |(name, columns): (&str, &[&str])| {
-            let (path, header) = (folder.join(name), columns.join(",") + "\n");
-            let file = File::create_new(&path).with_context(|| cannot_write(&path))?;
-            let mut stream = Stream { path, file, header_bytes: header.len(), length: 0 };
-            stream.append(header.as_bytes()).map(|()| stream)
-        };
-        Ok(Self {
-            streams: FILES.into_iter().map(stream).collect::<Result<_>>()?,
-            stretches: Vec::new(),
-            rows: 0,
-        })
-    }
-
-    pub fn rows(&self) -> u64 {
-        self.rows
-    }
-
-    /// Empties the outboxes into the files.
-    pub fn flush(&mut self, outboxes: &[Outbox]) -> Result<()> {
-        let take = |outbox: &Outbox| {
-            std::mem::take(&mut *outbox.0.lock().expect("no panic under this lock"))
-        };
-        let taken: Vec<Pending> = outboxes.iter().map(take).collect();
-        let mut solves: Vec<_> = taken
-            .iter()
-            .flat_map(|pending| pending.solves.iter().map(move |solve| (solve, pending)))
-            .collect();
-        solves.sort_by_key(|(solve, _)| solve.rows.start);
-
-        let mut texts = [Vec::new(), Vec::new()];
-        for (solve, pending) in &solves {
-            let bytes: [Range<usize>; 2] = std::array::from_fn(|file| {
-                let start = self.streams[file].length + texts[file].len();
-                texts[file]
-                    .extend_from_slice(&pending.writers[file].get_ref()[solve.bytes[file].clone()]);
-                start..start + solve.bytes[file].len()
+    /// Opens or creates the files, and drops whatever follows their `contents`.
+    pub fn open(folder: &Path, contents: Contents) -> Result<Self> {
+        let open = |((name, columns), length): ((&str, &[&str]), u64)| {
+            let path = folder.join(name);
+            let mut options = File::options();
+            let file = options.write(true).create(true).open(&path).and_then(|file| {
+                file.write_all_at(stream::header(columns).as_bytes(), 0)?;
+                file.set_len(length).map(|()| file)
             });
-            match self.stretches.last_mut() {
-                Some(last) if last.rows.end == solve.rows.start => {
-                    (last.rows.end, last.bytes[0].end, last.bytes[1].end) =
-                        (solve.rows.end, bytes[0].end, bytes[1].end);
-                }
-                _ => self.stretches.push(Stretch { rows: solve.rows.clone(), bytes }),
+            file.with_context(|| cannot_write(&path))
+        };
+        let files = FILES.into_iter().zip(contents.lengths()).map(open).collect::<Result<_>>()?;
+        Ok(Self { folder: folder.to_owned(), files, contents })
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.contents.counts
+    }
+
+    /// Empties the outboxes into the files: all of their rows or, if the disk is full, none.
+    pub fn flush(&mut self, outboxes: &[Outbox]) -> Result<()> {
+        let taken: Vec<Pending> = outboxes.iter().map(Outbox::take).collect();
+        let mut pieces: Vec<_> = (taken.iter())
+            .flat_map(|pending| pending.stretches.iter().map(move |piece| (piece, pending)))
+            .collect();
+        pieces.sort_by_key(|(piece, _)| piece.numbers.start);
+
+        let starts = self.contents.lengths();
+        let append = |file: usize| {
+            let mut writer = BufWriter::with_capacity(1 << 16, &self.files[file]);
+            writer.seek(SeekFrom::Start(starts[file]))?;
+            for (Stretch { bytes, .. }, pending) in &pieces {
+                let (start, end) = (bytes[file].start as usize, bytes[file].end as usize);
+                writer.write_all(&pending.texts[file][start..end])?;
             }
+            writer.flush()
+        };
+        for (file, (name, _)) in FILES.into_iter().enumerate() {
+            let undo = |_: &_| drop([1, 0].map(|file| self.files[file].set_len(starts[file])));
+            append(file)
+                .inspect_err(undo)
+                .with_context(|| cannot_write(&self.folder.join(name)))?;
         }
-        for (stream, text) in self.streams.iter_mut().zip(&texts) {
-            stream.append(text)?;
+
+        let mut ends = starts;
+        for (piece, _) in pieces {
+            let bytes = [0, 1].map(|file| {
+                let start = ends[file];
+                ends[file] += piece.bytes[file].end - piece.bytes[file].start;
+                start..ends[file]
+            });
+            Stretch { numbers: piece.numbers.clone(), bytes }
+                .append_to(&mut self.contents.stretches);
         }
-        self.rows += solves.len() as u64;
+        taken.iter().for_each(|pending| self.contents.counts += pending.counts);
         Ok(())
     }
 
-    /// Sorts the rows, so that the files do not depend on the threads.
-    pub fn put_in_order(mut self) -> Result<()> {
-        if self.stretches.is_sorted_by_key(|stretch| stretch.rows.start) {
+    /// Makes the rows so far outlast the machine, too.
+    pub fn sync(&self) -> Result<()> {
+        self.files.iter().try_for_each(File::sync_data).with_context(|| cannot_write(&self.folder))
+    }
+
+    /// Sorts the rows, so that the files depend on neither threads nor interruptions.
+    pub fn put_in_order(self) -> Result<()> {
+        if self.contents.is_in_order() {
             return Ok(());
         }
-        self.stretches.sort_by_key(|stretch| stretch.rows.start);
-        let mut buffer = vec![0; 1 << 16];
-        for (file, stream) in self.streams.iter().enumerate() {
-            output::replace(&stream.path, |output| {
-                stream.copy(0..stream.header_bytes, &mut buffer, output)?;
-                self.stretches.iter().try_for_each(|stretch| {
-                    stream.copy(stretch.bytes[file].clone(), &mut buffer, output)
-                })
-            })?;
+        let copies = sorted_copies(&self.folder);
+        let written = write_in_order(&[(&self.folder, &self.contents)], &copies);
+        written.inspect_err(|_| discard(&copies))?;
+        for (copy, (name, _)) in copies.iter().zip(FILES) {
+            fs::rename(copy, self.folder.join(name)).with_context(|| cannot_write(&self.folder))?;
         }
         Ok(())
     }
+}
+
+fn sorted_copies(folder: &Path) -> [PathBuf; 2] {
+    FILES.map(|(name, _)| folder.join(format!("{TEMPORARY}sorted-{name}")))
+}
+
+/// The results go first: left alone, their copy would pass for a whole one.
+fn discard(copies: &[PathBuf; 2]) {
+    let _ = fs::remove_file(&copies[1]);
+    let _ = fs::remove_file(&copies[0]);
+}
+
+/// Completes or undoes a sort that was killed. Both copies are whole before the first is renamed,
+/// so a lone copy of the results belongs with the cuts that are now in place.
+pub fn settle_sort(folder: &Path) -> Result<()> {
+    let copies = sorted_copies(folder);
+    if copies[1].exists() && !copies[0].exists() {
+        let results = folder.join(run_files::RESULTS);
+        fs::rename(&copies[1], &results).with_context(|| cannot_write(&results))?;
+    }
+    discard(&copies);
+    Ok(())
+}
+
+/// Writes the solves of one or more folders to two new files, by number.
+pub fn write_in_order(sources: &[(&Path, &Contents)], targets: &[PathBuf; 2]) -> Result<()> {
+    let mut stretches: Vec<_> = (sources.iter().enumerate())
+        .flat_map(|(source, (_, contents))| contents.stretches.iter().map(move |s| (source, s)))
+        .collect();
+    stretches.sort_by_key(|(_, stretch)| stretch.numbers.start);
+    let mut buffer = vec![0; 1 << 16];
+    for (file, ((name, columns), target)) in FILES.into_iter().zip(targets).enumerate() {
+        let mut write = || {
+            let inputs = sources.iter().map(|(folder, _)| File::open(folder.join(name)));
+            let inputs: Vec<File> = inputs.collect::<io::Result<_>>()?;
+            let mut output = BufWriter::with_capacity(1 << 16, File::create(target)?);
+            output.write_all(stream::header(columns).as_bytes())?;
+            for &(source, Stretch { bytes, .. }) in &stretches {
+                for start in bytes[file].clone().step_by(buffer.len()) {
+                    let length = buffer.len().min((bytes[file].end - start) as usize);
+                    inputs[source].read_exact_at(&mut buffer[..length], start)?;
+                    output.write_all(&buffer[..length])?;
+                }
+            }
+            output.into_inner()?.sync_data()
+        };
+        write().with_context(|| cannot_write(&target.with_file_name(name)))?;
+    }
+    Ok(())
 }

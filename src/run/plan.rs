@@ -4,8 +4,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::Job;
 use crate::dataset::Instance;
+use crate::format::manifest::{PuzzlePlan, RuleEntry, SetEntry};
 use crate::format::spelling::unknown_name;
-use crate::puzzles::{PUZZLES, Puzzle};
+use crate::puzzles::{self, PUZZLES, Puzzle};
 use crate::search::{Goal, Guarantee, RuleBook, RuleSet, UnknownRule};
 
 #[derive(Clone, Debug)]
@@ -19,11 +20,23 @@ pub enum Plan {
     Sets(Vec<String>),
 }
 
-/// A named rule set: the `config` column.
+/// A named rule set or outside program: the `config` column.
 pub struct Config {
     pub name: String,
     pub rules: RuleSet,
     pub guarantee: Guarantee,
+    /// The command line, if this is an outside program.
+    pub program: Option<Vec<String>>,
+}
+
+impl Config {
+    /// An outside program, whose tasks go to the [`super::Worker`] of the run's request. A folder
+    /// is continued or merged only with the same `command_line`, so it should hold all else that
+    /// decides the verdicts, such as the hash of a file of answers.
+    pub fn outside(name: String, command_line: Vec<String>) -> Self {
+        let (rules, guarantee) = (RuleSet::NONE, Guarantee::SameLength);
+        Self { name, rules, guarantee, program: Some(command_line) }
+    }
 }
 
 /// The sets of one puzzle and metric.
@@ -31,6 +44,45 @@ pub struct Lineup {
     pub puzzle: &'static dyn Puzzle,
     pub book: RuleBook,
     pub configs: Vec<Config>,
+}
+
+impl Lineup {
+    /// What a run's manifest says of it.
+    pub fn plan(&self) -> PuzzlePlan {
+        let Self { puzzle, book, configs } = self;
+        let rule = |place: usize| RuleEntry {
+            name: book.rules[place].name.to_owned(),
+            guarantee: book.rules[place].guarantee(book.goal).name().to_owned(),
+            help: book.rules[place].help.to_owned(),
+        };
+        let set = |config: &Config| SetEntry {
+            name: config.name.clone(),
+            rules: book.names(config.rules).map(str::to_owned).collect(),
+            sound: config.guarantee != Guarantee::Unsound,
+            program: config.program.clone(),
+        };
+        PuzzlePlan {
+            puzzle: puzzle.name().to_owned(),
+            metric: puzzle.metric().unwrap_or_default().to_owned(),
+            goal: book.goal.name().to_owned(),
+            rules: book.usable().iter().map(rule).collect(),
+            sets: configs.iter().map(set).collect(),
+        }
+    }
+
+    /// Enough of a stored run's lineup to place and count its rows, though not to solve with.
+    pub fn recorded(plan: &PuzzlePlan) -> Result<Self> {
+        let puzzle = puzzles::find(&plan.puzzle, &plan.metric)?;
+        let config = |set: &SetEntry| match (set.name.clone(), set.program.clone()) {
+            (name, Some(command_line)) => Config::outside(name, command_line),
+            (name, program) => {
+                let guarantee = if set.sound { Guarantee::SameLength } else { Guarantee::Unsound };
+                Config { name, rules: RuleSet::NONE, guarantee, program }
+            }
+        };
+        let configs = plan.sets.iter().map(config).collect();
+        Ok(Self { puzzle, book: puzzle.rule_book(None), configs })
+    }
 }
 
 /// Reads a set of one puzzle, with an error that suggests the nearest name.
@@ -72,7 +124,8 @@ impl Plan {
                     && !(matches!(self, Self::Sets(_))
                         && configs.iter().any(|config| config.name == name))
                 {
-                    configs.push(Config { name, rules, guarantee: book.guarantee(rules) });
+                    let guarantee = book.guarantee(rules);
+                    configs.push(Config { name, rules, guarantee, program: None });
                 }
             }
             ensure!(

@@ -1,84 +1,131 @@
-//! The order in which solves are handed out.
+//! Which solves a run has, and the order in which they are handed out.
 //!
 //! A worker claims one solve at a time, so a hard one holds up nothing else. All solves of an
 //! instance come together, so that drift in the machine's speed touches its sets alike. Blocks of
 //! instances come in a shuffled order, so that the work done is a fair sample of the work left.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rand::seq::SliceRandom;
 
-use super::Job;
+use super::{Job, Task};
+use crate::format::shard::Shard;
 use crate::puzzles::random;
 
 const BLOCKS: usize = 4096;
 
-/// One solve.
-#[derive(Clone, Copy, Debug)]
-pub struct Task {
-    /// Its place among the rows of the finished run: by job, repeat and set.
-    pub row: u64,
-    pub job: usize,
-    /// From 0.
-    pub repeat: u32,
-    pub config: usize,
+/// The places of the jobs, by puzzle, depth and limit. Shards are dealt from it like cards, so
+/// each gets its share of every kind, give or take one instance.
+pub fn deck(jobs: &[Job]) -> Vec<usize> {
+    let mut deck = Vec::from_iter(0..jobs.len());
+    deck.sort_by_key(|&place| {
+        let instance = jobs[place].instance;
+        (instance.puzzle.name(), instance.puzzle.metric(), instance.claim.depth(), instance.limit)
+    });
+    deck
 }
 
-struct Entry {
-    job: u32,
-    configs: u32,
-    first_row: u64,
+/// The places of a shard's jobs, in the dataset's order.
+pub fn share(deck: &[usize], shard: Shard) -> Vec<usize> {
+    let dealt = (0..).map_while(|nth| deck.get(shard.item(nth) as usize));
+    let mut places: Vec<usize> = dealt.copied().collect();
+    places.sort_unstable();
+    places
 }
 
-pub struct Schedule {
-    entries: Vec<Entry>,
-    repeats: u64,
-    len: u64,
-    claimed: AtomicU64,
+/// Numbers the solves of some jobs as their rows lie in the finished run.
+pub struct Numbering<'a> {
+    pub jobs: &'a [Job<'a>],
+    pub repeats: u32,
+    /// Each job's first number, and the end.
+    starts: Vec<u64>,
 }
 
-impl Schedule {
-    pub fn new(jobs: &[Job], repeats: u32) -> Self {
-        let (repeats, mut len) = (u64::from(repeats), 0);
-        let entry = |(job, Job { lineup, .. }): (u32, &Job)| {
-            let entry = Entry { job, configs: lineup.configs.len() as u32, first_row: len };
-            len += u64::from(entry.configs) * repeats;
-            entry
-        };
-        let mut entries: Vec<Entry> = (0..).zip(jobs).map(entry).collect();
-        let mut turns = Vec::from_iter(0..BLOCKS);
-        turns.shuffle(&mut random::stream("schedule", 0, 0, 0));
-        let block = jobs.len().div_ceil(BLOCKS).max(16.min(jobs.len() / 256)).max(1);
-        entries.sort_by_key(|entry| turns[entry.job as usize / block]);
-        Self { entries, repeats, len, claimed: AtomicU64::new(0) }
+impl<'a> Numbering<'a> {
+    pub fn new(jobs: &'a [Job<'a>], repeats: u32) -> Self {
+        let ends = jobs.iter().scan(0, |end, job| {
+            *end += job.lineup.configs.len() as u64 * u64::from(repeats);
+            Some(*end)
+        });
+        Self { jobs, repeats, starts: std::iter::once(0).chain(ends).collect() }
     }
 
     pub fn len(&self) -> u64 {
-        self.len
+        self.starts[self.jobs.len()]
+    }
+
+    pub fn of_job(&self, job: usize) -> Range<u64> {
+        self.starts[job]..self.starts[job + 1]
+    }
+
+    pub fn task(&self, job: usize, repeat: u32, place: usize) -> Task<'a> {
+        let Job { instance, lineup } = self.jobs[job];
+        let number = self.starts[job] + (repeat as usize * lineup.configs.len() + place) as u64;
+        Task { instance, lineup, config: &lineup.configs[place], repeat, job, place, number }
+    }
+}
+
+/// A set of solves, by number.
+#[derive(Default)]
+pub struct Done(Vec<u64>);
+
+impl Done {
+    pub fn contains(&self, number: u64) -> bool {
+        self.0.get((number / 64) as usize).is_some_and(|word| word >> (number % 64) & 1 == 1)
+    }
+
+    pub fn insert(&mut self, number: u64) {
+        let word = (number / 64) as usize;
+        self.0.resize(self.0.len().max(word + 1), 0);
+        self.0[word] |= 1 << (number % 64);
+    }
+}
+
+/// On a cache line of its own, as every worker writes it.
+#[repr(align(128))]
+struct Tickets(AtomicU64);
+
+pub struct Schedule<'a> {
+    numbering: &'a Numbering<'a>,
+    done: Done,
+    /// The jobs that have solves left.
+    order: Vec<u32>,
+    tickets: Tickets,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(numbering: &'a Numbering<'a>, done: Done) -> Self {
+        let jobs = numbering.jobs.len();
+        let block = jobs.div_ceil(BLOCKS).max(16.min(jobs / 256)).max(1);
+        let mut starts = Vec::from_iter((0..jobs).step_by(block));
+        starts.shuffle(&mut random::stream("schedule", 0, 0, 0));
+        let order = (starts.into_iter().flat_map(|start| start..jobs.min(start + block)))
+            .filter(|&job| !numbering.of_job(job).all(|number| done.contains(number)))
+            .map(|job| job as u32)
+            .collect();
+        Self { numbering, done, order, tickets: Tickets(AtomicU64::new(0)) }
     }
 
     /// One worker's share: each call claims the next solve that no worker has.
-    pub fn claims(&self) -> impl Iterator<Item = Task> {
-        let (mut place, mut first_ticket) = (0, 0);
-        std::iter::from_fn(move || {
-            let ticket = self.claimed.fetch_add(1, Relaxed);
+    pub fn claims(&self) -> impl Iterator<Item = Task<'a>> {
+        let (mut turn, mut first_ticket) = (0, 0);
+        let claim = move || {
+            let ticket = self.tickets.0.fetch_add(1, Relaxed);
             loop {
-                let Entry { job, configs, first_row } = *self.entries.get(place)?;
-                let (configs, within) = (u64::from(configs), ticket - first_ticket);
-                if within < configs * self.repeats {
+                let job = *self.order.get(turn)? as usize;
+                let configs = self.numbering.jobs[job].lineup.configs.len() as u64;
+                let (within, solves) =
+                    (ticket - first_ticket, configs * u64::from(self.numbering.repeats));
+                if within < solves {
                     // The sets take turns at going first, when the caches are coldest.
                     let repeat = within / configs;
-                    let config = (within + repeat + u64::from(job)) % configs;
-                    let row = first_row + repeat * configs + config;
-                    return Some(Task {
-                        row,
-                        job: job as usize,
-                        repeat: repeat as u32,
-                        config: config as usize,
-                    });
+                    let place = (within + repeat + job as u64) % configs;
+                    return Some(self.numbering.task(job, repeat as u32, place as usize));
                 }
-                (place, first_ticket) = (place + 1, first_ticket + configs * self.repeats);
+                (turn, first_ticket) = (turn + 1, first_ticket + solves);
             }
-        })
+        };
+        std::iter::from_fn(claim).filter(|task| !self.done.contains(task.number))
     }
 }

@@ -4,12 +4,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
+
 use super::check::{self, Found};
-use super::journal::Outbox;
 use super::plan::Config;
-use super::schedule::Task;
-use super::{Job, Settings};
-use crate::format::cell::guard;
+use super::{Job, Outbox, Settings, Task, Worker};
 use crate::format::results::{Row, Verdict};
 use crate::search::clock::thread_cpu_time;
 use crate::search::{Answer, Guarantee, Limits, Move, Outcome, Query, RuleSet, Stop};
@@ -20,9 +19,19 @@ const FAILURES_SHOWN: u64 = 10;
 
 /// The first sound answer to an instance, or a later one with a stronger guarantee.
 struct Witness<'a> {
-    set: &'a str,
-    guarantee: Guarantee,
+    /// `None` for a search off the clock.
+    set: Option<&'a Config>,
     solution: Option<Box<[Move]>>,
+}
+
+impl Witness<'_> {
+    fn guarantee(&self) -> Guarantee {
+        self.set.map_or(Guarantee::SameAnswer, |set| set.guarantee)
+    }
+}
+
+fn strength(witness: &Option<Witness>) -> Guarantee {
+    witness.as_ref().map_or(Guarantee::Unsound, Witness::guarantee)
 }
 
 pub struct Solver<'a> {
@@ -34,26 +43,33 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// Sets up the tables that the labels show to be needed.
     pub fn new(jobs: &'a [Job<'a>], settings: Settings, stop: &'a AtomicBool) -> Self {
         let witnesses = jobs.iter().map(|_| Mutex::new(None)).collect();
-        let solver = Self { jobs, settings, stop, witnesses, failed_checks: AtomicU64::new(0) };
+        Self { jobs, settings, stop, witnesses, failed_checks: AtomicU64::new(0) }
+    }
+
+    /// Takes note of a right answer that an earlier process found, so that the instance's other
+    /// sets are held against it as in an undisturbed run.
+    pub fn recall(&mut self, task: &Task<'a>, solution: Option<&str>) -> Result<()> {
+        let witness = self.witnesses[task.job].get_mut().expect("no panic under this lock");
+        if task.config.program.is_none() && task.config.guarantee < strength(witness) {
+            let moves = solution.map(|text| task.instance.puzzle.parse_moves(text)).transpose()?;
+            *witness = Some(Witness { set: Some(task.config), solution: moves.map(Box::from) });
+        }
+        Ok(())
+    }
+
+    /// Sets up the tables that the labels show to be needed.
+    pub fn prepare(&self) {
         let kind = |job: &Job| {
             (std::ptr::from_ref(job.lineup), job.instance.claim.depth(), job.instance.limit)
         };
-        for job in jobs.chunk_by(|a, b| kind(a) == kind(b)).map(|alike| &alike[0]) {
-            for config in &job.lineup.configs {
-                job.instance.puzzle.prepare(
-                    &solver.query(job, config.rules),
-                    job.instance.claim.depth().unwrap_or(0),
-                );
+        for job in self.jobs.chunk_by(|a, b| kind(a) == kind(b)).map(|alike| &alike[0]) {
+            for config in job.lineup.configs.iter().filter(|config| config.program.is_none()) {
+                let depth = job.instance.claim.depth().unwrap_or(0);
+                job.instance.puzzle.prepare(&self.query(job, config.rules), depth);
             }
         }
-        solver
-    }
-
-    pub fn failed_checks(&self) -> u64 {
-        self.failed_checks.load(Relaxed)
     }
 
     fn query(&self, job: &Job, rules: RuleSet) -> Query<'a> {
@@ -62,16 +78,56 @@ impl<'a> Solver<'a> {
         Query { limits, memory, ..Query::new(job.lineup.book.goal, job.instance.limit, rules) }
     }
 
-    pub fn solve(&self, task: Task, outbox: &Outbox) {
+    fn check(&self, place: usize, config: &'a Config, found: Found) -> Result<(), String> {
+        let job = &self.jobs[place];
+        check::against_instance(job.instance, job.lineup.book.goal, found)?;
+        let mut witness = self.witnesses[place].lock().expect("no panic under this lock");
+        let strongest = strength(&witness);
+        if config.guarantee == Guarantee::Unsound && strongest != Guarantee::SameAnswer {
+            // Its mistakes must be counted even if no sound set has run, so search off the clock.
+            let mut query = self.query(job, job.lineup.book.same_answer());
+            query.limits = Limits { cancel: Some(self.stop), ..Limits::default() };
+            let outcome = job.instance.puzzle.solve(&job.instance.state, &query).outcome;
+            if !matches!(outcome, Outcome::Stopped(_)) {
+                let solution = outcome.solution().map(Box::from);
+                *witness = Some(Witness { set: None, solution });
+            }
+        }
+        if let Some(known @ Witness { set, solution }) = &*witness
+            && !check::agree((found, config.guarantee), (solution.as_deref(), known.guarantee()))
+        {
+            let text = |found: Found| {
+                found.map_or("no solution".to_owned(), |m| {
+                    format!("`{}`", job.instance.puzzle.moves_text(m))
+                })
+            };
+            // Which sound set came first is luck, and must not show in an unsound set's row.
+            let named = set.filter(|_| config.guarantee != Guarantee::Unsound);
+            let set = named.map_or("a sound set", |set| &set.name);
+            return Err(format!(
+                "it found {}, but {set} found {}",
+                text(found),
+                text(solution.as_deref())
+            ));
+        }
+        if config.guarantee < strongest {
+            *witness = Some(Witness { set: Some(config), solution: found.map(Box::from) });
+        }
+        Ok(())
+    }
+}
+
+impl Worker for Solver<'_> {
+    fn work(&self, task: &Task, outbox: &Outbox) -> Result<()> {
         let job @ Job { instance, lineup } = &self.jobs[task.job];
-        let config = &lineup.configs[task.config];
+        let config = &lineup.configs[task.place];
         let (answer, cpu, wall) = timed(job, &self.query(job, config.rules));
         let outcome = match answer.outcome {
             Outcome::Solved(_) => Verdict::Solved,
             Outcome::NoSolution => Verdict::NoSolution,
             Outcome::Stopped(Stop::NodeLimit) => Verdict::NodeLimit,
             Outcome::Stopped(Stop::TimeLimit) => Verdict::TimeLimit,
-            Outcome::Stopped(Stop::Canceled) => return,
+            Outcome::Stopped(Stop::Canceled) => return Ok(()),
         };
         let found = answer.outcome.solution();
         let fault =
@@ -83,68 +139,20 @@ impl<'a> Solver<'a> {
         }
         if config.guarantee == Guarantee::Unsound && self.stop.load(Relaxed) {
             // The search that its answer was held against may have been canceled.
-            return;
+            return Ok(());
         }
 
         let row = Row {
-            id: &guard(&instance.id),
-            puzzle: instance.puzzle.name(),
-            metric: instance.puzzle.metric().unwrap_or_default(),
-            depth: instance.claim.depth(),
-            limit: instance.limit,
-            goal: lineup.book.goal.name(),
-            config: &config.name,
-            repeat: task.repeat + 1,
-            outcome,
             wrong: fault.is_some().into(),
             length: found.map(|moves| moves.len() as u32),
             solution: &instance.puzzle.moves_text(found.unwrap_or_default()),
             nodes: Some(answer.tally.nodes),
-            cpu_ns: cpu.as_nanos() as u64,
-            wall_ns: wall.as_nanos() as u64,
             nodes_before_last: Some(answer.nodes_before_last),
+            cuts: Some(answer.tally.cuts.iter().sum()),
+            reason: fault.as_deref().unwrap_or_default(),
+            ..task.row(outcome, cpu, wall)
         };
-        // Cuts are the same in every repeat.
-        let cuts = lineup.book.rules.iter().map(|rule| rule.name).zip(answer.tally.cuts);
-        outbox.add(task.row, &row, cuts.filter(|&(_, cuts)| cuts > 0 && task.repeat == 0));
-    }
-
-    fn check(&self, place: usize, config: &'a Config, found: Found) -> Result<(), String> {
-        let job = &self.jobs[place];
-        check::against_instance(job.instance, job.lineup.book.goal, found)?;
-        let mut witness = self.witnesses[place].lock().expect("no panic under this lock");
-        let strongest = witness.as_ref().map_or(Guarantee::Unsound, |witness| witness.guarantee);
-        if config.guarantee == Guarantee::Unsound && strongest != Guarantee::SameAnswer {
-            // Its mistakes must be counted even if no sound set has run, so search off the clock.
-            let mut query = self.query(job, job.lineup.book.same_answer());
-            query.limits = Limits { cancel: Some(self.stop), ..Limits::default() };
-            let outcome = job.instance.puzzle.solve(&job.instance.state, &query).outcome;
-            if !matches!(outcome, Outcome::Stopped(_)) {
-                let solution = outcome.solution().map(Box::from);
-                *witness = Some(Witness { set: "all", guarantee: Guarantee::SameAnswer, solution });
-            }
-        }
-        if let Some(Witness { set, guarantee, solution }) = &*witness
-            && !check::agree((found, config.guarantee), (solution.as_deref(), *guarantee))
-        {
-            let text = |found: Found| {
-                found.map_or("no solution".to_owned(), |m| {
-                    format!("`{}`", job.instance.puzzle.moves_text(m))
-                })
-            };
-            return Err(format!(
-                "it found {}, but {set} found {}",
-                text(found),
-                text(solution.as_deref())
-            ));
-        }
-        if config.guarantee < strongest {
-            *witness = Some(Witness {
-                set: &config.name,
-                guarantee: config.guarantee,
-                solution: found.map(Box::from),
-            });
-        }
+        outbox.add_with_cuts(task, &row, &answer.tally.cuts);
         Ok(())
     }
 }

@@ -178,7 +178,7 @@ fn bad_requests_are_refused_before_any_work() {
 
     sandbox.ok("run d.csv -o out --rules all");
     let results = sandbox.read("out/results.csv");
-    sandbox.refuses("run d.csv -o out --rules none", "already holds");
+    sandbox.refuses("run d.csv -o out --rules none", "the rule sets");
     assert_eq!(sandbox.read("out/results.csv"), results);
 }
 

@@ -1,0 +1,126 @@
+//! What a run's manifest says, and which parts of it make two runs the same study.
+
+use bytesize::ByteSize;
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use super::schedule::Numbering;
+use super::{Job, Request};
+use crate::format::manifest::{
+    FORMAT_VERSION, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry,
+};
+use crate::format::shard::Shard;
+use crate::simd;
+
+/// Sets beyond this many are counted but not named.
+const SETS_SHOWN: usize = 6;
+
+pub fn manifest(request: &Request, numbering: &Numbering, dataset_sha256: String) -> Manifest {
+    let (machine, settings) = (this_machine(request.shard), request.settings);
+    Manifest {
+        format_version: FORMAT_VERSION,
+        program_version: env!("CARGO_PKG_VERSION").to_owned(),
+        search_signature: SEARCH_SIGNATURE.to_owned(),
+        command_line: command_line(),
+        dataset_sha256,
+        shard: request.shard,
+        instances: numbering.jobs.len() as u64,
+        processor: machine.processor.clone(),
+        instructions: machine.instructions.clone(),
+        threads: machine.threads,
+        repeats: settings.repeats,
+        node_limit: settings.node_limit,
+        time_limit_seconds: settings.time_limit.map(|limit| limit.as_secs_f64()),
+        memory_bytes: settings.memory,
+        tables: Vec::new(),
+        puzzles: puzzle_plans(request.jobs),
+        solves: numbering.len(),
+        finished: false,
+        wall_seconds: 0.0,
+        machines: vec![machine],
+    }
+}
+
+/// Without the path to the program, which would tell others only where it was installed.
+pub fn command_line() -> Vec<String> {
+    let arguments =
+        std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    std::iter::once("prunelab".to_owned()).chain(arguments).collect()
+}
+
+pub fn this_machine(shard: Option<Shard>) -> Machine {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let brand =
+        system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
+    Machine {
+        shard,
+        host: shard.and_then(|_| System::host_name()),
+        processor: brand.unwrap_or(std::env::consts::ARCH).to_owned(),
+        instructions: simd::Path::best().name().to_owned(),
+        threads: rayon::current_num_threads(),
+    }
+}
+
+/// One entry for each puzzle and metric, with the sets of its first lineup. A later lineup of the
+/// same puzzle holds no others.
+fn puzzle_plans(jobs: &[Job]) -> Vec<PuzzlePlan> {
+    let mut firsts: Vec<&Job> = Vec::new();
+    for alike in jobs.chunk_by(|a, b| std::ptr::eq(a.lineup, b.lineup)) {
+        if !firsts.iter().any(|first| first.lineup.puzzle == alike[0].lineup.puzzle) {
+            firsts.push(&alike[0]);
+        }
+    }
+    firsts.iter().map(|job| job.lineup.plan()).collect()
+}
+
+/// How `one` differs from `other` in what decides a run's rows, the shard aside: a line each.
+pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut compare = |name: &str, one: String, other: String| {
+        if one != other {
+            lines.push(format!("{name}: {one}, not {other}"));
+        }
+    };
+    type Aspect = (&'static str, fn(&Manifest) -> String);
+    let aspects: [Aspect; 7] = [
+        ("the dataset", |run| format!("SHA-256 {:.16}", run.dataset_sha256)),
+        ("the repeats", |run| format!("--repeats {}", run.repeats)),
+        ("the node limit", |run| flag("--node-limit", run.node_limit)),
+        ("the time limit", |run| flag("--time-limit", run.time_limit_seconds)),
+        ("the table size", |run| flag("--memory", Some(ByteSize(run.memory_bytes)))),
+        ("the program version", |run| run.program_version.clone()),
+        ("the search behavior", |run| format!("signature {}", run.search_signature)),
+    ];
+    for (name, text) in aspects {
+        compare(name, text(one), text(other));
+    }
+    for plan in &one.puzzles {
+        let is_peer = |peer: &&PuzzlePlan| peer.puzzle == plan.puzzle && peer.metric == plan.metric;
+        let Some(peer) = other.puzzles.iter().find(is_peer) else { continue };
+        let puzzle = format!("{} {}", plan.puzzle, plan.metric);
+        let puzzle = puzzle.trim_end();
+        compare(&format!("the goal of {puzzle}"), plan.goal.clone(), peer.goal.clone());
+        // Lists are shown from a little before the first place where they part.
+        let same = plan.sets.iter().zip(&peer.sets).take_while(|(a, b)| label(a) == label(b));
+        let from = same.count().saturating_sub(SETS_SHOWN - 2);
+        let [own, peers] = [plan, peer].map(|plan| set_list(&plan.sets, from));
+        compare(&format!("the plan, in the rule sets or programs of {puzzle}"), own, peers);
+    }
+    lines
+}
+
+pub fn flag(name: &str, value: Option<impl ToString>) -> String {
+    format!("{name} {}", value.map_or("none".to_owned(), |value| value.to_string()))
+}
+
+fn label(set: &SetEntry) -> String {
+    set.program.as_ref().map_or(set.name.clone(), |words| format!("{} {words:?}", set.name))
+}
+
+fn set_list(sets: &[SetEntry], from: usize) -> String {
+    let shown: Vec<String> = sets.iter().skip(from).take(SETS_SHOWN).map(label).collect();
+    match shown.join(", ") {
+        list if shown.len() == sets.len() => format!("[{list}]"),
+        list => format!("{} sets with [{list}]", sets.len()),
+    }
+}
