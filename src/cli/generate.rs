@@ -6,13 +6,14 @@ use clap::{Args, Subcommand};
 
 use super::{Status, values};
 use crate::dataset::generate::MAX_INSTANCES;
+use crate::dataset::origin::Tag;
 use crate::dataset::{self, generate};
 use crate::format::output::NewFile;
 use crate::puzzles::Generator;
 use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric};
 use crate::puzzles::mayan::{BoardGenerator, BoardOptions};
 use crate::run::plan::parse_set;
-use crate::search::Query;
+use crate::search::{DEFAULT_MEMORY, Query};
 use crate::terminal::{counted, note};
 
 #[derive(Subcommand)]
@@ -77,21 +78,36 @@ impl Generate {
         match self {
             Self::Cube { request, metric } => {
                 let options = CubeOptions::proven(request.seed, metric, memory);
-                request.write(memory, |depth, count| CubeGenerator::new(depth, count, options))
+                request.write(memory, Tag::default(), |depth, count| {
+                    CubeGenerator::new(depth, count, options)
+                })
             }
             Self::Mayan { request, colors, blocks, slack, unsolvable, unique } => {
                 let options =
                     BoardOptions { seed: request.seed, colors, blocks, slack, unsolvable, unique };
-                request.write(memory, |depth, _| BoardGenerator::new(depth, options))
+                let tag = Tag::default().with("colors", colors).with("blocks", blocks);
+                let tag = tag.with("unique", unique.then_some(""));
+                request.write(memory, tag, |depth, _| BoardGenerator::new(depth, options))
             }
         }
     }
 }
 
 impl Request {
+    /// Everything that decides the generator's rows and that its own ids leave out.
+    fn tag(&self, options: &Tag, generator: &dyn Generator, memory: u64) -> Tag {
+        let tag = Tag::default().with("seed", Some(self.seed)).followed_by(options);
+        let memory = Some(memory).filter(|&memory| memory != DEFAULT_MEMORY);
+        match self.hardest_of {
+            Some(pool) => tag.with_ranking(pool, memory, &self.rank_by),
+            None => tag.with_count(self.count, generator.population()),
+        }
+    }
+
     fn write<G: Generator>(
         self,
         memory: u64,
+        options: Tag,
         generator: impl Fn(u32, u64) -> Result<G>,
     ) -> Result<Status> {
         let pool = self.hardest_of.unwrap_or(self.count);
@@ -104,7 +120,7 @@ impl Request {
         );
         let file = NewFile::check(&self.output, self.force)?;
         let generators: Vec<G> =
-            self.depth.map(|depth| generator(depth, pool)).collect::<Result<_>>()?;
+            self.depth.clone().map(|depth| generator(depth, pool)).collect::<Result<_>>()?;
         let puzzle = generators[0].puzzle();
         let ranking = Query {
             memory,
@@ -120,7 +136,9 @@ impl Request {
             if let Some(shares) = generate::trait_shares(&generator, &candidates) {
                 note(format_args!("{}: {shares}", generator.id_prefix()));
             }
-            instances.extend(generate::instances(&generator, candidates));
+            let tag = self.tag(&options, &generator, memory);
+            instances
+                .extend(generate::instances(&generator, candidates).map(|row| tag.put_on(row)));
         }
         file.write(|output| dataset::write(output, &instances))?;
         note(format_args!(

@@ -2,6 +2,7 @@
 
 mod bench;
 mod generate;
+mod label;
 mod merge;
 mod report;
 mod rules;
@@ -52,6 +53,8 @@ enum Command {
     /// Write a dataset of instances with proven depths
     #[command(subcommand)]
     Generate(generate::Generate),
+    /// Prove the depths of your own scrambles, states or boards, and write them as a dataset
+    Label(label::Label),
     /// Prove every label of a dataset again
     Verify(verify::Verify),
     /// Solve a dataset under several rule sets, and write a run's folder
@@ -81,6 +84,7 @@ impl Cli {
         match self.command {
             Command::Bench(command) => command.execute(memory),
             Command::Generate(command) => command.execute(memory),
+            Command::Label(command) => command.execute(memory),
             Command::Verify(command) => command.execute(memory),
             Command::Run(command) => command.execute(memory),
             Command::Merge(command) => command.execute(),

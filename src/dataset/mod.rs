@@ -1,16 +1,20 @@
-//! Datasets of any puzzle: reading, writing, generating and verifying them.
+//! Datasets of any puzzle: reading, writing, generating, labeling and verifying them.
 
 pub mod generate;
+pub mod label;
+pub mod origin;
 pub mod suite;
 pub mod verify;
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::format::dataset::{self, Claim, Row};
+use crate::format::extras::Extras;
 use crate::puzzles::{self, Puzzle, State};
 use crate::search::Move;
 
@@ -49,29 +53,47 @@ impl Instance {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Instance>> {
+    Ok(read_columns(path, false)?.0)
+}
+
+fn read_columns(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {
     let mut instances = Vec::new();
-    dataset::read(path, |row, line| {
+    let extras = dataset::read(path, keep_extras, |row, line| {
         instances.push(Instance::from_row(row, instances.len() + 1, line)?);
         Ok(())
     })?;
     ensure!(!instances.is_empty(), "{} has a header but no instances", path.display());
+    check_ids(path.display(), &instances)?;
+    Ok((instances, extras))
+}
+
+fn check_ids(file: impl Display, instances: &[Instance]) -> Result<()> {
     let mut ids = HashSet::with_capacity(instances.len());
     if let Some(Instance { id, line, .. }) =
         instances.iter().find(|instance| !ids.insert(&instance.id))
     {
         let first = instances.iter().find(|other| other.id == *id).map_or(0, |other| other.line);
-        bail!("{}, line {line}: the id `{id}` is already on line {first}", path.display());
+        bail!("{file}, line {line}: the id `{id}` is already on line {first}");
     }
-    Ok(instances)
+    Ok(())
 }
 
 pub fn write<'a>(
     output: impl Write,
     instances: impl IntoIterator<Item = &'a Instance>,
 ) -> Result<()> {
-    let mut writer = dataset::Writer::new(output)?;
-    for Instance { id, puzzle, state, limit, claim, solution, .. } in instances {
-        writer.write(Row {
+    write_with_extras(output, instances.into_iter().enumerate(), &Extras::default())
+}
+
+/// Each instance comes with the number of its row in `extras`.
+pub fn write_with_extras<'a>(
+    output: impl Write,
+    instances: impl Iterator<Item = (usize, &'a Instance)>,
+    extras: &Extras,
+) -> Result<()> {
+    let mut writer = dataset::Writer::new(output, extras.names())?;
+    for (number, Instance { id, puzzle, state, limit, claim, solution, .. }) in instances {
+        let row = Row {
             id,
             puzzle: puzzle.name(),
             metric: puzzle.metric().unwrap_or_default(),
@@ -79,7 +101,8 @@ pub fn write<'a>(
             limit: *limit,
             claim: *claim,
             solution: &puzzle.moves_text(solution),
-        })?;
+        };
+        writer.write(row, extras.row(number))?;
     }
     writer.finish()
 }

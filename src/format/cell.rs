@@ -12,6 +12,12 @@ pub fn guard(text: &str) -> Cow<'_, str> {
     if needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
 
+/// For cells that may hold data: a negative number is no formula, and must stay a number.
+pub fn guard_unless_number(text: &str) -> Cow<'_, str> {
+    let is_negative = text.starts_with('-') && text.parse().is_ok_and(f64::is_finite);
+    if is_negative { text.into() } else { guard(text) }
+}
+
 pub fn unguard(text: &str) -> &str {
     text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text)
 }
@@ -29,5 +35,6 @@ mod tests {
         for text in ["=1+1", "'=1", "''-", "'", "", "plain"] {
             assert_eq!(unguard(&guard(text)), text);
         }
+        assert_eq!(["-1.5", "-1+5", "-inf"].map(guard_unless_number), ["-1.5", "'-1+5", "'-inf"]);
     }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::cell::guard;
+use super::cell::{guard, guard_unless_number};
+use super::extras::Extras;
 use super::sheet::{MAX_INPUT_BYTES, Sheet};
 use super::spelling::unknown_name;
 
@@ -65,8 +66,15 @@ pub struct Row<'a> {
 }
 
 /// Hands each row, with its line, to `visit`, whose errors get the file and line added.
-pub fn read(path: &Path, mut visit: impl FnMut(Row, u64) -> Result<()>) -> Result<()> {
+/// Returns the other columns if they are wanted.
+pub fn read(
+    path: &Path,
+    keep_extras: bool,
+    mut visit: impl FnMut(Row, u64) -> Result<()>,
+) -> Result<Extras> {
     let mut sheet = Sheet::open(path, &["puzzle", "state"], MAX_INPUT_BYTES)?;
+    let is_extra = |title: &str| keep_extras && !COLUMNS.contains(&title.to_lowercase().as_str());
+    let mut extras = Extras::new(sheet.titles(), is_extra);
     let [id, puzzle, metric, state, limit, depth, label, solution] =
         COLUMNS.map(|name| sheet.column(name));
     while sheet.advance()? {
@@ -83,20 +91,22 @@ pub fn read(path: &Path, mut visit: impl FnMut(Row, u64) -> Result<()>) -> Resul
             visit(row, sheet.line())
         };
         visit_row().map_err(|cause| sheet.fault(cause))?;
+        extras.push_row(|place| sheet.cell(place));
     }
-    Ok(())
+    Ok(extras.finish())
 }
 
 pub struct Writer<W: Write>(csv::Writer<W>);
 
 impl<W: Write> Writer<W> {
-    pub fn new(output: W) -> Result<Self> {
-        let mut writer = csv::Writer::from_writer(output);
-        writer.write_record(COLUMNS)?;
+    pub fn new<'a>(output: W, extra_names: impl Iterator<Item = &'a str>) -> Result<Self> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(output);
+        let names = COLUMNS.into_iter().chain(extra_names);
+        writer.write_record(names.map(|name| guard(name).into_owned()))?;
         Ok(Self(writer))
     }
 
-    pub fn write(&mut self, row: Row) -> Result<()> {
+    pub fn write<'a>(&mut self, row: Row, extras: impl Iterator<Item = &'a str>) -> Result<()> {
         let Row { id, puzzle, metric, state, limit, claim, solution } = row;
         Ok(self.0.serialize((
             guard(id),
@@ -107,6 +117,7 @@ impl<W: Write> Writer<W> {
             claim.depth(),
             claim.label(),
             solution,
+            extras.map(guard_unless_number).collect::<Vec<_>>(),
         ))?)
     }
 

@@ -2,14 +2,18 @@
 
 pub mod cell;
 pub mod dataset;
+pub mod extras;
+pub mod json_lines;
 pub mod lock;
 pub mod manifest;
 pub mod output;
+pub mod position;
 pub mod results;
 pub mod shard;
 pub mod sheet;
 pub mod spelling;
 pub mod stream;
+mod text;
 
 /// The files of a run's folder.
 pub mod run_files {

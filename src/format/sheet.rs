@@ -1,52 +1,22 @@
-//! Reading text and CSV files as people and spreadsheets save them.
+//! Reading CSV files as people and spreadsheets save them.
 
-use std::fmt::Display;
-use std::fs::File;
+use std::collections::HashSet;
 use std::io::{Cursor, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use csv::{ReaderBuilder, StringRecord};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::cell::unguard;
 use super::spelling::nearest;
+pub use super::text::{MAX_INPUT_BYTES, read_text};
+use super::text::{NOT_UTF8, decoded, open};
 
-/// The most that a file of instances may hold: about seven million cubes.
-pub const MAX_INPUT_BYTES: u64 = 1 << 30;
 /// The header must lie within this much of a file's start.
 const HEAD_BYTES: u64 = 1 << 16;
-
-/// UTF-8, or UTF-16 with a byte-order mark.
-fn decoded(source: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
-}
-
-fn open(path: &Path, max_bytes: u64) -> Result<File> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(file.metadata()?.len() <= max_bytes, too_large(path.display(), max_bytes));
-    Ok(file)
-}
-
-fn too_large(name: impl Display, max_bytes: u64) -> String {
-    format!("{name} is larger than the limit of {} MiB; split it", max_bytes >> 20)
-}
-
-/// A whole text file, or standard input, with the name that messages call it by.
-pub fn read_text(path: Option<&Path>) -> Result<(String, String)> {
-    let (name, source): (String, Box<dyn Read>) = match path {
-        Some(path) => (path.display().to_string(), Box::new(open(path, MAX_INPUT_BYTES)?)),
-        None => ("standard input".to_owned(), Box::new(std::io::stdin())),
-    };
-    let mut text = String::new();
-    let read = decoded(source.take(MAX_INPUT_BYTES + 1)).read_to_string(&mut text);
-    ensure!(
-        read.with_context(|| format!("cannot read {name}"))? as u64 <= MAX_INPUT_BYTES,
-        too_large(&name, MAX_INPUT_BYTES)
-    );
-    Ok((name, text))
-}
+/// Follows every file. It is an empty row, unless an open quote has drawn it into a cell.
+const END_MARK: &str = "\n\x0c\n";
 
 /// A column's place, or nothing if the file lacks it. Its cells then read as empty.
 #[derive(Clone, Copy)]
@@ -59,6 +29,8 @@ pub struct Column {
 pub struct Sheet {
     name: String,
     reader: csv::Reader<Box<dyn Read>>,
+    /// The names as the file spells them.
+    titles: Vec<String>,
     header: Vec<String>,
     row: StringRecord,
 }
@@ -72,61 +44,99 @@ fn reader<R: Read>(source: R, delimiter: u8) -> csv::Reader<R> {
         .from_reader(source)
 }
 
-fn column_names(row: &csv::ByteRecord) -> Vec<String> {
-    row.iter().map(|cell| String::from_utf8_lossy(cell).trim().to_lowercase()).collect()
+fn titles(row: &csv::ByteRecord) -> impl Iterator<Item = String> {
+    row.iter().map(|cell| unguard(String::from_utf8_lossy(cell).trim()).to_owned())
+}
+
+/// The line on which the row that `reader` has just read starts. The row's own position would
+/// count from the empty lines before it.
+fn line_of<R: Read>(reader: &csv::Reader<R>, row: &csv::ByteRecord) -> u64 {
+    let inner_breaks = if reader.position().line() > row.position().map_or(0, |at| at.line()) + 1 {
+        row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64
+    } else {
+        0
+    };
+    let ended = u64::from(!row.as_slice().ends_with(END_MARK.as_bytes()));
+    reader.position().line().saturating_sub(ended + inner_breaks).max(1)
+}
+
+/// The row that is most like a header.
+struct Header {
+    delimiter: u8,
+    place: usize,
+    names: Vec<String>,
+    missing: Vec<String>,
+}
+
+impl Header {
+    /// The first row that, split at tabs, commas or semicolons, holds the most of the `required`
+    /// names. A row of one cell loses a tie, since it may be a title.
+    fn find(head: &[u8], required: &[&str]) -> Option<Self> {
+        let rows = [b'\t', b',', b';'].into_iter().flat_map(|delimiter| {
+            let rows = reader(head, delimiter).into_byte_records().map_while(Result::ok);
+            rows.take(100).enumerate().map(move |(place, row)| {
+                let names: Vec<_> = titles(&row).map(|title| title.to_lowercase()).collect();
+                let wanted = required.iter().map(|wanted| wanted.to_lowercase());
+                let missing = wanted.filter(|wanted| !names.contains(wanted)).collect();
+                Self { delimiter, place, names, missing }
+            })
+        });
+        let filled = |row: &Self| row.names.iter().filter(|name| !name.is_empty()).count();
+        rows.filter(|row| filled(row) > 0)
+            .min_by_key(|row| (row.missing.len(), filled(row) == 1, row.place))
+    }
 }
 
 impl Sheet {
-    /// The header is the first row that, split at commas, semicolons or tabs, holds the most of
-    /// the `required` names. Whatever stands above it is a title.
+    /// Whatever stands above the header is a title.
     pub fn open(path: &Path, required: &[&str], max_bytes: u64) -> Result<Self> {
-        let name = path.display().to_string();
-        let mut source = decoded(open(path, max_bytes)?);
-        let mut head = Vec::new();
-        source
-            .by_ref()
-            .take(HEAD_BYTES)
-            .read_to_end(&mut head)
-            .with_context(|| format!("cannot read {name}"))?;
+        Self::new(path.display().to_string(), decoded(open(path, max_bytes)?), required)
+    }
 
-        let rows = [b',', b';', b'\t'].into_iter().flat_map(|delimiter| {
-            let rows = reader(&head[..], delimiter).into_byte_records().map_while(Result::ok);
-            rows.take(100).enumerate().map(move |(place, row)| (delimiter, place, row))
-        });
-        let missing = |row: &csv::ByteRecord| {
-            let names = column_names(row);
-            required
-                .iter()
-                .filter(|&&wanted| !names.iter().any(|name| name == wanted))
-                .collect::<Vec<_>>()
-        };
-        let (delimiter, place, header) =
-            (rows.min_by_key(|(_, place, row)| (missing(row).len(), *place))).with_context(
-                || format!("{name} is empty; expected a header with {}", required.join(",")),
-            )?;
-        let names = column_names(&header);
-        let line = header.position().map_or(1, csv::Position::line);
-        if let Some(wanted) = missing(&header).first() {
-            let near = names.iter().find(|name| nearest(name, [**wanted]).is_some());
+    /// Whether the text has a header with this column.
+    pub fn has_column(text: &str, name: &str) -> bool {
+        let head = &text.as_bytes()[..text.len().min(HEAD_BYTES as usize)];
+        Header::find(head, &[name]).is_some_and(|header| header.missing.is_empty())
+    }
+
+    /// `source` is text that has been decoded.
+    pub fn new(name: String, mut source: impl Read + 'static, required: &[&str]) -> Result<Self> {
+        let cannot_read = || format!("cannot read {name}");
+        let mut head = Vec::new();
+        source.by_ref().take(HEAD_BYTES).read_to_end(&mut head).with_context(cannot_read)?;
+        if head.starts_with(b"PK\x03\x04") || head.starts_with(b"PAR1") {
+            bail!("{name} is a workbook or another binary file; save it as CSV");
+        }
+        let Header { delimiter, place, names, missing } = Header::find(&head, required)
+            .with_context(|| {
+                format!("{name} is empty; expected a header with {}", required.join(","))
+            })?;
+
+        let whole = Cursor::new(head).chain(source).chain(END_MARK.as_bytes());
+        let mut reader = reader(Box::new(whole) as Box<dyn Read>, delimiter);
+        let row = reader.byte_records().nth(place).with_context(cannot_read)?;
+        let row = row.with_context(cannot_read)?;
+        let line = line_of(&reader, &row);
+        if let Some(wanted) = missing.first() {
+            let near = names.iter().find(|name| nearest(name, [wanted.as_str()]).is_some());
             let hint = near
                 .map(|near| format!("; is `{near}` meant to be `{wanted}`?"))
                 .unwrap_or_default();
             bail!("{name}, line {line}: the header has no column `{wanted}`{hint}");
         }
-        if let Some(twice) =
-            (1..names.len()).find(|&i| !names[i].is_empty() && names[..i].contains(&names[i]))
-        {
-            bail!("{name}, line {line}: the header has the column `{}` twice", names[twice]);
+        if row.len() != names.len() {
+            bail!("{name}, line {line}: the header ends after the limit of {HEAD_BYTES} bytes");
         }
+        let mut seen = HashSet::new();
+        if let Some(twice) = names.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
+            bail!("{name}, line {line}: the header has the column `{twice}` twice");
+        }
+        let titles = titles(&row).collect();
+        Ok(Self { name, reader, titles, header: names, row: StringRecord::new() })
+    }
 
-        let mut reader =
-            reader(Box::new(Cursor::new(head).chain(source)) as Box<dyn Read>, delimiter);
-        reader
-            .byte_records()
-            .nth(place)
-            .transpose()
-            .with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, reader, header: names, row: StringRecord::new() })
+    pub fn titles(&self) -> &[String] {
+        &self.titles
     }
 
     pub fn column(&self, name: &'static str) -> Column {
@@ -138,19 +148,16 @@ impl Sheet {
         loop {
             match self.reader.read_record(&mut self.row) {
                 Ok(false) => return Ok(false),
-                Ok(true) if self.row.iter().all(|cell| cell.trim().is_empty()) => {}
+                Ok(true) if self.row.as_slice().trim().is_empty() => {}
                 Ok(true) => break,
-                Err(error) => match error.kind() {
-                    csv::ErrorKind::Utf8 { pos: Some(position), .. } => {
-                        bail!(
-                            "{}, line {}: this is not UTF-8 text; save the file as UTF-8",
-                            self.name,
-                            position.line()
-                        )
-                    }
-                    _ => return Err(error).with_context(|| format!("cannot read {}", self.name)),
-                },
+                Err(error) if matches!(error.kind(), csv::ErrorKind::Utf8 { .. }) => {
+                    bail!("{}, line {}: {NOT_UTF8}", self.name, self.reader.position().line() - 1)
+                }
+                Err(error) => return Err(error).context(format!("cannot read {}", self.name)),
             }
+        }
+        if self.row.as_slice().ends_with(END_MARK) {
+            return Err(self.fault(anyhow!("a quotation mark is never closed")));
         }
         let (cells, named) = (
             self.row.len(),
@@ -170,7 +177,7 @@ impl Sheet {
     }
 
     pub fn line(&self) -> u64 {
-        self.row.position().map_or(0, csv::Position::line)
+        line_of(&self.reader, self.row.as_byte_record())
     }
 
     /// Adds the file and the current line to an error.
@@ -179,26 +186,31 @@ impl Sheet {
     }
 
     pub fn text(&self, column: Column) -> &str {
-        column.place.map_or("", |place| unguard(self.row[place].trim()))
+        column.place.map_or("", |place| self.cell(place))
     }
 
-    /// A whole number, or `None` for an empty cell. Data frames write `5.0` beside empty cells.
+    pub fn cell(&self, place: usize) -> &str {
+        unguard(self.row.get(place).unwrap_or_default().trim())
+    }
+
     pub fn number<T: FromStr>(&self, column: Column) -> Result<Option<T>> {
-        let text = self.text(column);
-        let whole = text
-            .split_once('.')
-            .filter(|(_, decimals)| matches!(*decimals, "0" | "00"))
-            .map_or(text, |parts| parts.0);
-        match whole.parse() {
-            Ok(number) => Ok(Some(number)),
-            Err(_) if text.is_empty() => Ok(None),
-            Err(_) => {
-                bail!("`{text}` in the column `{}` is not a whole number from 0 up", column.name)
-            }
-        }
+        whole_number(self.text(column), column.name)
     }
 
     pub fn required_number<T: FromStr>(&self, column: Column) -> Result<T> {
         self.number(column)?.with_context(|| format!("the column `{}` is empty", column.name))
+    }
+}
+
+/// `None` for an empty cell. Data frames write `5.0` beside empty cells.
+pub fn whole_number<T: FromStr>(text: &str, column: &str) -> Result<Option<T>> {
+    let whole = text
+        .split_once(['.', ','])
+        .filter(|(_, decimals)| matches!(*decimals, "0" | "00"))
+        .map_or(text, |parts| parts.0);
+    match whole.parse() {
+        Ok(number) => Ok(Some(number)),
+        Err(_) if text.is_empty() => Ok(None),
+        Err(_) => bail!("`{text}` in the column `{column}` is not a whole number from 0 up"),
     }
 }

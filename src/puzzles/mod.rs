@@ -37,6 +37,20 @@ pub struct JudgeCase {
     pub limit: u32,
 }
 
+/// A position as a user wrote it.
+pub struct Entry {
+    pub state: State,
+    /// Present if it was written as the moves that make it.
+    pub scramble: Option<Scramble>,
+}
+
+pub struct Scramble {
+    /// Its moves as the metric counts them, before any cancel.
+    pub length: u32,
+    /// A solution: the scramble backward, without the moves that cancel.
+    pub undone: Vec<Move>,
+}
+
 pub trait Puzzle: Sync {
     fn name(&self) -> &'static str;
     fn metric(&self) -> Option<&'static str>;
@@ -47,6 +61,15 @@ pub trait Puzzle: Sync {
     fn check_limit(&self, limit: Option<u32>) -> Result<()>;
 
     fn parse_state(&self, text: &str) -> Result<State>;
+    /// Reads a position in any of the ways in which people write one.
+    fn parse_entry(&self, text: &str) -> Result<Entry> {
+        Ok(Entry { state: self.parse_state(text)?, scramble: None })
+    }
+    /// Whether the text, valid or not, has a shape that marks it as this puzzle's. The first
+    /// puzzle takes whatever no other claims.
+    fn claims(&self, _text: &str) -> bool {
+        false
+    }
     fn state_text(&self, state: &State) -> String;
     fn parse_moves(&self, text: &str) -> Result<Vec<Move>>;
     fn move_name(&self, played: Move) -> &'static str;

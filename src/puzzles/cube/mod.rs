@@ -55,9 +55,9 @@ impl Metric {
         }
     }
 
-    /// The position that a scramble makes of the solved cube.
+    /// The position that a scramble makes of the solved cube, held as the scramble leaves it.
     pub fn scrambled(self, scramble: &str) -> Result<State> {
-        Ok(reference::turned(reference::SOLVED, &self.parse_moves(scramble)?))
+        Ok(self.parse_entry(scramble)?.state)
     }
 }
 
@@ -84,6 +84,10 @@ impl Puzzle for Metric {
 
     fn parse_state(&self, text: &str) -> Result<State> {
         notation::parse_state(text)
+    }
+
+    fn parse_entry(&self, text: &str) -> Result<super::Entry> {
+        notation::parse_entry(text, *self)
     }
 
     fn state_text(&self, state: &State) -> String {

@@ -65,6 +65,10 @@ impl Puzzle for Mayan {
         Ok(notation::parse_board(text)?.into())
     }
 
+    fn claims(&self, text: &str) -> bool {
+        notation::looks_like_board(text)
+    }
+
     fn state_text(&self, state: &State) -> String {
         notation::board_text(&state.into())
     }

@@ -24,6 +24,15 @@ pub fn parse_board(text: &str) -> Result<Grid> {
     Ok(grid)
 }
 
+/// Letters between slashes, where the slashes cannot all belong to a `//` comment.
+pub fn looks_like_board(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    let has_lone_slash = word.split("//").next().is_some_and(|start| start.contains('/'));
+    let is_whole = word.matches('/').count() == COLUMNS - 1;
+    let only_letters = word.chars().all(|symbol| symbol == '/' || symbol.is_alphabetic());
+    has_lone_slash || is_whole && only_letters && word.len() >= COLUMNS
+}
+
 pub fn place(grid: &mut Grid, column: usize, row: usize, color: u8) -> Result<()> {
     ensure!(row < ROWS, "column {column} is too tall: the board has {ROWS} rows");
     grid.0[column][row] = color;

@@ -1,0 +1,97 @@
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::{Status, values};
+use crate::dataset::label::input::{self, Form, Options};
+use crate::dataset::label::{Prover, parallel, summary};
+use crate::dataset::{self, Instance};
+use crate::format::output::NewFile;
+use crate::puzzles::cube::Metric;
+use crate::search::Limits;
+use crate::terminal::{counted, note, print};
+
+/// Proofs of cubes that are deeper than this take more than seconds.
+const QUICK_DEPTH: usize = 16;
+
+#[derive(Args)]
+pub struct Label {
+    /// A list, a CSV or JSON Lines table, or a judge format; - for standard input
+    file: PathBuf,
+    /// The dataset to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Replace the dataset if it exists
+    #[arg(long)]
+    force: bool,
+    /// The puzzle of every row [default: the file's, or told by the text]
+    #[arg(long, value_parser = values::puzzle_names())]
+    puzzle: Option<String>,
+    /// What counts as one move of a cube [default: the file's, or qtm]
+    #[arg(long, value_enum, ignore_case = true)]
+    metric: Option<Metric>,
+    /// The most moves; what needs more is `unsolvable` [default: the file's; none for a cube]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+    /// The column of a table that holds the puzzles [default: state, or scramble]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// The form of the file [default: told by its contents]
+    #[arg(long, value_enum, value_name = "FORM")]
+    input_format: Option<Form>,
+    /// Stop each search after N nodes, with an upper bound or no label [default: none]
+    #[arg(long, value_name = "N|none", value_parser = values::node_limit)]
+    node_limit: Option<values::NodeLimit>,
+    /// Stop each search after this much CPU time, likewise
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    time_limit: Option<Duration>,
+}
+
+impl Label {
+    pub fn execute(self, memory: u64) -> Result<Status> {
+        let file = NewFile::check(&self.output, self.force)?;
+        let options = Options {
+            form: self.input_format,
+            column: self.column.as_deref(),
+            puzzle: self.puzzle.as_deref(),
+            metric: self.metric.map(Metric::label),
+            limit: self.limit,
+        };
+        let path = Some(self.file.as_path()).filter(|path| *path != Path::new("-"));
+        let mut input = input::read(path, &options)?;
+
+        let nodes = self.node_limit.and_then(|limit| limit.0);
+        let is_unlimited = nodes.is_none() && self.time_limit.is_none();
+        if is_unlimited {
+            note_deep_cubes(&input.instances);
+        }
+        let prover = Prover {
+            limits: Limits { nodes, time: self.time_limit, cancel: None },
+            memory,
+            on_all_threads: is_unlimited && input.instances.len() < rayon::current_num_threads(),
+        };
+        parallel::label_all(&mut input.instances, &prover);
+
+        let rows = input.instances.iter().enumerate();
+        file.write(|output| dataset::write_with_extras(output, rows, &input.extras))?;
+        let written = counted(input.instances.len(), "instance");
+        note(format_args!("Wrote {written} to {}", self.output.display()));
+        print(summary(&input.instances, &input.scramble_lengths)).map(|()| Status::Done)
+    }
+}
+
+fn note_deep_cubes(instances: &[Instance]) {
+    let is_deep = |row: &&Instance| {
+        row.solution.len() > QUICK_DEPTH && row.limit.is_none_or(|limit| limit > QUICK_DEPTH as u32)
+    };
+    let deep = instances.iter().filter(is_deep).count();
+    if deep > 0 {
+        note(format_args!(
+            "{} may lie more than {QUICK_DEPTH} moves deep, where a proof can take hours. \
+             --time-limit settles for upper bounds, and more --memory speeds proofs up.",
+            counted(deep, "cube")
+        ));
+    }
+}

@@ -1,0 +1,67 @@
+//! A list: one scramble, state or board a line, with optional numbers and `//` comments.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::input::{Input, Item, Options};
+use crate::format::position::{Misread, without_line_number};
+use crate::puzzles::PUZZLES;
+
+/// The numbered lines that are neither empty nor comments.
+fn entries<'a>(text: &'a str, options: &Options) -> impl Iterator<Item = (u64, &'a str)> + use<'a> {
+    // A board whose first two columns are empty starts like a comment. Among boards, a comment
+    // therefore needs a space, so that a mistyped board is not passed over.
+    let is_board = |line: &str| PUZZLES.iter().any(|puzzle| puzzle.claims(line));
+    let has_boards = match options.puzzle {
+        Some(name) => name != PUZZLES[0].name(),
+        None => text.lines().any(|line| is_board(without_line_number(line).1)),
+    };
+    let is_blank = move |line: &str| match line.strip_prefix("//") {
+        Some(rest) => !has_boards || rest.chars().next().is_none_or(char::is_whitespace),
+        None => line.is_empty(),
+    };
+    (1..).zip(text.lines()).filter(move |(_, line)| !is_blank(line.trim()))
+}
+
+fn parse<'a>(line: u64, whole: &'a str, options: &Options) -> Result<Item<'a>> {
+    // A spreadsheet quotes a line that holds a comma.
+    let quoted = whole.trim_end().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let (unquoted, end) = quoted.map_or((whole, whole.len()), |inner| (inner, inner.len() + 1));
+    let (number, body) = without_line_number(unquoted);
+    // A line that starts like a comment and is none can only be a board.
+    let puzzle = options.puzzle_of(body, if body.starts_with("//") { "mayan" } else { "" }, "")?;
+    // The cube's parser takes the number too: only it can tell one from a sticker.
+    let (start, text) = if puzzle == PUZZLES[0] {
+        (end - unquoted.len(), unquoted)
+    } else {
+        (end - body.len(), body.split_once(" //").map_or(body, |(board, _)| board))
+    };
+    let entry = puzzle.parse_entry(text).map_err(|error| Misread::within(error, whole, start))?;
+    let (id, limit, solution) = (number.unwrap_or_default(), None, Vec::new());
+    Ok(Item { id, puzzle, text: body.trim_end(), entry, limit, solution, line })
+}
+
+pub fn starts_with_a_puzzle(text: &str, options: &Options) -> bool {
+    entries(text, options).next().is_some_and(|(line, text)| parse(line, text, options).is_ok())
+}
+
+pub fn read(name: &str, text: &str, options: &Options, input: &mut Input) -> Result<()> {
+    let mut numbers = HashSet::new();
+    for (line, text) in entries(text, options) {
+        let item = parse(line, text, options).map_err(|error| {
+            let may_be_header = input.instances.is_empty() && options.form.is_none();
+            let hint = "\nIf this file is a table, name the column of the puzzles with --column.";
+            anyhow!("{name}, line {line}, {error:#}{}", if may_be_header { hint } else { "" })
+        })?;
+        numbers.extend(Some(item.id).filter(|id| !id.is_empty()));
+        input.push(item, options).with_context(|| format!("{name}, line {line}"))?;
+    }
+    // Numbers that start again, as in the rounds of a competition, cannot be ids.
+    if numbers.len() < input.instances.len() {
+        for (instance, number) in input.instances.iter_mut().zip(1_u64..) {
+            instance.id = number.to_string().into();
+        }
+    }
+    Ok(())
+}

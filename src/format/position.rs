@@ -1,0 +1,52 @@
+//! Places in users' text: where a fault lies, and the number that starts a line of a list.
+
+use std::fmt::{self, Display};
+
+/// A fault at a known place of a text.
+#[derive(Debug)]
+pub struct Misread {
+    offset: usize,
+    line: usize,
+    column: usize,
+    cause: String,
+}
+
+impl Misread {
+    /// `offset` counts bytes; the message counts characters, from 1.
+    pub fn new(text: &str, offset: usize, cause: impl Into<String>) -> Self {
+        let lines = text[..offset].split('\n');
+        let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
+        Self { offset, line: lines.count(), column, cause: cause.into() }
+    }
+
+    /// Places an error about the part of `text` from `start` on within the whole. An error without
+    /// a place lies at that start.
+    pub fn within(error: anyhow::Error, text: &str, start: usize) -> anyhow::Error {
+        match error.downcast::<Self>() {
+            Ok(inner) => Self::new(text, start + inner.offset, inner.cause),
+            Err(error) => Self::new(text, start, format!("{error:#}")),
+        }
+        .into()
+    }
+}
+
+impl Display for Misread {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.line > 1 {
+            write!(formatter, "its line {}, ", self.line)?;
+        }
+        write!(formatter, "column {}: {}", self.column, self.cause)
+    }
+}
+
+impl std::error::Error for Misread {}
+
+/// Splits `12. text`, `12) text`, `12: text` or `12 text` into the number and the rest.
+pub fn without_line_number(line: &str) -> (Option<&str>, &str) {
+    let line = line.trim_start();
+    let after = line.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+    let number = &line[..line.len() - after.len()];
+    let rest = after.strip_prefix(['.', ')', ':']).unwrap_or(after).trim_start();
+    let is_numbered = (1..=8).contains(&number.len()) && (1..after.len()).contains(&rest.len());
+    if is_numbered { (Some(number), rest) } else { (None, line) }
+}

@@ -1,0 +1,127 @@
+//! States and moves as text: 54 facelet symbols, `R U' F2`, and the rest of cubers' notation.
+
+mod parser;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::cubies::Cube;
+use super::moves::{NAMES, undoing};
+use super::{Metric, reference};
+use crate::format::position::{Misread, without_line_number};
+use crate::puzzles::{Entry, Scramble, State};
+use crate::search::Move;
+use turns::{Held, face_turns, simplified};
+
+/// Unbroken letters of about a state's length are a mistyped state, though they may spell moves.
+const NEARLY_A_STATE: std::ops::RangeInclusive<usize> = 45..=63;
+
+fn symbols(text: &str) -> impl Iterator<Item = char> + Clone {
+    text.chars().filter(|symbol| !symbol.is_whitespace())
+}
+
+fn folded(symbol: char) -> char {
+    symbol.to_lowercase().next().unwrap_or(symbol)
+}
+
+pub fn parse_state(text: &str) -> Result<State> {
+    let (mut stickers, mut count) = ([' '; 54], 0);
+    for symbol in symbols(text) {
+        stickers[count.min(53)] = symbol;
+        count += 1;
+    }
+    ensure!(count == 54, "a cube has 54 stickers, not {count}");
+    state_from_symbols(stickers)
+}
+
+/// Reads stickers in the order U R F D L B. The centers name the faces.
+pub fn state_from_symbols(symbols: [char; 54]) -> Result<State> {
+    let centers: [char; 6] = std::array::from_fn(|face| symbols[9 * face + 4]);
+    if let Some(face) = (1..6).find(|&face| centers[..face].contains(&centers[face])) {
+        bail!("wrong stickers: two centers are `{}`", centers[face]);
+    }
+    let (mut state, mut counts) = (State([0; 54]), [0; 6]);
+    for (sticker, symbol) in state.0.iter_mut().zip(symbols) {
+        // Letter case matters only where it tells two centers apart.
+        let face = (centers.iter().position(|&center| center == symbol))
+            .or_else(|| centers.iter().position(|&center| folded(center) == folded(symbol)))
+            .with_context(|| format!("wrong stickers: `{symbol}` is on no center"))?;
+        *sticker = face as u8;
+        counts[face] += 1;
+    }
+    for (center, count) in centers.into_iter().zip(counts) {
+        ensure!(count == 9, "wrong stickers: `{center}` occurs {count} times, not 9");
+    }
+    Cube::from_stickers(&state)?.check_solvable()?;
+    Ok(state)
+}
+
+pub fn state_text(state: &State) -> String {
+    state.0.iter().map(|&face| char::from(b"URFDLB"[usize::from(face)])).collect()
+}
+
+/// In the quarter-turn metric, a half turn is two moves.
+fn in_metric(moves: Vec<Move>, metric: Metric) -> Vec<Move> {
+    if moves.iter().all(|&played| metric.moves().has(played)) {
+        return moves;
+    }
+    let split = |played| match metric.moves().has(played) {
+        true => std::iter::repeat_n(played, 1),
+        false => std::iter::repeat_n(played - 2, 2),
+    };
+    moves.into_iter().flat_map(split).collect()
+}
+
+/// A solution, as face turns of the cube as it is held before the first.
+pub fn parse_moves(text: &str, metric: Metric) -> Result<Vec<Move>> {
+    // Datasets hold millions of plain solutions, which need no parser.
+    let plain = |word| NAMES.iter().position(|&name| name == word).map(|played| played as Move);
+    let moves = match text.split_ascii_whitespace().map(plain).collect() {
+        Some(moves) => moves,
+        None => face_turns(&parser::parse(text)?, Held::AsAtTheStart),
+    };
+    Ok(in_metric(moves, metric))
+}
+
+/// Six symbols, nine times each, as they stand or with their letter case ignored.
+fn is_facelets(text: &str) -> bool {
+    let nine_each = |mut symbols: Vec<char>| {
+        symbols.sort_unstable();
+        symbols.chunk_by(|a, b| a == b).all(|same| same.len() == 9)
+    };
+    symbols(text).take(55).count() == 54
+        && (nine_each(symbols(text).collect()) || nine_each(symbols(text).map(folded).collect()))
+}
+
+fn is_mistyped_state(text: &str) -> bool {
+    let all = |kind: fn(char) -> bool| symbols(text).all(kind);
+    NEARLY_A_STATE.contains(&symbols(text).take(100).count())
+        && (all(char::is_numeric)
+            || all(char::is_alphabetic) && text.split_whitespace().all(|word| word.len() > 2))
+}
+
+/// A state or a scramble, perhaps after a line number and before a comment.
+pub fn parse_entry(text: &str, metric: Metric) -> Result<Entry> {
+    let (_, body) = without_line_number(text);
+    let uncommented = body.split("//").next().unwrap_or(body);
+    let facelets = [text, uncommented].into_iter().find(|text| is_facelets(text));
+    let facelets =
+        facelets.or([text, uncommented].into_iter().find(|text| is_mistyped_state(text)));
+    let start = text.len() - body.len();
+    if let Some(facelets) = facelets {
+        let state = parse_state(facelets).map_err(|cause| {
+            let mut symbols = body.char_indices().filter(|(_, symbol)| !symbol.is_whitespace());
+            let stray = symbols.find(|&(_, symbol)| facelets.matches(symbol).count() == 1);
+            Misread::new(text, start + stray.map_or(0, |(at, _)| at), cause.to_string())
+        })?;
+        return Ok(Entry { state, scramble: None });
+    }
+    let turns = parser::parse(body).map_err(|error| Misread::within(error, text, start))?;
+    let moves = face_turns(&turns, Held::AsAtTheEnd);
+    let state = reference::turned(reference::SOLVED, &moves);
+    let undone = in_metric(simplified(&undoing(&moves)), metric);
+    let length = in_metric(moves, metric).len() as u32;
+    Ok(Entry { state, scramble: Some(Scramble { length, undone }) })
+}
