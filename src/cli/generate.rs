@@ -1,26 +1,37 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
 
-use super::{Status, values};
-use crate::dataset::generate::MAX_INSTANCES;
+use super::{Status, resumable, values};
+use crate::dataset::checkpoint::{Checkpoint, read_shards};
+use crate::dataset::generate::{MAX_INSTANCES, Supply};
 use crate::dataset::origin::Tag;
 use crate::dataset::{self, generate};
+use crate::format::checkpoint::{Header, Steps};
+use crate::format::manifest::Machine;
 use crate::format::output::NewFile;
+use crate::format::shard::Shard;
 use crate::puzzles::Generator;
 use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric};
 use crate::puzzles::mayan::{BoardGenerator, BoardOptions};
 use crate::run::plan::parse_set;
+use crate::run::this_machine;
 use crate::search::{DEFAULT_MEMORY, Query};
 use crate::terminal::{counted, note};
 
-#[derive(Subcommand)]
+// Serialized, the flags tell whether a checkpoint or a shard belongs to this command, and let
+// `merge` run it again.
+#[derive(Subcommand, Serialize, Deserialize)]
+#[serde(tag = "puzzle", rename_all = "lowercase")]
 pub enum Generate {
     /// Scrambled cubes, each proven to have no shorter solution
     Cube {
         #[command(flatten)]
+        #[serde(flatten)]
         request: Request,
         /// What counts as one move
         #[arg(long, value_enum, ignore_case = true, default_value_t = Metric::Qtm)]
@@ -29,6 +40,7 @@ pub enum Generate {
     /// Boards built by reverse play, each proven to have no shorter solution
     Mayan {
         #[command(flatten)]
+        #[serde(flatten)]
         request: Request,
         /// Colors on each board [default: about a quarter of its blocks]
         #[arg(long, value_name = "C")]
@@ -48,10 +60,11 @@ pub enum Generate {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize, Deserialize)]
 pub struct Request {
     /// Moves in a shortest solution, as 5 or 3-7
     #[arg(long, value_name = "A-B", value_parser = values::depths)]
+    #[serde(serialize_with = "write_depths", deserialize_with = "read_depths")]
     depth: RangeInclusive<u32>,
     /// Instances of each depth
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_INSTANCES))]
@@ -61,9 +74,15 @@ pub struct Request {
     seed: u64,
     /// The dataset to write
     #[arg(short, long, value_name = "FILE")]
+    #[serde(skip)]
     output: PathBuf,
-    /// Replace the file if it exists
+    /// Do only the I-th of N shares of the work, and write a file for `prunelab merge`
+    #[arg(long, value_name = "I/N")]
+    #[serde(skip)]
+    shard: Option<Shard>,
+    /// Replace the file if it exists, and discard another job's checkpoint
     #[arg(long)]
+    #[serde(skip)]
     force: bool,
     /// Generate N instances of each depth, and keep those that cost the most nodes
     #[arg(long, value_name = "N")]
@@ -73,12 +92,62 @@ pub struct Request {
     rank_by: String,
 }
 
+fn write_depths<S: Serializer>(depths: &RangeInclusive<u32>, output: S) -> Result<S::Ok, S::Error> {
+    output.collect_str(&format_args!("{}-{}", depths.start(), depths.end()))
+}
+
+fn read_depths<'a, D: Deserializer<'a>>(input: D) -> Result<RangeInclusive<u32>, D::Error> {
+    values::depths(&String::deserialize(input)?).map_err(serde::de::Error::custom)
+}
+
+/// What a request needs beside its flags.
+struct Job {
+    memory: u64,
+    header: Header,
+    /// The work of shards.
+    steps: Steps,
+}
+
 impl Generate {
     pub fn execute(self, memory: u64) -> Result<Status> {
+        self.execute_with(memory, Steps::new())
+    }
+
+    /// Runs the shards' command on their work, so that the bytes are those of one machine.
+    pub fn merge(shards: &[PathBuf], output: PathBuf) -> Result<Status> {
+        let (headers, steps) = read_shards(shards)?;
+        let (Header { options, machine, .. }, name) = (&headers[0], shards[0].display());
+        let lines = headers[0].differences(&Header::new(options.clone(), machine.clone()));
+        ensure!(
+            lines.is_empty(),
+            "{name} is from another prunelab. It differs in\n  {}",
+            lines.join("\n  ")
+        );
+        let damaged = || format!("{name}, line 1 is damaged");
+        let memory = options.get("memory").and_then(Value::as_u64).with_context(damaged)?;
+        let mut command = Self::deserialize(options).with_context(damaged)?;
+        command.request().output = output;
+        for Machine { shard, host, processor, .. } in headers.into_iter().map(|h| h.machine) {
+            let (shard, host) = (shard.unwrap_or(Shard::WHOLE), host.unwrap_or_default());
+            note(format_args!("Shard {shard}: {host}, {processor}"));
+        }
+        command.execute_with(memory, steps)
+    }
+
+    fn request(&mut self) -> &mut Request {
+        let (Self::Cube { request, .. } | Self::Mayan { request, .. }) = self;
+        request
+    }
+
+    fn execute_with(mut self, memory: u64, steps: Steps) -> Result<Status> {
+        let mut flags: Map<String, Value> = serde_json::from_value(serde_json::to_value(&self)?)?;
+        flags.insert("memory".to_owned(), memory.into());
+        let header = Header::new(flags, this_machine(self.request().shard));
+        let job = Job { memory, header, steps };
         match self {
             Self::Cube { request, metric } => {
                 let options = CubeOptions::proven(request.seed, metric, memory);
-                request.write(memory, Tag::default(), |depth, count| {
+                request.write(job, Tag::default(), |depth, count| {
                     CubeGenerator::new(depth, count, options)
                 })
             }
@@ -87,7 +156,7 @@ impl Generate {
                     BoardOptions { seed: request.seed, colors, blocks, slack, unsolvable, unique };
                 let tag = Tag::default().with("colors", colors).with("blocks", blocks);
                 let tag = tag.with("unique", unique.then_some(""));
-                request.write(memory, tag, |depth, _| BoardGenerator::new(depth, options))
+                request.write(job, tag, |depth, _| BoardGenerator::new(depth, options))
             }
         }
     }
@@ -106,7 +175,7 @@ impl Request {
 
     fn write<G: Generator>(
         self,
-        memory: u64,
+        Job { memory, header, steps }: Job,
         options: Tag,
         generator: impl Fn(u32, u64) -> Result<G>,
     ) -> Result<Status> {
@@ -127,25 +196,37 @@ impl Request {
             ..Query::new(puzzle.goals()[0], None, parse_set(puzzle, None, &self.rank_by)?)
         };
 
-        let mut instances = Vec::new();
-        for generator in generators {
-            let mut candidates = generate::distinct(&generator, pool)?;
-            if self.hardest_of.is_some() {
-                candidates = generate::hardest(&generator, candidates, self.count, &ranking);
+        let checkpoint = Checkpoint::open(&self.output, &header, self.force, steps)?;
+        let written = resumable::run(&checkpoint, || {
+            let mut instances = Vec::new();
+            for generator in generators {
+                let supply = Supply { generator: &generator, checkpoint: &checkpoint };
+                let mut candidates = match self.shard {
+                    Some(shard) => supply.share(pool, shard)?,
+                    None => supply.distinct(pool)?,
+                };
+                if self.hardest_of.is_some() {
+                    candidates = supply.hardest(candidates, self.count, &ranking)?;
+                }
+                if self.shard.is_some() {
+                    continue;
+                }
+                if let Some(shares) = generate::trait_shares(&generator, &candidates) {
+                    note(format_args!("{}: {shares}", generator.id_prefix()));
+                }
+                let tag = self.tag(&options, &generator, memory);
+                instances
+                    .extend(generate::instances(&generator, candidates).map(|row| tag.put_on(row)));
             }
-            if let Some(shares) = generate::trait_shares(&generator, &candidates) {
-                note(format_args!("{}: {shares}", generator.id_prefix()));
+            if let Some(shard) = self.shard {
+                checkpoint.keep_as_shard(&self.output)?;
+                return Ok(format!("shard {shard}, for `prunelab merge`,"));
             }
-            let tag = self.tag(&options, &generator, memory);
-            instances
-                .extend(generate::instances(&generator, candidates).map(|row| tag.put_on(row)));
-        }
-        file.write(|output| dataset::write(output, &instances))?;
-        note(format_args!(
-            "Wrote {} to {}",
-            counted(instances.len(), "instance"),
-            self.output.display()
-        ));
+            file.write(|output| dataset::write(output, &instances))?;
+            checkpoint.discard();
+            Ok(counted(instances.len(), "instance"))
+        })?;
+        note(format_args!("Wrote {written} to {}", self.output.display()));
         Ok(Status::Done)
     }
 }

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Status;
+use super::generate::Generate;
 use crate::run;
 
 #[derive(Args)]
@@ -21,6 +22,13 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(self) -> Result<Status> {
+        if self.shards.iter().any(|shard| shard.is_file()) {
+            ensure!(
+                !self.shards.iter().any(|shard| shard.is_dir()),
+                "the shards are both files and folders; merge a dataset's files, or a run's folders"
+            );
+            return Generate::merge(&self.shards, self.output);
+        }
         let ending = run::merge(&self.shards, &self.output)?;
         super::run::conclude(&ending, &self.output, !self.no_report)
     }

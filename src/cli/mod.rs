@@ -5,6 +5,7 @@ mod generate;
 mod label;
 mod merge;
 mod report;
+mod resumable;
 mod rules;
 mod run;
 mod solve;

@@ -1,5 +1,6 @@
 //! Datasets of any puzzle: reading, writing, generating, labeling and verifying them.
 
+pub mod checkpoint;
 pub mod generate;
 pub mod label;
 pub mod origin;

@@ -1,6 +1,7 @@
 //! The files that the program reads and writes. Nothing here knows a puzzle.
 
 pub mod cell;
+pub mod checkpoint;
 pub mod dataset;
 pub mod extras;
 pub mod json_lines;

@@ -34,12 +34,13 @@ use schedule::{Numbering, Schedule};
 use solver::Solver;
 
 pub use folder::{awaits_this_command, check_usable};
+pub use identity::this_machine;
 pub use merge::merge;
 pub use outbox::{Counts, Outbox};
 pub use task::{Task, Worker};
 
 /// How often finished rows go to disk.
-const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
+pub const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
 /// How often they are forced out of the system's cache, and the manifest is brought up to date.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 pub const DEFAULT_NODE_LIMIT: u64 = 100_000_000;

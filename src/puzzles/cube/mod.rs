@@ -17,6 +17,7 @@ mod tests;
 pub use generator::{CubeGenerator, CubeOptions};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::{JudgeCase, Puzzle, Replay, State};
 use crate::format::manifest::TableSetUp;
@@ -24,7 +25,8 @@ use crate::search::{Answer, Goal, Move, Query, Rule};
 use crate::simd::dispatch;
 use cubies::Cube;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Metric {
     /// Quarter turns: 12 moves
     Qtm,

@@ -1,0 +1,72 @@
+use crate::interrupting::*;
+use crate::sandbox::Sandbox;
+
+const LONG: &str = "generate mayan --depth 4-5 --count 20 --hardest-of 300";
+const SHORT: &str = "generate mayan --depth 2 --count 3";
+
+#[test]
+fn generation_that_is_killed_again_and_again_gives_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{LONG} -o whole.csv"));
+    let command = format!("{LONG} -o out.csv --threads 1");
+    let is_done = || sandbox.path("out.csv").exists();
+    assert!(harass(&sandbox, &command, "out.csv.checkpoint", is_done) > 0);
+    sandbox.ok(&format!("{LONG} -o out.csv --force"));
+    assert_eq!(sandbox.read("out.csv"), sandbox.read("whole.csv"));
+    assert_eq!(snapshot(&sandbox, "").len(), 2);
+}
+
+/// The checkpoint of a job that was killed just before its end.
+fn checkpoint_of(sandbox: &Sandbox, request: &str) -> String {
+    sandbox.ok(&format!("{request} --shard 1/1 -o shard"));
+    let shard = sandbox.read("shard");
+    shard[..shard.rfind("[\"end\"").unwrap()].to_owned()
+}
+
+#[test]
+fn a_checkpoint_may_be_cut_at_any_byte() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{SHORT} -o whole.csv"));
+    let checkpoint = checkpoint_of(&sandbox, SHORT);
+    for length in (0..=checkpoint.len()).filter(|n| n % 23 == 0 || n + 200 > checkpoint.len()) {
+        sandbox.write("out.csv.checkpoint", &checkpoint[..length]);
+        sandbox.ok(&format!("{SHORT} -o out.csv --threads 1"));
+        assert_eq!(sandbox.read("out.csv"), sandbox.read("whole.csv"));
+        std::fs::remove_file(sandbox.path("out.csv")).unwrap();
+    }
+}
+
+#[test]
+fn a_checkpoint_serves_only_its_own_job() {
+    let sandbox = Sandbox::new();
+    let marked = checkpoint_of(&sandbox, SHORT).replace("exact", "upper-bound");
+    sandbox.write("out.csv.checkpoint", &marked);
+    sandbox.refuses(&format!("{SHORT} --slack 1 -o out.csv"), "the slack: 0, not 1");
+    sandbox.refuses(&format!("{SHORT} --shard 2/2 -o out.csv"), "the shard: 1/1, not 2/2");
+    sandbox.ok(&format!("{SHORT} -o out.csv"));
+    assert!(sandbox.records("out.csv").iter().all(|row| row["label"] == "upper-bound"));
+
+    sandbox.write("out.csv.checkpoint", &marked);
+    sandbox.ok(&format!("{SHORT} --seed 2 -o out.csv --force"));
+    assert!(sandbox.records("out.csv").iter().all(|row| row["label"] == "exact"));
+
+    sandbox.write("mine.csv.checkpoint", "notes");
+    sandbox.refuses(&format!("{SHORT} -o mine.csv"), "neither a checkpoint");
+    assert_eq!(sandbox.read("mine.csv.checkpoint"), "notes");
+}
+
+#[test]
+fn generation_refuses_a_second_process_and_outlasts_a_full_disk() {
+    let sandbox = Sandbox::new();
+    let endless = "generate mayan --depth 5 --count 1000000 -o out.csv --threads 1";
+    let first = Running::start(&sandbox, endless);
+    wait_until(|| lines(&sandbox, "out.csv.checkpoint") > 1);
+    sandbox.refuses(endless, "another process is working on out.csv");
+    assert_eq!(first.stop("-INT"), Some(130));
+
+    let kept = sandbox.read("out.csv.checkpoint");
+    let stopped = with_room(&sandbox, kept.len() / 512 + 1, endless);
+    assert!(stopped.status == 2 && stopped.stderr.contains("cannot write"), "{stopped:?}");
+    let after = sandbox.read("out.csv.checkpoint");
+    assert!(after.starts_with(&kept) && after.ends_with('\n'));
+}

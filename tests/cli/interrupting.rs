@@ -1,0 +1,127 @@
+//! Ways to stop the real binary, and to compare what it leaves.
+
+use std::collections::BTreeMap;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::sandbox::{Finished, Sandbox, finish};
+
+/// Killed when it is dropped, so that a failed test leaves nothing running.
+pub struct Running(Child);
+
+impl Running {
+    pub fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        let mut command = sandbox.command(arguments);
+        Self(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    /// The exit status, unless the signal ended it.
+    pub fn stop(mut self, signal: &str) -> Option<i32> {
+        Command::new("kill").args([signal, &self.0.id().to_string()]).status().unwrap();
+        self.0.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub fn lines(sandbox: &Sandbox, name: &str) -> usize {
+    let bytes = std::fs::read(sandbox.path(name)).unwrap_or_default();
+    bytes.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !condition() {
+        assert!(Instant::now() < deadline, "waited in vain");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Starts the command again and again, and stops it with each kind of signal at seeded moments:
+/// by turns soon after its start, and soon after the file `log` has grown. Returns how many of the
+/// stops left work behind and work to do.
+pub fn harass(sandbox: &Sandbox, arguments: &str, log: &str, is_done: impl Fn() -> bool) -> usize {
+    let (mut random, mut midway) = (ChaCha8Rng::seed_from_u64(8), 0);
+    for (round, signal) in ["-KILL", "-KILL", "-TERM", "-INT", "-KILL", "-TERM", "-INT", "-KILL"]
+        .into_iter()
+        .enumerate()
+    {
+        let before = lines(sandbox, log).max(1);
+        let running = Running::start(sandbox, arguments);
+        if round % 2 == 1 {
+            wait_until(|| lines(sandbox, log) > before || is_done());
+        }
+        std::thread::sleep(Duration::from_micros(random.random_range(0..40_000)));
+        let status = running.stop(signal);
+        assert!(matches!(status, None | Some(0 | 130)), "{signal} gave {status:?}");
+        if is_done() {
+            break;
+        }
+        assert!(lines(sandbox, log).max(1) >= before, "rows were lost");
+        midway += usize::from(lines(sandbox, log) > 1);
+    }
+    midway
+}
+
+/// Runs the command as on a disk that has room for so many blocks of 512 bytes a file.
+pub fn with_room(sandbox: &Sandbox, blocks: usize, arguments: &str) -> Finished {
+    let program = sandbox.command(arguments);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\""), "sh"]);
+    shell.arg(program.get_program()).args(program.get_args()).current_dir(sandbox.path(""));
+    finish(shell.envs(program.get_envs().map(|(name, value)| (name, value.unwrap()))))
+}
+
+/// Every file of a folder, hidden ones too.
+pub fn snapshot(sandbox: &Sandbox, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    let entries = std::fs::read_dir(sandbox.path(folder)).unwrap().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.path().is_file());
+    files
+        .map(|file| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap()))
+        .collect()
+}
+
+pub fn restore(sandbox: &Sandbox, folder: &str, files: &BTreeMap<String, Vec<u8>>) {
+    let _ = std::fs::remove_dir_all(sandbox.path(folder));
+    files.iter().for_each(|(name, bytes)| sandbox.write(&format!("{folder}/{name}"), bytes));
+}
+
+pub fn manifest(sandbox: &Sandbox, folder: &str) -> serde_json::Value {
+    serde_json::from_str(&sandbox.read(&format!("{folder}/run.json"))).unwrap()
+}
+
+pub fn edit_manifest(sandbox: &Sandbox, folder: &str, key: &str, value: serde_json::Value) {
+    let mut edited = manifest(sandbox, folder);
+    edited[key] = value;
+    sandbox.write(&format!("{folder}/run.json"), edited.to_string());
+}
+
+/// Asserts that two runs have the same files, and in them the same but for times.
+#[track_caller]
+pub fn assert_same_run(sandbox: &Sandbox, one: &str, other: &str) {
+    let timeless = |folder: &str| {
+        let mut files = snapshot(sandbox, folder);
+        let mut reader = csv::Reader::from_reader(&files["results.csv"][..]);
+        let names = reader.headers().unwrap().clone();
+        let row = |row: csv::Result<csv::StringRecord>| {
+            let row = row.unwrap();
+            let cells = names.iter().zip(&row).filter(|(name, _)| !name.ends_with("_ns"));
+            cells.map(|(_, cell)| cell).collect::<Vec<_>>().join("|")
+        };
+        let rows: Vec<String> = reader.records().map(row).collect();
+        assert!(files["results.csv"].ends_with(b"\n"));
+        let manifest = manifest(sandbox, folder);
+        let facts = ["finished", "solves", "instances", "dataset_sha256", "puzzles", "shard"];
+        let exact = ["cuts.csv", "dataset.csv"].map(|name| files.remove(name).unwrap());
+        (rows, exact, Vec::from_iter(files.into_keys()), facts.map(|key| manifest[key].clone()))
+    };
+    assert!(timeless(one) == timeless(other), "{one} and {other} differ");
+}

@@ -1,0 +1,196 @@
+use serde_json::json;
+
+use crate::interrupting::*;
+use crate::sandbox::Sandbox;
+
+/// The last id needs a guard and quotes, and holds a line end and a letter of two bytes.
+const BOARDS: &str = "id,puzzle,state,limit\nspare,mayan,a/aa///,2\n\
+    \"=é,\n\"\"x\",mayan,a/ba/bcd/ca/bdcd,3\n";
+const SMALL: &str = "run d.csv --rules classic --rules spread+left_swap --repeats 1 --no-report";
+const ENDLESS: &str = "endless,mayan,abcdefg/cdefgab/efgabcd/gabcdef/bcdefga,12\n";
+
+fn with_small_run() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", BOARDS);
+    sandbox.ok(&format!("{SMALL} -o whole"));
+    sandbox
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_ends_as_an_undisturbed_one() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate mayan --depth 2-3 --count 150 --slack 1 -o d.csv");
+    let run = "run d.csv --rules left_swap --rules classic --rules all --repeats 2 --no-report";
+    sandbox.ok(&format!("{run} -o whole"));
+    let command = format!("{run} -o out --threads 1");
+    let is_done = || lines(&sandbox, "out/results.csv") == lines(&sandbox, "whole/results.csv");
+    assert!(harass(&sandbox, &command, "out/results.csv", is_done) > 0);
+    sandbox.ok(&format!("{run} -o out --threads 3"));
+    assert_same_run(&sandbox, "out", "whole");
+}
+
+#[test]
+fn files_cut_at_any_byte_are_repaired() {
+    let sandbox = with_small_run();
+    let whole = snapshot(&sandbox, "whole");
+    let first_row = sandbox.read("whole/results.csv").lines().nth(1).unwrap().to_owned();
+    for name in ["results.csv", "cuts.csv", "dataset.csv"] {
+        for length in 0..whole[name].len() {
+            restore(&sandbox, "out", &whole);
+            sandbox.write(&format!("out/{name}"), &whole[name][..length]);
+            edit_manifest(&sandbox, "out", "finished", json!(length % 2 == 0));
+            let kept =
+                lines(&sandbox, "out/results.csv") > 1 && lines(&sandbox, "out/cuts.csv") > 2;
+            sandbox.ok(&format!("{SMALL} -o out --threads 1"));
+            assert_same_run(&sandbox, "out", "whole");
+            // Its times show that a whole row was not solved again.
+            assert!(!kept || sandbox.read("out/results.csv").contains(&first_row));
+        }
+    }
+}
+
+#[test]
+fn report_passes_over_a_torn_row_only_while_the_run_is_unfinished() {
+    let sandbox = with_small_run();
+    let whole = snapshot(&sandbox, "whole");
+    let results = &whole["results.csv"];
+    let last_row = sandbox.read("whole/results.csv").rfind("\"'=é").unwrap();
+    for length in last_row..results.len() {
+        restore(&sandbox, "out", &whole);
+        sandbox.write("out/results.csv", &results[..length]);
+        if length < results.len() - 1 {
+            sandbox.refuses("report out", "results.csv");
+        }
+        edit_manifest(&sandbox, "out", "finished", json!(false));
+        assert!(sandbox.ok("report out").contains("3 of 4"), "{length}");
+    }
+    sandbox.ok(&format!("{SMALL} -o out"));
+    assert_same_run(&sandbox, "out", "whole");
+}
+
+#[test]
+fn a_kill_at_any_step_of_the_final_sort_loses_nothing() {
+    let sandbox = with_small_run();
+    let sorted = snapshot(&sandbox, "whole");
+    let [cuts, results] = ["cuts.csv", "results.csv"].map(|name| {
+        let text = sandbox.read(&format!("whole/{name}"));
+        let (first, second) = (text.find('\n').unwrap() + 1, text.find("\"'=é").unwrap());
+        [&text[..first], &text[second..], &text[first..second]].concat().into_bytes()
+    });
+    let (sorted_cuts, sorted_results) = (&sorted["cuts.csv"][..], &sorted["results.csv"][..]);
+    for (cuts_in_place, cuts_copy, results_copy) in [
+        (&cuts[..], None, None),
+        (&cuts, Some(&sorted_cuts[..30]), None),
+        (&cuts, Some(sorted_cuts), Some(&sorted_results[..200])),
+        (&cuts, Some(sorted_cuts), Some(sorted_results)),
+        (sorted_cuts, None, Some(sorted_results)),
+    ] {
+        restore(&sandbox, "out", &sorted);
+        edit_manifest(&sandbox, "out", "finished", json!(false));
+        sandbox.write("out/results.csv", &results);
+        sandbox.write("out/cuts.csv", cuts_in_place);
+        cuts_copy.inspect(|bytes| sandbox.write("out/.prunelab-sorted-cuts.csv", bytes));
+        results_copy.inspect(|bytes| sandbox.write("out/.prunelab-sorted-results.csv", bytes));
+        sandbox.ok(&format!("{SMALL} -o out"));
+        assert_same_run(&sandbox, "out", "whole");
+        assert_eq!(snapshot(&sandbox, "out")["results.csv"], sorted_results);
+    }
+}
+
+#[test]
+fn a_full_disk_stops_a_run_that_then_continues() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", BOARDS);
+    sandbox.ok("run d.csv -o whole --repeats 10 --no-report");
+    for blocks in [0, 1, 20] {
+        let stopped = with_room(&sandbox, blocks, "run d.csv -o out --repeats 10 --no-report");
+        assert!(stopped.status == 2 && stopped.stderr.contains("cannot write"), "{stopped:?}");
+    }
+    assert!(sandbox.read("out/results.csv").ends_with('\n'));
+    sandbox.ok("run d.csv -o out --repeats 10 --no-report");
+    assert_same_run(&sandbox, "out", "whole");
+}
+
+#[test]
+fn another_run_is_refused_with_the_difference_named() {
+    let sandbox = with_small_run();
+    edit_manifest(&sandbox, "whole", "finished", json!(false));
+    let before = snapshot(&sandbox, "whole");
+    sandbox.write("other.csv", BOARDS.replace("///,2", "///,1"));
+    for (command, difference) in [
+        (SMALL.replace("d.csv", "other.csv"), "the dataset: SHA-256"),
+        (SMALL.replace("--repeats 1", ""), "--repeats 1, not --repeats 3"),
+        (
+            format!("{SMALL} --rules all"),
+            "[classic, spread+left_swap], not [classic, spread+left_swap, all]",
+        ),
+        (format!("{SMALL} --goal shortest"), "the goal of mayan: exact, not shortest"),
+        (format!("{SMALL} --node-limit none"), "100000000, not --node-limit none"),
+        (format!("{SMALL} --time-limit 2"), "not --time-limit 2"),
+        (format!("{SMALL} --memory 5M"), "the table size"),
+        (format!("{SMALL} --shard 1/2"), "not --shard 1/2"),
+    ] {
+        sandbox.refuses(&format!("{command} -o whole"), difference);
+        assert_eq!(snapshot(&sandbox, "whole"), before);
+    }
+    edit_manifest(&sandbox, "whole", "search_signature", json!("0123456789abcdef"));
+    sandbox
+        .refuses(&format!("{SMALL} -o whole"), "the search behavior: signature 0123456789abcdef");
+}
+
+#[test]
+fn damage_before_the_end_is_named_and_left_alone() {
+    let sandbox = with_small_run();
+    let (whole, results) = (snapshot(&sandbox, "whole"), sandbox.read("whole/results.csv"));
+    let first_row = results.lines().nth(1).unwrap();
+    for (damaged, cause) in [
+        (results.replace("\nspare,", "\nspore,"), "line 2: this run has no instance `spore`"),
+        (results.replacen(",exact,", ",", 1), "line 2: the row has 18 cells"),
+        (format!("{results}{first_row}\n"), "spare under classic has a row already"),
+        (results.replace(&format!("{first_row}\n"), ""), "do not match"),
+        (results.replace(',', ";"), "did another program save it?"),
+    ] {
+        restore(&sandbox, "out", &whole);
+        sandbox.write("out/results.csv", &damaged);
+        sandbox.refuses(&format!("{SMALL} -o out"), cause);
+        assert_eq!(sandbox.read("out/results.csv"), damaged);
+    }
+}
+
+#[test]
+fn a_second_process_is_refused_while_the_first_one_lives() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", format!("{BOARDS}{ENDLESS}"));
+    let command = "run d.csv -o out --rules none --repeats 1 --node-limit none --threads 2";
+    let first = Running::start(&sandbox, command);
+    // The other instances are done beside the endless one, and reach the disk before it ends.
+    wait_until(|| lines(&sandbox, "out/results.csv") == 4);
+    sandbox.refuses(command, "another process is working on out");
+    assert!(sandbox.ok("report out").contains("2 of 3"));
+    assert_eq!(first.stop("-KILL"), None);
+    sandbox.refuses(&format!("{command} --memory 5M"), "the table size");
+}
+
+#[test]
+fn a_finished_run_changes_nothing_and_keeps_its_status() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", "puzzle,state,limit,label\nmayan,a/aa///,1,unsolvable\n");
+    assert_eq!(sandbox.run("run d.csv -o out --rules all").status, 1);
+    let before = snapshot(&sandbox, "out");
+    let again = sandbox.run("run d.csv -o out --rules all --threads 1");
+    assert!(again.status == 1 && again.stderr.contains("already finished"), "{again:?}");
+    assert_eq!(snapshot(&sandbox, "out"), before);
+}
+
+#[test]
+fn answers_are_held_against_those_of_an_earlier_process() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", "puzzle,state,limit\nmayan,a/aa///,2\n");
+    let command = "run d.csv -o out --rules none --rules all --repeats 1";
+    sandbox.ok(command);
+    let results = sandbox.read("out/results.csv");
+    let first: String = results.split_inclusive('\n').take(2).collect();
+    sandbox.write("out/results.csv", first.replace("00R 10R", "10L 10R"));
+    let resumed = sandbox.run(command);
+    assert!(resumed.status == 1 && resumed.stderr.contains("none found `10L 10R`"), "{resumed:?}");
+}
