@@ -4,12 +4,15 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
-use super::{Status, values};
+use super::{Status, resumable, values};
+use crate::dataset::checkpoint::Checkpoint;
 use crate::dataset::label::input::{self, Form, Options};
 use crate::dataset::label::{Prover, parallel, summary};
 use crate::dataset::{self, Instance};
+use crate::format::checkpoint::{Header, Steps};
 use crate::format::output::NewFile;
 use crate::puzzles::cube::Metric;
+use crate::run::this_machine;
 use crate::search::Limits;
 use crate::terminal::{counted, note, print};
 
@@ -23,7 +26,7 @@ pub struct Label {
     /// The dataset to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Replace the dataset if it exists
+    /// Replace the dataset if it exists, and discard another job's checkpoint
     #[arg(long)]
     force: bool,
     /// The puzzle of every row [default: the file's, or told by the text]
@@ -72,10 +75,14 @@ impl Label {
             memory,
             on_all_threads: is_unlimited && input.instances.len() < rayon::current_num_threads(),
         };
-        parallel::label_all(&mut input.instances, &prover);
-
-        let rows = input.instances.iter().enumerate();
-        file.write(|output| dataset::write_with_extras(output, rows, &input.extras))?;
+        let header = Header::new(parallel::options(&input.instances, &prover), this_machine(None));
+        let checkpoint = Checkpoint::open(&self.output, &header, self.force, Steps::new())?;
+        resumable::run(&checkpoint, || {
+            parallel::label_all(&mut input.instances, &prover, &checkpoint)?;
+            let rows = input.instances.iter().enumerate();
+            file.write(|output| dataset::write_with_extras(output, rows, &input.extras))
+        })?;
+        checkpoint.discard();
         let written = counted(input.instances.len(), "instance");
         note(format_args!("Wrote {written} to {}", self.output.display()));
         print(summary(&input.instances, &input.scramble_lengths)).map(|()| Status::Done)

@@ -1,7 +1,7 @@
 use crate::interrupting::*;
 use crate::sandbox::Sandbox;
 
-const LONG: &str = "generate mayan --depth 4-5 --count 20 --hardest-of 300";
+const LONG: &str = "generate mayan --depth 4-5 --count 20 --hardest-of 1600";
 const SHORT: &str = "generate mayan --depth 2 --count 3";
 
 #[test]
@@ -69,4 +69,24 @@ fn generation_refuses_a_second_process_and_outlasts_a_full_disk() {
     assert!(stopped.status == 2 && stopped.stderr.contains("cannot write"), "{stopped:?}");
     let after = sandbox.read("out.csv.checkpoint");
     assert!(after.starts_with(&kept) && after.ends_with('\n'));
+}
+
+#[test]
+fn labeling_that_is_killed_again_and_again_gives_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate mayan --depth 4 --count 60 --unsolvable -o boards.csv");
+    let boards = sandbox.records("boards.csv");
+    let list: String = boards.iter().map(|row| format!("{}\n", row["state"])).collect();
+    sandbox.write("list.txt", list.repeat(10));
+    let label = "label list.txt --limit 7 --node-limit 20000";
+    sandbox.ok(&format!("{label} -o whole.csv"));
+    let command = format!("{label} -o out.csv --threads 1");
+    let first = Running::start(&sandbox, &command);
+    wait_until(|| lines(&sandbox, "out.csv.checkpoint") > 1);
+    first.stop("-KILL");
+    sandbox.refuses(&command.replace("limit 7", "limit 6"), "the input, metric or limit");
+    sandbox.refuses(&command.replace("20000", "none"), "the node-limit: 20000, not none");
+    harass(&sandbox, &command, "out.csv.checkpoint", || sandbox.path("out.csv").exists());
+    sandbox.ok(&format!("{label} -o out.csv --force"));
+    assert_eq!(sandbox.read("out.csv"), sandbox.read("whole.csv"));
 }

@@ -20,7 +20,7 @@ fn with_small_run() -> Sandbox {
 fn a_run_that_is_killed_again_and_again_ends_as_an_undisturbed_one() {
     let sandbox = Sandbox::new();
     sandbox.ok("generate mayan --depth 2-3 --count 150 --slack 1 -o d.csv");
-    let run = "run d.csv --rules left_swap --rules classic --rules all --repeats 2 --no-report";
+    let run = "run d.csv --rules left_swap --rules classic --rules all --repeats 8 --no-report";
     sandbox.ok(&format!("{run} -o whole"));
     let command = format!("{run} -o out --threads 1");
     let is_done = || lines(&sandbox, "out/results.csv") == lines(&sandbox, "whole/results.csv");
