@@ -1,0 +1,88 @@
+"""What the benchmark scripts share: timing a process, and showing figures beside targets."""
+
+import argparse
+import csv
+import resource
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+Row = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Timed:
+    cpu: float
+    wall: float
+    stdout: str
+    stderr: str
+
+
+def timed(*command: object, stdin: str = "", cwd: Path | None = None) -> Timed:
+    """Runs a command that must succeed. CPU time is user plus system, of the whole process."""
+    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    words = [str(word) for word in command]
+    done = subprocess.run(words, input=stdin, capture_output=True, text=True, cwd=cwd)
+    wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode != 0:
+        raise SystemExit(f"{' '.join(words)} failed:\n{done.stderr}")
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Timed(cpu, wall, done.stdout, done.stderr)
+
+
+def read_rows(path: Path) -> list[Row]:
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@dataclass(frozen=True)
+class Lab:
+    """The prunelab binary and a scratch folder."""
+
+    binary: Path
+    scratch: Path
+
+    def generate(self, request: str) -> tuple[Path, list[Row]]:
+        path = self.scratch / (request.replace(" ", "") + ".csv")
+        if not path.exists():
+            timed(self.binary, "generate", *request.split(), "-o", path)
+        return path, read_rows(path)
+
+    def run(self, dataset: Path, rules: str, *more: str) -> tuple[Timed, list[Row]]:
+        """One whole `run` on one thread, its reports included."""
+        folder = self.scratch / "run"
+        shutil.rmtree(folder, ignore_errors=True)
+        flags = ["--threads", "1", "--repeats", "1", "--node-limit", "none", "--rules", rules]
+        cost = timed(self.binary, "run", dataset, "-o", folder, *flags, *more)
+        return cost, read_rows(folder / "results.csv")
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    result = argparse.ArgumentParser(description=description)
+    built = Path(__file__).parent.parent / "target/release/prunelab"
+    result.add_argument("--prunelab", type=Path, default=built, help="the binary to measure")
+    result.add_argument("--only", default="", help="only the lines whose name holds this text")
+    return result
+
+
+def duration(seconds: float) -> str:
+    for size, unit in [(1.0, "s"), (1e-3, "ms")]:
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
+def show(name: str, theirs: float, ours: float, target: float | None) -> bool:
+    """Prints a line of a Markdown table, and returns whether the target is met."""
+    ratio = theirs / ours
+    met = target is None or ratio >= target
+    wanted = "none" if target is None else f"{target:,g}×" + ("" if met else " MISSED")
+    shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.1f}"
+    print(f"| {name} | {duration(theirs)} | {duration(ours)} | {shown}× | {wanted} |", flush=True)
+    return met
+
+
+def show_header(other: str) -> None:
+    print(f"| Work | {other}, each | prunelab, each | Ratio | Target |\n|---|--:|--:|--:|--:|")
