@@ -16,7 +16,7 @@ use crate::format::manifest::Machine;
 use crate::format::output::NewFile;
 use crate::format::shard::Shard;
 use crate::puzzles::Generator;
-use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric};
+use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric, Proof};
 use crate::puzzles::mayan::{BoardGenerator, BoardOptions};
 use crate::run::plan::parse_set;
 use crate::run::this_machine;
@@ -29,6 +29,9 @@ use crate::terminal::{counted, note};
 #[serde(tag = "puzzle", rename_all = "lowercase")]
 pub enum Generate {
     /// Scrambled cubes, each proven to have no shorter solution
+    #[command(mut_arg("depth", |depth| {
+        depth.required(false).required_unless_present("random").default_value_if("random", "true", "0")
+    }))]
     Cube {
         #[command(flatten)]
         #[serde(flatten)]
@@ -36,6 +39,12 @@ pub enum Generate {
         /// What counts as one move
         #[arg(long, value_enum, ignore_case = true, default_value_t = Metric::Qtm)]
         metric: Metric,
+        /// Skip the proof: write scrambles of any length, labeled upper-bound
+        #[arg(long, conflicts_with = "hardest_of")]
+        unproven: bool,
+        /// Uniformly random states with a quick solution each, labeled upper-bound
+        #[arg(long, conflicts_with_all = ["depth", "unproven", "hardest_of"])]
+        random: bool,
     },
     /// Boards built by reverse play, each proven to have no shorter solution
     Mayan {
@@ -145,8 +154,13 @@ impl Generate {
         let header = Header::new(flags, this_machine(self.request().shard));
         let job = Job { memory, header, steps };
         match self {
-            Self::Cube { request, metric } => {
-                let options = CubeOptions::proven(request.seed, metric, memory);
+            Self::Cube { request, metric, unproven, random } => {
+                let proof = match (unproven, random) {
+                    (true, _) => Proof::Unproven,
+                    (_, true) => Proof::RandomState,
+                    _ => Proof::Exact,
+                };
+                let options = CubeOptions { seed: request.seed, metric, memory, proof };
                 request.write(job, Tag::default(), |depth, count| {
                     CubeGenerator::new(depth, count, options)
                 })

@@ -6,8 +6,8 @@ pub fn unknown_name<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> String {
-    let mut known: Vec<&str> = known.into_iter().collect();
-    known.dedup();
+    let mut seen = std::collections::HashSet::new();
+    let known: Vec<&str> = known.into_iter().filter(|name| seen.insert(*name)).collect();
     match nearest(name, known.iter().copied()) {
         Some(nearest) => format!("unknown {kind} `{name}`; did you mean `{nearest}`?"),
         None => format!("unknown {kind} `{name}`; expected one of {}", known.join(", ")),

@@ -85,6 +85,11 @@ pub trait Puzzle: Sync {
     fn replay(&self, state: &State, moves: &[Move]) -> Replay;
     fn solve(&self, state: &State, query: &Query) -> Answer;
 
+    /// A solution that may not be the shortest, where the puzzle has a quick way to find one.
+    fn any_solution(&self, _state: &State) -> Option<Vec<Move>> {
+        None
+    }
+
     /// Sets up the tables that this query will need if the state lies `depth` moves deep.
     /// A search that needs more sets them up itself.
     fn prepare(&self, query: &Query, depth: u32);

@@ -1,30 +1,49 @@
-//! Scrambles whose depth is proven by search.
+//! Scrambles whose depth is proven by search, and deeper cubes with an upper bound.
+
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use indicatif::HumanDuration;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::Metric;
-use super::cubies::{Cube, TURNS};
+use super::cubies::{Cube, TURNS, TWISTS};
 use super::layers::Layers;
 use super::moves::{History, undoing};
 use super::rules::{self, End, Readings};
+use super::{Metric, search};
 use crate::format::dataset::Claim;
 use crate::puzzles::random::{self, Random};
 use crate::puzzles::{Candidate, Generator, Miss, Puzzle};
+use crate::search::clock::thread_cpu_time;
 use crate::search::{Move, Query, RuleSet};
 use crate::simd::dispatch;
+use crate::terminal::{counted, note};
+
+/// Work that is expected to take longer than this is announced with an estimate.
+const LONG_WORK: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// Search shows that no solution is shorter than the scramble.
+    Exact,
+    /// The scramble's length is given as an upper bound.
+    Unproven,
+    /// The cube is drawn uniformly from all, and a quick solution gives an upper bound.
+    RandomState,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct CubeOptions {
     pub seed: u64,
     pub metric: Metric,
     pub memory: u64,
+    pub proof: Proof,
 }
 
 impl CubeOptions {
     pub fn proven(seed: u64, metric: Metric, memory: u64) -> Self {
-        Self { seed, metric, memory }
+        Self { seed, metric, memory, proof: Proof::Exact }
     }
 }
 
@@ -33,7 +52,8 @@ pub struct CubeGenerator {
     options: CubeOptions,
     /// The rules that keep a scramble free of moves that cancel.
     sequence_rules: RuleSet,
-    proof: Query<'static>,
+    count: u64,
+    refutation: Query<'static>,
     /// All positions of this depth, shuffled, where drawing them would mostly find repeats.
     everything: Option<Vec<Cube>>,
 }
@@ -49,20 +69,28 @@ pub fn known_counts(metric: Metric) -> &'static [u64] {
 impl CubeGenerator {
     /// `count` is how many different cubes will be taken from it.
     pub fn new(depth: u32, count: u64, options: CubeOptions) -> Result<Self> {
-        let CubeOptions { seed, metric, memory } = options;
+        let CubeOptions { seed, metric, memory, proof } = options;
         let deepest = metric.diameter();
-        ensure!(depth <= deepest, "no cube is deeper than {deepest} in {}", metric.label());
+        ensure!(
+            depth <= deepest || proof != Proof::Exact,
+            "no cube is deeper than {deepest} in {}; add --unproven for longer scrambles",
+            metric.label()
+        );
+        ensure!(
+            depth > 0 || proof != Proof::Unproven,
+            "an unproven scramble needs at least one move"
+        );
         let is_crowded =
             known_counts(metric).get(depth as usize).is_some_and(|&all| all <= 2 * count);
-        let everything = is_crowded.then(|| {
+        let everything = (is_crowded && proof == Proof::Exact).then(|| {
             let mut cubes = Layers::new(metric, depth).at(depth).to_vec();
             cubes.shuffle(&mut random::stream("cube layer", seed, depth, metric as u64));
             cubes
         });
         let sequence_rules =
             metric.rule_book(None).parse("undo+repeat+commute").expect("core rules");
-        let proof = Query { memory, ..metric.shortest_query(Some(depth.saturating_sub(1))) };
-        Ok(Self { depth, options, sequence_rules, proof, everything })
+        let refutation = Query { memory, ..metric.shortest_query(Some(depth.saturating_sub(1))) };
+        Ok(Self { depth, options, sequence_rules, count, refutation, everything })
     }
 
     fn scramble(&self, random: &mut Random) -> Vec<Move> {
@@ -79,8 +107,41 @@ impl CubeGenerator {
     }
 
     fn labeled(&self, cube: Cube, solution: Vec<Move>) -> Candidate {
-        let state = cube.stickers();
-        Candidate { state, limit: None, claim: Claim::Exact(self.depth), solution, identity: state }
+        let (state, length) = (cube.stickers(), solution.len() as u32);
+        let claim = if self.options.proof == Proof::Exact {
+            Claim::Exact(length)
+        } else {
+            Claim::UpperBound(length)
+        };
+        Candidate { state, limit: None, claim, solution, identity: state }
+    }
+
+    fn scrambled(&self, index: u64) -> Candidate {
+        let CubeOptions { seed, metric, .. } = self.options;
+        let scramble = self.scramble(&mut random::stream(metric.label(), seed, self.depth, index));
+        let turned =
+            |cube: Cube, &played: &Move| dispatch!(|s| cube.then(s, TURNS[usize::from(played)]));
+        self.labeled(scramble.iter().fold(Cube::SOLVED, turned), undoing(&scramble))
+    }
+
+    /// The CPU time of one proof: that of shorter refutations, grown by the branching factor.
+    fn estimate(&self) -> Duration {
+        let (metric, sample) = (self.options.metric, self.scrambled(0).state);
+        let (step, growth) = if metric == Metric::Qtm { (2, 87.9_f64) } else { (1, 13.35) };
+        let mut estimate = Duration::ZERO;
+        for steps_short in (0..(self.depth / step).saturating_sub(1)).rev() {
+            let started = thread_cpu_time();
+            metric.solve(
+                &sample,
+                &Query { limit: Some(self.depth - step * (steps_short + 1)), ..self.refutation },
+            );
+            let time = thread_cpu_time() - started;
+            estimate = time.mul_f64(growth.powi(steps_short as i32));
+            if time > Duration::from_millis(10) {
+                break;
+            }
+        }
+        estimate
     }
 }
 
@@ -90,7 +151,12 @@ impl Generator for CubeGenerator {
     }
 
     fn id_prefix(&self) -> String {
-        format!("{}-d{:02}", self.options.metric.label(), self.depth)
+        let (metric, depth) = (self.options.metric.label(), self.depth);
+        match self.options.proof {
+            Proof::Exact => format!("{metric}-d{depth:02}"),
+            Proof::Unproven => format!("{metric}-scramble{depth:02}"),
+            Proof::RandomState => format!("{metric}-random"),
+        }
     }
 
     fn population(&self) -> Option<u64> {
@@ -98,27 +164,50 @@ impl Generator for CubeGenerator {
     }
 
     fn prepare(&self) {
-        self.options.metric.prepare(&self.proof, self.depth);
+        if self.options.proof != Proof::Exact {
+            return;
+        }
+        self.options.metric.prepare(&self.refutation, self.depth);
+        if self.depth > search::deep_from(self.options.metric) {
+            let threads = (rayon::current_num_threads() as u64).min(self.count);
+            let seconds = self.estimate().as_secs_f64() * self.count as f64 / threads as f64;
+            if seconds > LONG_WORK.as_secs_f64() {
+                note(format_args!(
+                    "Proving {} of depth {} will take about {}. More --memory shortens that, and --unproven skips it.",
+                    counted(self.count, "cube"),
+                    self.depth,
+                    HumanDuration(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+                ));
+            }
+        }
     }
 
     fn candidate(&self, index: u64) -> Result<Candidate, Miss> {
         let CubeOptions { seed, metric, .. } = self.options;
         if let Some(cubes) = &self.everything {
             let cube = *cubes.get(index as usize).ok_or(Miss::default())?;
-            let first =
-                Query { limit: None, rules: metric.rule_book(None).same_answer(), ..self.proof };
+            let first = Query {
+                limit: None,
+                rules: metric.rule_book(None).same_answer(),
+                ..self.refutation
+            };
             let answer = metric.solve(&cube.stickers(), &first);
             return Ok(
                 self.labeled(cube, answer.outcome.solution().expect("a solvable cube").to_vec())
             );
         }
-        let scramble = self.scramble(&mut random::stream(metric.label(), seed, self.depth, index));
-        let turned =
-            |cube: Cube, &played: &Move| dispatch!(|s| cube.then(s, TURNS[usize::from(played)]));
-        let candidate =
-            self.labeled(scramble.iter().fold(Cube::SOLVED, turned), undoing(&scramble));
+        if self.options.proof == Proof::RandomState {
+            let cube = random_state(&mut random::stream("random cube", seed, 0, index));
+            return Ok(
+                self.labeled(cube, metric.any_solution(&cube.stickers()).ok_or(Miss::default())?)
+            );
+        }
+        let candidate = self.scrambled(index);
+        if self.options.proof == Proof::Unproven {
+            return Ok(candidate);
+        }
         // The scramble undone is a solution, so only shorter ones are left to refute.
-        match metric.solve(&candidate.state, &self.proof).outcome.solution() {
+        match metric.solve(&candidate.state, &self.refutation).outcome.solution() {
             None => Ok(candidate),
             Some(_) => Err(Miss::default()),
         }
@@ -127,4 +216,18 @@ impl Generator for CubeGenerator {
     fn advice(&self) -> String {
         "nearly all scrambles of this length have a shorter solution; lower --depth".to_owned()
     }
+}
+
+/// Each of the 43 quintillion positions is equally likely.
+fn random_state(random: &mut Random) -> Cube {
+    let (mut edges, mut corners) = (Cube::SOLVED.edges(), Cube::SOLVED.corners());
+    edges.shuffle(random);
+    corners.shuffle(random);
+    if Cube::from_pieces(edges, corners).check_solvable().is_err() {
+        edges.swap(0, 1);
+    }
+    let flips: u32 = random.random_range(0..1 << 11);
+    let flips = flips | (flips.count_ones() % 2) << 11;
+    let edges = std::array::from_fn(|slot| edges[slot] | ((flips >> slot & 1) as u8) << 4);
+    Cube::from_pieces(edges, corners).with_twist(random.random_range(0..TWISTS as u32) as usize)
 }

@@ -13,8 +13,9 @@ mod symmetry;
 pub mod tables;
 #[cfg(test)]
 mod tests;
+mod two_phase;
 
-pub use generator::{CubeGenerator, CubeOptions};
+pub use generator::{CubeGenerator, CubeOptions, Proof};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -127,6 +128,10 @@ impl Puzzle for Metric {
     fn solve(&self, state: &State, query: &Query) -> Answer {
         let cube = Cube::from_stickers(state).expect("states are checked when they are read");
         dispatch!(|s| search::solve(s, *self, cube, query))
+    }
+
+    fn any_solution(&self, state: &State) -> Option<Vec<Move>> {
+        Some(two_phase::solve(Cube::from_stickers(state).ok()?, *self))
     }
 
     fn prepare(&self, query: &Query, depth: u32) {

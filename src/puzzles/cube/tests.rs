@@ -45,6 +45,11 @@ fn deep_cases(metric: Metric) -> Cases {
         .collect()
 }
 
+/// Cubes whose last iteration is long enough to have its openings reordered.
+pub fn long_cases(metric: Metric, count: usize) -> Cases {
+    cubes(metric, if metric == Qtm { 15 } else { 13 }, count)
+}
+
 /// The test of a rule alone against search without it.
 pub fn assert_pays(rule: &str, metrics: &[Metric]) {
     for &metric in metrics {
@@ -171,6 +176,25 @@ fn batches_threads_and_paths_do_not_change_a_deep_search() {
                         );
                     }
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn reordered_iterations_count_alike_in_batches_and_find_alike_on_threads() {
+    for metric in [Qtm, Htm] {
+        for (state, _) in long_cases(metric, 2) {
+            let mut asked = query(Goal::Shortest, None, metric.rule_book(None).all());
+            let answer = metric.solve(&state, &asked);
+            let threaded = metric.solve(&state, &Query { on_all_threads: Some(&|_| {}), ..asked });
+            assert_guarantee(&metric, &state, &asked, &threaded, &answer);
+            for limit in [None, Some(answer.tally.nodes - 100)] {
+                asked.limits.nodes = limit;
+                let (cube, swept) =
+                    (Cube::from_stickers(&state).unwrap(), metric.solve(&state, &asked));
+                let walked = dispatch!(|s| search::solve_with(s, metric, cube, &asked, false));
+                assert_eq!((swept.outcome, swept.tally), (walked.outcome, walked.tally));
             }
         }
     }

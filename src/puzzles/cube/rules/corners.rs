@@ -19,7 +19,7 @@ impl CubeRule for Corners {
     #[inline(always)]
     fn is_too_far<S: Simd>(context: &Context<S>, cube: Cube, _: &Readings, left: u32) -> bool {
         let Some(table) = context.tables.corners else { return false };
-        left < table.deepest && table.distance(context.s, cube) > left
+        left < table.reach && table.distance(context.s, cube) > left
     }
 }
 

@@ -19,7 +19,8 @@ impl CubeRule for Edges {
 
     #[inline(always)]
     fn is_too_far<S: Simd>(context: &Context<S>, cube: Cube, _: &Readings, left: u32) -> bool {
-        let Some(table) = context.tables.edges.filter(|table| left < table.deepest) else { return false };
+        let Some(table) = context.tables.edges else { return false };
+ if left >= table.reach { return false; }
         for rotation in &context.symmetries.axis_upright {
             if table.distance(context.s, rotation.apply_to_edges(context.s, cube)) > left {
                 return true;

@@ -11,12 +11,18 @@ pub struct IdleAxis;
 impl CubeRule for IdleAxis {
     const RULE: Rule = Rule::new(
         "idle_axis",
-        "In deep iterations, turns of an axis along which the inverse needs every move left.",
+        "In deep iterations, turns of an axis along which the inverse needs every move left, and \
+         positions where that holds of all three.",
         "Such a turn multiplies the inverse, from the left, by a member of that axis's subgroup. \
          The reading stays the same, with one move fewer left.",
     );
     const TABLE: Option<Kind> = Some(Kind::Coset);
     const READS: &[Side] = &[Side::Inverse];
+
+    #[inline(always)]
+    fn is_dead_end(inverse_readings: [u8; 3], left: u32) -> bool {
+        inverse_readings == [left as u8; 3]
+    }
 
     #[inline(always)]
     fn bars(_: Metric, end: &End) -> Moves {

@@ -57,6 +57,8 @@ pub trait CubeRule {
     const CUTS_ON_READING: bool = false;
     /// Whether it implements `prefers_other_end`.
     const TURNS_AROUND: bool = false;
+    /// Whether long iterations try their openings in the order of `promise`.
+    const ORDERS_OPENINGS: bool = false;
 
     /// Whether to skip the iteration of this length.
     #[inline(always)]
@@ -68,6 +70,19 @@ pub trait CubeRule {
     #[inline(always)]
     fn bars(_metric: Metric, _end: &End) -> Moves {
         Moves::NONE
+    }
+
+    /// Whether the inverse side's readings alone cut a position, so that the other need not be read.
+    #[inline(always)]
+    fn is_dead_end(_inverse_readings: [u8; 3], _left: u32) -> bool {
+        false
+    }
+
+    /// How early to try an opening, given the nodes expanded below it in the last iteration and
+    /// the moves that may follow it.
+    #[inline(always)]
+    fn promise(_expanded: u32, _next_moves: Moves) -> u32 {
+        0
     }
 
     /// Whether to add the next move at the other end, given the open moves of each.
@@ -102,6 +117,8 @@ pub struct Needs {
     /// By [`Side`]: the rule that a high reading counts for.
     pub cutters: [Option<u8>; 2],
     pub turns_around: bool,
+    /// The rule that orders the openings.
+    pub orderer: Option<u8>,
 }
 
 /// Declares the rules' modules, and calls each hook on the rules that are on, in list order.
@@ -119,6 +136,9 @@ macro_rules! rules {
             let mut needs = Needs::default();
             $(if on.has(Place::$rule as usize) {
                 needs.turns_around |= $rule::TURNS_AROUND;
+                if $rule::ORDERS_OPENINGS {
+                    needs.orderer.get_or_insert(Place::$rule as u8);
+                }
                 for &side in $rule::READS {
                     needs.reads[side as usize] = true;
                     if $rule::CUTS_ON_READING {
@@ -157,6 +177,19 @@ macro_rules! rules {
             None
         }
 
+        #[inline(always)]
+        pub fn finds_dead_end(on: RuleSet, inverse_readings: [u8; 3], left: u32) -> Option<usize> {
+            $(if on.has(Place::$rule as usize) && $rule::is_dead_end(inverse_readings, left) {
+                return Some(Place::$rule as usize);
+            })*
+            None
+        }
+
+        #[inline(always)]
+        pub fn promise(on: RuleSet, expanded: u32, next_moves: Moves) -> u32 {
+            0 $(+ if on.has(Place::$rule as usize) { $rule::promise(expanded, next_moves) } else { 0 })*
+        }
+
         /// The one rule to ask, if one is exact with so many moves left.
         #[inline(always)]
         pub fn exact_rule(on: RuleSet, metric: Metric, left: u32) -> Option<RuleSet> {
@@ -191,6 +224,7 @@ rules! {
     parity::Parity,
     idle_axis::IdleAxis,
     two_ends::TwoEnds,
+    busy_first::BusyFirst,
     perimeter::Perimeter,
     inverse::Inverse,
     coset::Coset,

@@ -1,9 +1,9 @@
 //! The one cube search: iterative deepening, in move order, asking whichever rules are on.
 //!
 //! [`walk`] defines it, a node at a time. [`sweep`] gets through subtrees that hold no solution in
-//! batches, with the same counts, and [`parallel`] spreads one iteration over all threads.
+//! batches, with the same counts, and [`openings`] reorders long iterations or spreads them over threads.
 
-mod parallel;
+mod openings;
 mod pruner;
 mod sweep;
 mod walk;
@@ -59,11 +59,8 @@ pub fn solve_with<S: Simd>(
         if let Some(on_length) = query.on_all_threads {
             on_length(length);
         }
-        let found = match query.on_all_threads {
-            Some(_) if length >= deep_from(metric) => parallel::iterate(&mut walk, cube, length),
-            _ => walk.iterate(cube, length),
-        };
-        if let Some(outcome) = found {
+        let on_all_threads = query.on_all_threads.is_some() && length >= deep_from(metric);
+        if let Some(outcome) = walk.iterate(cube, length, on_all_threads) {
             return walk.meter.finish(outcome);
         }
     }

@@ -1,8 +1,11 @@
 //! Applying the rules to one node. Both the walk and the sweep go through here.
 
+use std::sync::LazyLock;
+
+use super::openings::Opening;
 use crate::puzzles::cube::Metric;
 use crate::puzzles::cube::cubies::{Cube, TURNS, Turns, UNDOING_TURNS};
-use crate::puzzles::cube::moves::{History, Moves};
+use crate::puzzles::cube::moves::{History, MOVES, Moves};
 use crate::puzzles::cube::rules::{self, Context, End, Needs, Readings, Side};
 use crate::puzzles::cube::symmetry::SYMMETRIES;
 use crate::puzzles::cube::tables::Tables;
@@ -11,6 +14,7 @@ use crate::simd::Simd;
 
 /// What remains to be solved, seen from one end of the solution.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Node {
     pub cube: Cube,
     /// Kept up only while some rule needs it.
@@ -20,6 +24,8 @@ pub struct Node {
     pub other_history: History,
     /// Whether this end is the solution's last move.
     pub reversed: bool,
+    /// The opening that it follows from, or as much of it as has been played.
+    pub opening: Opening,
 }
 
 impl Node {
@@ -43,9 +49,14 @@ impl Node {
             history: self.other_history,
             other_history: self.history,
             reversed: !self.reversed,
+            opening: self.opening,
         }
     }
 }
+
+/// The corners of the positions one move from solved, padded to whole vectors.
+static CORNERS_BEFORE_SOLVED: LazyLock<[u64; 20]> =
+    LazyLock::new(|| std::array::from_fn(|place| TURNS[place % MOVES].corner_word()));
 
 #[derive(Clone, Copy)]
 pub struct Pruner<S> {
@@ -54,8 +65,11 @@ pub struct Pruner<S> {
     /// Nothing in a shallow iteration.
     pub needs: Needs,
     keeps_inverse: bool,
+    /// Nodes with more moves left than this are still within their opening.
+    pub after_opening: u32,
     turns: &'static Turns,
-    pub undoing_turns: &'static Turns,
+    undoing_turns: &'static Turns,
+    corners_before_solved: &'static [u64; 20],
 }
 
 impl<S: Simd> Pruner<S> {
@@ -68,8 +82,10 @@ impl<S: Simd> Pruner<S> {
             on,
             needs,
             keeps_inverse: false,
+            after_opening: u32::MAX,
             turns: &TURNS,
             undoing_turns: &UNDOING_TURNS,
+            corners_before_solved: &CORNERS_BEFORE_SOLVED,
         }
     }
 
@@ -92,11 +108,13 @@ impl<S: Simd> Pruner<S> {
             history: History::EMPTY,
             other_history: History::EMPTY,
             reversed: false,
+            opening: Opening::EMPTY,
         }
     }
 
+    /// `left` moves remain after `played`.
     #[inline(always)]
-    pub fn child(&self, parent: &Node, played: Move) -> Node {
+    pub fn child(&self, parent: &Node, played: Move, left: u32) -> Node {
         let (s, turn) = (self.context.s, usize::from(played & 31));
         Node {
             cube: parent.cube.then(s, self.turns[turn]),
@@ -107,15 +125,28 @@ impl<S: Simd> Pruner<S> {
             },
             readings: Readings::default(),
             history: parent.history.then(played),
+            opening: if left >= self.after_opening {
+                parent.opening.then(played)
+            } else {
+                parent.opening
+            },
             ..*parent
         }
+    }
+
+    /// Whether some move puts the corners right: the quick part of trying every last move.
+    #[inline(always)]
+    pub fn may_finish(&self, cube: Cube) -> bool {
+        self.corners_before_solved
+            .iter()
+            .fold(false, |found, &corners| found | (corners == cube.corner_word()))
     }
 
     /// Turns the node to the end at which to go on, and returns the open moves there.
     #[inline(always)]
     pub fn branch(&self, node: &mut Node, left: u32, tally: &mut Tally) -> Moves {
         let (on, metric) = (self.on, self.context.metric);
-        if self.needs.turns_around {
+        if self.needs.turns_around && left <= self.after_opening {
             let other = node.turned_around();
             let (this_end, other_end) = (node.end(left), other.end(left));
             let these = rules::open_moves(on, metric, &this_end, |_, _| {});
@@ -143,6 +174,20 @@ impl<S: Simd> Pruner<S> {
             && rules::exact_rule(self.on, self.context.metric, left).is_none()
     }
 
+    /// Starts the lookups that `examine` will make.
+    #[inline(always)]
+    pub fn prefetch(&self, node: &Node) {
+        let Context { s, tables, symmetries, .. } = self.context;
+        let Some(table) = tables.coset else { return };
+        for side in [Side::Inverse, Side::Position] {
+            for rotation in
+                &symmetries.axis_upright[..3 * usize::from(self.needs.reads[side as usize])]
+            {
+                table.bands().prefetch(s, table.index.entry(s, rotation.apply(s, node.side(side))));
+            }
+        }
+    }
+
     /// The rule that cuts a node with `left` moves left, at least one.
     #[inline(always)]
     pub fn examine(&self, node: &mut Node, left: u32) -> Option<usize> {
@@ -166,6 +211,11 @@ impl<S: Simd> Pruner<S> {
                     && readings.iter().any(|&reading| u32::from(reading) > left)
                 {
                     return Some(rule.into());
+                }
+                if side == Side::Inverse
+                    && let Some(rule) = rules::finds_dead_end(self.on, readings, left)
+                {
+                    return Some(rule);
                 }
             }
         }

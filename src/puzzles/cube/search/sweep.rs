@@ -7,10 +7,11 @@
 
 use std::cell::RefCell;
 
+use super::openings::Activity;
 use super::pruner::{Node, Pruner};
 use crate::puzzles::cube::cubies::Cube;
 use crate::puzzles::cube::moves::{MOVES, axis};
-use crate::puzzles::cube::rules::{Context, Readings, Side};
+use crate::puzzles::cube::rules::{self, Context, Readings, Side};
 use crate::puzzles::cube::tables::CosetTable;
 use crate::search::{Meter, Move};
 use crate::simd::Simd;
@@ -56,7 +57,13 @@ pub fn largest_subtree(base: u32, length: u32) -> u32 {
 /// Whether the subtrees of these examined nodes hold no solution and fit the limits. If so, their
 /// nodes and cuts have been counted; if not, nothing has.
 #[inline(never)]
-pub fn refutes<S: Simd>(pruner: &Pruner<S>, roots: &[Node], left: u32, meter: &mut Meter) -> bool {
+pub fn refutes<S: Simd>(
+    pruner: &Pruner<S>,
+    roots: &[Node],
+    left: u32,
+    meter: &mut Meter,
+    activity: &mut Activity,
+) -> bool {
     let before = meter.tally;
     let refuted = SCRATCH.with_borrow_mut(|scratch| {
         scratch.waiting.iter_mut().for_each(Vec::clear);
@@ -69,7 +76,7 @@ pub fn refutes<S: Simd>(pruner: &Pruner<S>, roots: &[Node], left: u32, meter: &m
         {
             let goes_on = pruner.context.s.enter(
                 #[inline(always)]
-                || scratch.expand(pruner, level as u32, meter),
+                || scratch.expand(pruner, level as u32, meter, activity),
             );
             if !goes_on {
                 return false;
@@ -86,13 +93,22 @@ pub fn refutes<S: Simd>(pruner: &Pruner<S>, roots: &[Node], left: u32, meter: &m
 impl Scratch {
     /// Expands a batch of the nodes with `left` moves left. Returns false to give up.
     #[inline(always)]
-    fn expand<S: Simd>(&mut self, pruner: &Pruner<S>, left: u32, meter: &mut Meter) -> bool {
+    fn expand<S: Simd>(
+        &mut self,
+        pruner: &Pruner<S>,
+        left: u32,
+        meter: &mut Meter,
+        activity: &mut Activity,
+    ) -> bool {
         // 1. List the open moves.
         let waiting = &mut self.waiting[left as usize];
         self.parents.clear();
-        self.parents.extend(waiting.drain(waiting.len().saturating_sub(BATCH)..));
+        let rest = waiting.len().saturating_sub(BATCH);
+        self.parents.extend_from_slice(&waiting[rest..]);
+        waiting.truncate(rest);
         let mut count = 0;
         for (parent, node) in (0..).zip(&mut self.parents) {
+            activity.record(pruner, node, left);
             for played in pruner.branch(node, left, &mut meter.tally) {
                 self.candidates[count % CHILDREN] =
                     Candidate { parent, played, ..Candidate::default() };
@@ -108,13 +124,14 @@ impl Scratch {
         let table = pruner.context.tables.coset.filter(|_| left > 0 && pruner.reads_at(left));
         if let Some(table) = table {
             count = self.read_side(pruner, table, Side::Inverse, count, left, meter);
+            count = self.drop_dead_ends(pruner, count, left, meter);
             count = self.read_side(pruner, table, Side::Position, count, left, meter);
         }
 
         // 3. Ask the other rules about the few that remain.
         for candidate in &self.candidates[..count] {
             let child =
-                pruner.child(&self.parents[usize::from(candidate.parent)], candidate.played);
+                pruner.child(&self.parents[usize::from(candidate.parent)], candidate.played, left);
             let mut child = Node { readings: candidate.readings, ..child };
             let cut = match table {
                 Some(_) => pruner.examine_after_reading(&child, left),
@@ -128,6 +145,25 @@ impl Scratch {
             }
         }
         true
+    }
+
+    #[inline(always)]
+    fn drop_dead_ends<S: Simd>(
+        &mut self,
+        pruner: &Pruner<S>,
+        count: usize,
+        left: u32,
+        meter: &mut Meter,
+    ) -> usize {
+        let mut kept = 0;
+        for place in 0..count {
+            let candidate = self.candidates[place % CHILDREN];
+            self.candidates[kept % CHILDREN] = candidate;
+            let cut = rules::finds_dead_end(pruner.on, candidate.readings.of(Side::Inverse), left);
+            meter.count_cuts(cut.unwrap_or(0), cut.is_some().into());
+            kept += usize::from(cut.is_none());
+        }
+        kept
     }
 
     /// Reads one side of the first `count` candidates, an axis at a time, and keeps at the front

@@ -31,8 +31,11 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn deepest(&self) -> u32 {
-        self.histogram.iter().rposition(|&entries| entries > 0).unwrap_or(0) as u32
+    /// With this many moves left or more, under a twentieth of the entries would cut, and a
+    /// lookup costs more than it saves.
+    pub fn reach(&self) -> u32 {
+        let beyond = |left: u32| self.histogram.iter().skip(left as usize + 1).sum::<u64>();
+        (0..16).find(|&left| 20 * beyond(left) < beyond(0)).unwrap_or(16)
     }
 }
 

@@ -70,7 +70,7 @@ impl Index {
 pub struct CornerTable {
     index: Index,
     pub(super) stored: Stored,
-    pub deepest: u32,
+    pub reach: u32,
 }
 
 impl CornerTable {
@@ -97,7 +97,7 @@ impl Table for CornerTable {
     }
 
     fn new(index: Index, stored: Stored) -> Self {
-        Self { index, deepest: stored.facts.deepest(), stored }
+        Self { index, reach: stored.facts.reach(), stored }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::simd::Simd;
 pub struct EdgeTable {
     index: Index,
     pub(super) stored: Stored,
-    pub deepest: u32,
+    pub reach: u32,
 }
 
 pub const LAYOUT: Layout =
@@ -36,6 +36,6 @@ impl Table for EdgeTable {
     }
 
     fn new(index: Index, stored: Stored) -> Self {
-        Self { index, deepest: stored.facts.deepest(), stored }
+        Self { index, reach: stored.facts.reach(), stored }
     }
 }

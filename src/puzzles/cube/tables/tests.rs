@@ -65,7 +65,8 @@ fn corner_and_edge_tables_equal_breadth_first_search() {
         for (cube, distance) in nearby(metric, 6, |cube| recorded(edges::LAYOUT, cube)) {
             assert_eq!(dispatch!(|s| edges.distance(s, cube)), distance);
         }
-        assert_eq!(corners.deepest, if metric == Metric::Qtm { 14 } else { 11 });
+        let deepest = corners.stored.facts.histogram.iter().rposition(|&entries| entries > 0);
+        assert_eq!(deepest, Some(if metric == Metric::Qtm { 14 } else { 11 }));
         assert_eq!(edges.stored.facts.histogram.iter().sum::<u64>(), 495 * 2048);
     }
 }

@@ -1,0 +1,42 @@
+//! Long iterations start with the openings below which the last one found most to do.
+
+use super::CubeRule;
+use crate::puzzles::cube::moves::Moves;
+use crate::puzzles::cube::tables::Kind;
+use crate::search::{Guarantee, Rule};
+
+pub struct BusyFirst;
+
+impl CubeRule for BusyFirst {
+    const RULE: Rule = Rule {
+        shortest: Guarantee::SameLength,
+        ..Rule::new(
+            "busy_first",
+            "In the longest iterations, the openings that were quieter in the last iteration than \
+             the one that solves the cube.",
+            "It only changes the order of the four-move openings. Every one is still tried before \
+             a longer solution is.",
+        )
+    };
+    const TABLE: Option<Kind> = Some(Kind::Coset);
+    const ORDERS_OPENINGS: bool = true;
+
+    /// Positions near solved pass more lookups, so the way to a solution tends to be busy.
+    #[inline(always)]
+    fn promise(expanded: u32, next_moves: Moves) -> u32 {
+        expanded.saturating_mul(256) / next_moves.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::puzzles::cube::Metric::Htm;
+    use crate::puzzles::cube::tests::long_cases;
+    use crate::puzzles::testing::assert_rule_pays;
+    use crate::search::Goal;
+
+    #[test]
+    fn keeps_its_guarantee_and_saves_nodes() {
+        assert_rule_pays(&Htm, Goal::Shortest, "all", "busy_first", &long_cases(Htm, 12));
+    }
+}

@@ -1,0 +1,174 @@
+//! An iteration as a list of openings, which can be reordered or shared among threads.
+
+use std::cmp::Reverse;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::pruner::{Node, Pruner};
+use super::sweep;
+use super::walk::Walk;
+use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::moves::{History, MOVES};
+use crate::puzzles::cube::rules::{self, End, Readings};
+use crate::search::{Limits, Meter, Move};
+use crate::simd::Simd;
+
+pub const OPENING_MOVES: u32 = 4;
+
+/// The first moves of a solution, as a number that rises in move order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Opening(u32);
+
+impl Opening {
+    pub const EMPTY: Self = Self(0);
+
+    #[inline(always)]
+    pub fn then(self, played: Move) -> Self {
+        Self(self.0 * MOVES as u32 + u32::from(played))
+    }
+
+    #[inline(always)]
+    fn moves(self) -> [Move; OPENING_MOVES as usize] {
+        std::array::from_fn(|place| {
+            (self.0 / (MOVES as u32).pow(OPENING_MOVES - 1 - place as u32) % MOVES as u32) as Move
+        })
+    }
+}
+
+/// By opening: the nodes expanded below it in one iteration. Empty if they are not counted.
+#[derive(Clone, Default)]
+pub struct Activity(Vec<u32>);
+
+impl Activity {
+    pub fn counted() -> Self {
+        Self(vec![0; MOVES.pow(OPENING_MOVES)])
+    }
+
+    pub fn is_counted(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn record<S: Simd>(&mut self, pruner: &Pruner<S>, node: &Node, left: u32) {
+        if let Some(count) = self.0.get_mut(node.opening.0 as usize) {
+            *count = count.saturating_add(u32::from(left <= pruner.after_opening));
+        }
+    }
+}
+
+/// The openings that the rules allow, the most promising first. Only the position after a whole
+/// opening is examined, so each counts as one node.
+#[inline(always)]
+pub fn ranked<S: Simd>(pruner: &Pruner<S>, last: &Activity) -> Vec<Opening> {
+    let open_after = |history| {
+        let end = End { history, readings: Readings::default(), left: 1 };
+        rules::open_moves(pruner.on, pruner.context.metric, &end, |_, _| {})
+    };
+    let mut openings = vec![(Opening::EMPTY, History::EMPTY)];
+    for _ in 0..OPENING_MOVES {
+        for (opening, history) in std::mem::take(&mut openings) {
+            openings.extend(
+                open_after(history).map(|played| (opening.then(played), history.then(played))),
+            );
+        }
+    }
+    let rank = |(opening, history): (Opening, History)| {
+        let expanded = last.0.get(opening.0 as usize).copied().unwrap_or(0);
+        (Reverse(rules::promise(pruner.on, expanded, open_after(history))), opening)
+    };
+    let mut ranks: Vec<_> = openings.into_iter().map(rank).collect();
+    ranks.sort_by_key(|rank| rank.0);
+    ranks.into_iter().map(|rank| rank.1).collect()
+}
+
+impl<S: Simd> Walk<'_, S> {
+    /// Searches the openings in this order, on this thread or on all.
+    pub fn try_openings(
+        &mut self,
+        cube: Cube,
+        openings: &[Opening],
+        on_all_threads: bool,
+    ) -> ControlFlow<()> {
+        let (start, left) = (self.pruner.start(cube), self.pruner.after_opening);
+        // Groups of a few thousand nodes fill the sweep's batches, and are cheap to search twice.
+        let base = self.pruner.context.tables.coset.map_or(0, |table| table.base());
+        let group = (512 >> (2 * left.saturating_sub(base + 2)).min(9)) as usize;
+        let next = AtomicUsize::new(0);
+        // Groups are taken in order, so all that come before a solution are finished.
+        let work = |walk: &mut Walk<S>| loop {
+            let first = next.fetch_add(group, Relaxed);
+            let rest = openings.get(first..)?;
+            let flow = walk.pruner.context.s.enter(
+                #[inline(always)]
+                || walk.try_group(&start, &rest[..group.min(rest.len())]),
+            );
+            if let Break(place) = flow {
+                next.store(openings.len(), Relaxed);
+                return Some(first + place);
+            }
+        };
+        let found = if on_all_threads { self.on_all_threads(work) } else { work(self) };
+        let Some(place) = found else { return Continue(()) };
+        self.steps.extend(openings[place].moves().into_iter().rev().map(|played| (played, false)));
+        if let Some(rule) = self.pruner.needs.orderer {
+            let passed_over = openings[place..].iter().filter(|&&other| other < openings[place]);
+            self.meter.count_cuts(rule.into(), passed_over.count() as u32);
+        }
+        Break(())
+    }
+
+    /// Gives each thread a walk of its own, and takes over the steps of the earliest find.
+    fn on_all_threads(
+        &mut self,
+        work: impl Fn(&mut Walk<S>) -> Option<usize> + Sync,
+    ) -> Option<usize> {
+        let (pruner, activity) = (self.pruner, &self.activity);
+        let results = rayon::broadcast(|_| {
+            let mut walk = Walk::new(pruner, Meter::new(Limits::default()), true);
+            (walk.activity, walk.sweep_up_to) = (activity.clone(), self.sweep_up_to);
+            (work(&mut walk), walk.steps, walk.activity)
+        });
+        for (.., activity) in &results {
+            self.activity.0.iter_mut().zip(&activity.0).for_each(|(sum, count)| *sum += count);
+        }
+        let finds = results.into_iter().filter_map(|(place, steps, _)| Some((place?, steps)));
+        let (place, steps) = finds.min_by_key(|find| find.0)?;
+        self.steps = steps;
+        Some(place)
+    }
+
+    /// Breaks with the place of the opening at which the search ended.
+    #[inline(always)]
+    fn try_group(&mut self, start: &Node, openings: &[Opening]) -> ControlFlow<usize> {
+        let (pruner, left) = (self.pruner, self.pruner.after_opening);
+        let mut nodes = Vec::with_capacity(openings.len());
+        for opening in openings {
+            let mut node = *start;
+            for played in opening.moves() {
+                node = pruner.child(&node, played, left);
+            }
+            pruner.prefetch(&node);
+            nodes.push(node);
+        }
+        let before = self.meter.tally;
+        if self.sweep_up_to > 0 && self.meter.try_count_nodes(nodes.len() as u64) {
+            let mut roots = Vec::with_capacity(nodes.len());
+            for &(mut node) in &nodes {
+                match pruner.examine(&mut node, left) {
+                    Some(rule) => self.meter.count_cuts(rule, 1),
+                    None => roots.push(node),
+                }
+            }
+            if sweep::refutes(&pruner, &roots, left, &mut self.meter, &mut self.activity) {
+                return Continue(());
+            }
+        }
+        self.meter.tally = before;
+        for (place, node) in nodes.into_iter().enumerate() {
+            if !self.meter.count_node() || self.arrive(node, left).is_break() {
+                return Break(place);
+            }
+        }
+        Continue(())
+    }
+}
