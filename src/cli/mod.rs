@@ -1,6 +1,7 @@
 //! The command line: a file a command, with its flags, help and wiring.
 
 mod bench;
+mod compare;
 mod generate;
 mod label;
 mod merge;
@@ -64,6 +65,8 @@ enum Command {
     Merge(merge::Merge),
     /// Compute a run's reports again from its results
     Report(report::Report),
+    /// Show what changed between two runs of one dataset, and fail on a regression
+    Compare(compare::Compare),
     /// Solve puzzles in a judge format, or one in plain notation
     Solve(solve::Solve),
     /// List the pruning rules with their guarantees
@@ -90,6 +93,7 @@ impl Cli {
             Command::Run(command) => command.execute(memory),
             Command::Merge(command) => command.execute(),
             Command::Report(command) => command.execute(),
+            Command::Compare(command) => command.execute(),
             Command::Solve(command) => command.execute(memory),
             Command::Rules(command) => command.execute(),
             Command::Tables(command) => command.execute(memory),

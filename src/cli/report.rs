@@ -1,11 +1,13 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use crate::report;
-use crate::terminal::print;
+use crate::format::drawing::Drawing;
+use crate::format::run_files::PAGE;
+use crate::terminal::{note, print};
+use crate::{puzzles, report};
 
 #[derive(Args)]
 pub struct Report {
@@ -16,7 +18,18 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self) -> Result<Status> {
-        print(report::write(&self.folder)?)?;
-        Ok(Status::Done)
+        write(&self.folder).map(|()| Status::Done)
     }
+}
+
+/// Writes a folder's reports, and prints their summary.
+pub fn write(folder: &Path) -> Result<()> {
+    print(report::write(folder, draw)?)?;
+    note(format_args!("The full report is {}", folder.join(PAGE).display()));
+    Ok(())
+}
+
+fn draw(puzzle: &str, metric: &str, state: &str) -> Option<Drawing> {
+    let puzzle = puzzles::find(puzzle, metric).ok()?;
+    Some(puzzle.draw(&puzzle.parse_state(state).ok()?))
 }

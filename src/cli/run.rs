@@ -8,13 +8,13 @@ use indicatif::HumanCount;
 
 use super::Status;
 use super::values::{self, NodeLimit};
+use crate::dataset;
 use crate::format::run_files;
 use crate::format::shard::Shard;
 use crate::run::plan::{self, Plan};
 use crate::run::{self, DEFAULT_NODE_LIMIT, Ending, Request, Settings};
 use crate::search::Goal;
-use crate::terminal::{counted, note, print};
-use crate::{dataset, report};
+use crate::terminal::{counted, note};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum PlanName {
@@ -110,7 +110,7 @@ pub fn conclude(ending: &Ending, folder: &Path, with_report: bool) -> Result<Sta
     }
     let has_reports = run_files::REPORTS.iter().all(|report| folder.join(report).exists());
     if with_report && ending.solves > 0 && !(ending.was_finished && has_reports) {
-        print(report::write(folder)?)?;
+        super::report::write(folder)?;
     }
     match ending.was_finished {
         true => note(format_args!("The run in {name} is already finished, with {solves}.")),

@@ -3,6 +3,7 @@
 pub mod cell;
 pub mod checkpoint;
 pub mod dataset;
+pub mod drawing;
 pub mod extras;
 pub mod json_lines;
 pub mod lock;
@@ -23,6 +24,12 @@ pub mod run_files {
     pub const CUTS: &str = "cuts.csv";
     pub const SUMMARY: &str = "summary.csv";
     pub const MANIFEST: &str = "run.json";
+    pub const PAGE: &str = "report.html";
+    pub const MARKDOWN: &str = "summary.md";
+    pub const LATEX: &str = "summary.tex";
+    /// Folders of the page's plots and tables.
+    pub const PLOTS: &str = "plots";
+    pub const TABLES: &str = "tables";
     /// What `report` makes of the others.
-    pub const REPORTS: [&str; 1] = [SUMMARY];
+    pub const REPORTS: [&str; 4] = [SUMMARY, MARKDOWN, LATEX, PAGE];
 }

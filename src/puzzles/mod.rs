@@ -9,6 +9,7 @@ pub mod testing;
 use anyhow::{Result, bail};
 
 use crate::format::dataset::Claim;
+use crate::format::drawing::Drawing;
 use crate::format::manifest::TableSetUp;
 use crate::format::spelling::unknown_name;
 use crate::search::{Answer, Goal, Move, Query, Rule, RuleBook};
@@ -71,6 +72,7 @@ pub trait Puzzle: Sync {
         false
     }
     fn state_text(&self, state: &State) -> String;
+    fn draw(&self, state: &State) -> Drawing;
     fn parse_moves(&self, text: &str) -> Result<Vec<Move>>;
     fn move_name(&self, played: Move) -> &'static str;
 

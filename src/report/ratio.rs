@@ -1,7 +1,34 @@
 //! Comparing two sets on the instances that both ran.
 
-use super::statistics::{mean, mean_interval};
-use super::study::Solve;
+use super::statistics::{Interval, bootstrap_interval, mean};
+use super::study::{Solve, solve_of};
+
+/// Reading the clock takes about a microsecond, which is a large part of a solve below this.
+pub const CLOCK_FLOOR_NS: f64 = 5000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    Nodes,
+    /// The part of the nodes that owes nothing to where the answer lies.
+    NodesBeforeLast,
+    Time,
+}
+
+impl Cost {
+    /// Never below 1, so that it has a logarithm: nodes + 1, or nanoseconds.
+    pub fn of(self, solve: &Solve) -> Option<f64> {
+        match self {
+            Self::Nodes => Some(solve.nodes? as f64 + 1.0),
+            Self::NodesBeforeLast => Some(solve.nodes_before_last? as f64 + 1.0),
+            Self::Time => Some(solve.cpu_ns.max(1.0)),
+        }
+    }
+
+    pub fn geometric_mean(self, solves: &[Solve]) -> Option<f64> {
+        let logs: Option<f64> = solves.iter().map(|solve| Some(self.of(solve)?.ln())).sum();
+        Some((logs.filter(|_| !solves.is_empty())? / solves.len() as f64).exp())
+    }
+}
 
 /// What cut-off solves make of a ratio.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,92 +38,126 @@ pub enum Bound {
     AtMost,
 }
 
-/// A paired geometric mean.
+impl Bound {
+    pub fn mark(self) -> &'static str {
+        ["", "≥", "≤"][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["", "at-least", "at-most"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 pub struct Ratio {
-    logs: Vec<f64>,
+    /// The paired geometric mean.
+    pub value: f64,
+    pub interval: Option<Interval>,
+    /// The ratio of the sums.
+    pub total: Option<f64>,
     pub bound: Bound,
 }
 
 impl Ratio {
-    pub fn value(&self) -> f64 {
-        mean(&self.logs).exp()
+    pub fn of_logs(logs: &[f64], interval: Option<Interval>) -> Self {
+        let interval = interval.map(|(low, high)| (low.exp(), high.exp()));
+        Self { value: mean(logs).exp(), interval, total: None, bound: Bound::Exact }
     }
 
-    /// The 95% bootstrap interval over instances.
-    pub fn interval(&self) -> Option<(f64, f64)> {
-        mean_interval(&self.logs).map(|(low, high)| (low.exp(), high.exp()))
+    pub fn is_surely_above(&self, level: f64) -> bool {
+        self.bound != Bound::AtMost && self.interval.is_some_and(|(low, _)| low > level)
+    }
+
+    pub fn is_surely_below(&self, level: f64) -> bool {
+        self.bound != Bound::AtLeast && self.interval.is_some_and(|(_, high)| high < level)
     }
 }
 
-/// One set's cost over another's. There is no ratio if both had solves cut off.
-#[derive(Default)]
-pub struct Comparison {
-    /// Of nodes + 1.
-    pub nodes: Option<Ratio>,
-    pub time: Option<Ratio>,
-}
+/// The solves of two sets, side by side. Ratios are the first set's cost over the second's.
+pub struct Pairs<'a>(pub Vec<(&'a Solve, &'a Solve)>);
 
-impl Comparison {
-    /// Both must be sorted by instance.
-    pub fn new(over: &[Solve], under: &[Solve]) -> Self {
-        let partner = |solve: &Solve| {
-            under.binary_search_by_key(&solve.instance, |other| other.instance).ok()
-        };
-        let pairs: Vec<(&Solve, &Solve)> =
-            over.iter().filter_map(|solve| Some((solve, &under[partner(solve)?]))).collect();
-        let over_cut_off = pairs.iter().any(|pair| pair.0.verdict.is_cut_off());
-        let under_cut_off = pairs.iter().any(|pair| pair.1.verdict.is_cut_off());
-        let bound = match (over_cut_off, under_cut_off) {
-            (false, false) => Bound::Exact,
-            (true, false) => Bound::AtLeast,
-            (false, true) => Bound::AtMost,
-            (true, true) => return Self::default(),
-        };
-        let ratio = |cost: fn(&Solve) -> Option<f64>| {
-            let logs = pairs.iter().map(|&(over, under)| Some((cost(over)? / cost(under)?).ln()));
-            logs.collect::<Option<Vec<f64>>>()
-                .filter(|logs| !logs.is_empty())
-                .map(|logs| Ratio { logs, bound })
-        };
-        Self {
-            nodes: ratio(|solve| Some(solve.nodes? as f64 + 1.0)),
-            time: ratio(|solve| Some(solve.cpu_ns.max(1.0))),
+impl<'a> Pairs<'a> {
+    /// `under` must be sorted by instance. The work grows with its length alone.
+    pub fn new(over: &'a [Solve], under: &'a [Solve]) -> Self {
+        let pair = |solve: &'a Solve| Some((solve_of(over, solve.instance)?, solve));
+        Self(under.iter().filter_map(pair).collect())
+    }
+
+    /// `None` if both sets had solves cut off.
+    fn bound(&self) -> Option<Bound> {
+        let over = self.0.iter().any(|pair| pair.0.is_unfinished());
+        match (over, self.0.iter().any(|pair| pair.1.is_unfinished())) {
+            (false, false) => Some(Bound::Exact),
+            (true, false) => Some(Bound::AtLeast),
+            (false, true) => Some(Bound::AtMost),
+            (true, true) => None,
         }
     }
+
+    fn measure(&self, cost: Cost, interval: fn(&[f64]) -> Option<Interval>) -> Option<Ratio> {
+        let bound = self.bound().filter(|_| !self.0.is_empty())?;
+        let (mut logs, mut sums) = (Vec::with_capacity(self.0.len()), (0.0, 0.0));
+        for (over, under) in &self.0 {
+            let (over, under) = (cost.of(over)?, cost.of(under)?);
+            logs.push((over / under).ln());
+            sums = (sums.0 + over, sums.1 + under);
+        }
+        Some(Ratio {
+            total: Some(sums.0 / sums.1),
+            bound,
+            ..Ratio::of_logs(&logs, interval(&logs))
+        })
+    }
+
+    /// Without an interval, which is the costly part.
+    pub fn ratio(&self, cost: Cost) -> Option<Ratio> {
+        self.measure(cost, |_| None)
+    }
+
+    pub fn estimate(&self, cost: Cost) -> Option<Ratio> {
+        self.measure(cost, bootstrap_interval)
+    }
+
+    pub fn gain(&self) -> Gain {
+        Gain { nodes: self.estimate(Cost::Nodes), time: self.estimate(Cost::Time) }
+    }
+}
+
+/// A ratio in nodes and in time, with intervals.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gain {
+    pub nodes: Option<Ratio>,
+    pub time: Option<Ratio>,
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::results::Verdict::{self, NodeLimit, Solved};
+    use crate::format::results::Verdict::{self, Crashed, NodeLimit, Solved};
+    use crate::report::study::Study;
 
-    fn solves(rows: &[(u32, u64, Verdict)]) -> Vec<Solve> {
-        let solve = |&(instance, nodes, verdict): &(u32, u64, Verdict)| Solve {
-            instance,
-            verdict,
-            wrong: false,
-            spread: 1.0,
-            nodes: Some(nodes),
-            cpu_ns: 1.0,
-        };
-        rows.iter().map(solve).collect()
+    fn node_ratio(over: &[(u32, u64, Verdict)], under: &[(u32, u64, Verdict)]) -> Option<Ratio> {
+        let rows = [("over", over), ("under", under)].into_iter().flat_map(|(set, rows)| {
+            rows.iter()
+                .map(move |&(instance, nodes, verdict)| (set, instance, 1, nodes, 1, verdict))
+        });
+        let family = &Study::made_up(rows).families[0];
+        Pairs::new(family.solves("over"), family.solves("under")).estimate(Cost::Nodes)
     }
 
     #[test]
     fn only_instances_that_both_ran_count() {
-        let over = solves(&[(0, 19, Solved), (1, 1000, NodeLimit), (2, 79, Solved)]);
-        let ratio =
-            Comparison::new(&over, &solves(&[(0, 9, Solved), (2, 9, Solved)])).nodes.unwrap();
-        assert!((ratio.value() - 4.0).abs() < 1e-9 && ratio.bound == Bound::Exact);
+        let over = [(0, 19, Solved), (1, 1000, NodeLimit), (2, 79, Solved)];
+        let ratio = node_ratio(&over, &[(0, 9, Solved), (2, 9, Solved)]).unwrap();
+        assert!((ratio.value - 4.0).abs() < 1e-9 && ratio.bound == Bound::Exact);
+        assert_eq!(ratio.total, Some(5.0));
     }
 
     #[test]
-    fn cut_off_solves_make_a_bound_or_no_ratio() {
-        let (done, cut) = (solves(&[(0, 9, Solved)]), solves(&[(0, 99, NodeLimit)]));
-        let bound = |over, under| Comparison::new(over, under).nodes.map(|ratio| ratio.bound);
-        assert_eq!(
-            [bound(&cut, &done), bound(&done, &cut), bound(&cut, &cut)],
-            [Some(Bound::AtLeast), Some(Bound::AtMost), None]
-        );
+    fn unfinished_solves_make_a_bound_or_no_ratio() {
+        let (done, cut, crash) = ([(0, 9, Solved)], [(0, 99, NodeLimit)], [(0, 1, Crashed)]);
+        let bounds = [(cut, done), (done, cut), (done, crash), (cut, cut)]
+            .map(|(over, under)| node_ratio(&over, &under).map(|ratio| ratio.bound.mark()));
+        assert_eq!(bounds, [Some("≥"), Some("≤"), Some("≤"), None]);
     }
 }

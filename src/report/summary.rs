@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::ratio::{Bound, Comparison, Ratio};
+use super::ratio::{Cost, Pairs, Ratio};
 use super::statistics::median;
 use super::study::{Family, Level, Solve, Study, Totals};
 use crate::format::cell::guard;
@@ -34,18 +34,16 @@ pub fn write(study: &Study, output: &mut dyn Write) -> Result<()> {
     let mut writer = csv::Writer::from_writer(output);
     writer.write_record(COLUMNS)?;
     for family in &study.families {
-        let baseline = family.set("none").map_or(&[][..], |set| &set.solves);
-        let mut groups: BTreeMap<(Level, usize), Vec<Solve>> = BTreeMap::new();
-        for (place, set) in family.sets.iter().enumerate() {
-            for solve in &set.solves {
-                groups
-                    .entry((family.instances[solve.instance as usize], place))
-                    .or_default()
-                    .push(*solve);
+        let baseline = family.solves("none");
+        let mut groups: BTreeMap<(Level, usize, &str), Vec<Solve>> = BTreeMap::new();
+        for (place, (set, solves)) in family.sets.iter().enumerate() {
+            let level = |solve: &Solve| family.instances[solve.instance as usize].level;
+            for alike in solves.chunk_by(|a, b| level(a) == level(b)) {
+                groups.entry((level(&alike[0]), place, set)).or_default().extend(alike);
             }
         }
-        for ((level, place), solves) in groups {
-            writer.write_record(row(family, level, &family.sets[place].name, &solves, baseline))?;
+        for ((level, _, set), solves) in groups {
+            writer.write_record(row(family, level, set, &solves, baseline))?;
         }
     }
     Ok(writer.flush()?)
@@ -62,10 +60,10 @@ fn row(
     solves: &[Solve],
     baseline: &[Solve],
 ) -> [String; COLUMNS.len()] {
-    let (totals, gain) = (Totals::of(solves), Comparison::new(baseline, solves));
+    let (totals, pairs) = (Totals::of(solves), Pairs::new(baseline, solves));
+    let (node_ratio, time_ratio) = (pairs.ratio(Cost::Nodes), pairs.ratio(Cost::Time));
     let milliseconds = |nanoseconds: f64| format!("{:.6}", nanoseconds / 1e6);
-    let ratio =
-        |ratio: &Option<Ratio>| cell(ratio.as_ref().map(|ratio| format!("{:.6}", ratio.value())));
+    let ratio = |ratio: Option<Ratio>| cell(ratio.map(|ratio| format!("{:.6}", ratio.value)));
     [
         guard(&family.puzzle).into(),
         guard(&family.metric).into(),
@@ -81,13 +79,8 @@ fn row(
         cell(median(solves.iter().filter_map(|solve| Some(solve.nodes? as f64)))),
         milliseconds(totals.cpu_ns),
         cell(median(solves.iter().map(|solve| solve.cpu_ns)).map(milliseconds)),
-        ratio(&gain.nodes),
-        ratio(&gain.time),
-        match gain.time.map(|ratio| ratio.bound) {
-            Some(Bound::AtLeast) => "at-least",
-            Some(Bound::AtMost) => "at-most",
-            _ => "",
-        }
-        .to_owned(),
+        ratio(node_ratio),
+        ratio(time_ratio),
+        cell(time_ratio.map(|ratio| ratio.bound.name())),
     ]
 }

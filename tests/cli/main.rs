@@ -1,8 +1,11 @@
 //! Tests of the real binary, as one test program so that it is linked once.
 
+mod browser;
 mod checkpoints;
+mod compare;
 mod interrupting;
 mod label;
+mod report;
 mod resume;
 mod run;
 mod sandbox;

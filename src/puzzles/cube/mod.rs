@@ -1,6 +1,7 @@
 //! The 3x3x3 Rubik's cube, in the quarter-turn and the half-turn metric.
 
 mod cubies;
+mod drawing;
 mod generator;
 mod judge;
 mod layers;
@@ -21,6 +22,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{JudgeCase, Puzzle, Replay, State};
+use crate::format::drawing::Drawing;
 use crate::format::manifest::TableSetUp;
 use crate::search::{Answer, Goal, Move, Query, Rule};
 use crate::simd::dispatch;
@@ -95,6 +97,10 @@ impl Puzzle for Metric {
 
     fn state_text(&self, state: &State) -> String {
         notation::state_text(state)
+    }
+
+    fn draw(&self, state: &State) -> Drawing {
+        drawing::net(state)
     }
 
     fn parse_moves(&self, text: &str) -> Result<Vec<Move>> {

@@ -3,6 +3,7 @@
 mod board;
 mod census;
 mod clearing;
+mod drawing;
 mod generator;
 mod judge;
 mod moves;
@@ -22,6 +23,7 @@ pub use generator::{BoardGenerator, BoardOptions};
 use anyhow::{Result, bail};
 
 use super::{JudgeCase, Puzzle, Replay, State};
+use crate::format::drawing::Drawing;
 use crate::format::manifest::TableSetUp;
 use crate::search::{Answer, Goal, Move, Query, Rule};
 use crate::simd::dispatch;
@@ -71,6 +73,10 @@ impl Puzzle for Mayan {
 
     fn state_text(&self, state: &State) -> String {
         notation::board_text(&state.into())
+    }
+
+    fn draw(&self, state: &State) -> Drawing {
+        drawing::board(&state.into())
     }
 
     fn parse_moves(&self, text: &str) -> Result<Vec<Move>> {

@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::Status;
+use crate::report::compare::{Comparison, Thresholds};
+use crate::terminal::{print, warn};
+
+#[derive(Args)]
+pub struct Compare {
+    /// The run before the change
+    #[arg(value_name = "OLD_DIR")]
+    old: PathBuf,
+    /// The run after it, of the same dataset
+    #[arg(value_name = "NEW_DIR")]
+    new: PathBuf,
+    /// Fail if a set is surely slower by more than this
+    #[arg(long, visible_alias = "threshold", value_name = "PERCENT", default_value = "50", value_parser = fraction)]
+    time_threshold: f64,
+    /// Fail if a set's nodes grow by more than this, in the mean or in total
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = fraction)]
+    node_threshold: f64,
+    /// Print Markdown, for a pull request
+    #[arg(long)]
+    markdown: bool,
+}
+
+/// `10` or `10%` is 0.1.
+fn fraction(text: &str) -> Result<f64> {
+    let percent = text.trim_end_matches('%').parse::<f64>().ok().filter(|&percent| percent >= 0.0);
+    Ok(percent.context("expected a percentage from 0 up, such as 10")? / 100.0)
+}
+
+impl Compare {
+    pub fn execute(self) -> Result<Status> {
+        let thresholds = Thresholds { nodes: self.node_threshold, time: self.time_threshold };
+        let comparison = Comparison::new([&self.old, &self.new], thresholds)?;
+        comparison.warnings.iter().for_each(warn);
+        print(if self.markdown { comparison.markdown() } else { comparison.text() })?;
+        Ok(if comparison.is_regression { Status::CheckFailed } else { Status::Done })
+    }
+}

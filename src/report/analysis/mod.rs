@@ -1,0 +1,88 @@
+//! What the results of one puzzle and metric show, as numbers.
+
+pub mod cuts;
+pub mod growth;
+pub mod shapley;
+pub mod strata;
+pub mod worth;
+
+use super::ratio::{Cost, Pairs};
+use super::study::Family;
+use crate::format::manifest::PuzzlePlan;
+use cuts::Cuts;
+use shapley::Factorial;
+use strata::Strata;
+use worth::Worth;
+
+/// More lines than this make a tangle.
+pub const MOST_FEATURED: usize = 7;
+
+pub struct Analysis<'a> {
+    pub family: &'a Family,
+    pub plan: Option<&'a PuzzlePlan>,
+    /// Starts the names of its files.
+    pub slug: String,
+    pub strata: Strata,
+    pub cuts: Cuts,
+    pub rules: Vec<Worth<'a>>,
+    pub factorial: Option<Factorial<'a>>,
+    /// The sets that plots show.
+    pub featured: Vec<&'a str>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(
+        family: &'a Family,
+        plan: Option<&'a PuzzlePlan>,
+        slug: String,
+        strata: Strata,
+        cuts: Cuts,
+    ) -> Self {
+        let rules = worth::of_rules(family, &strata, &cuts);
+        let (factorial, featured) = (Factorial::new(family), featured(family, &rules));
+        Self { family, plan, slug, strata, cuts, rules, factorial, featured }
+    }
+
+    pub fn is_unsound(&self, set: &str) -> bool {
+        self.plan.iter().flat_map(|plan| &plan.sets).any(|entry| entry.name == set && !entry.sound)
+    }
+
+    /// The set that stands for the run: `all`, or else the last that plots show.
+    pub fn main_set(&self) -> &'a str {
+        if self.featured.contains(&"all") { "all" } else { self.featured[self.featured.len() - 1] }
+    }
+}
+
+/// All sets of a small plan. Of a large one: the named sets, outside programs, the two best rules
+/// alone, and the two removals that cost most.
+fn featured<'a>(family: &'a Family, rules: &[Worth<'a>]) -> Vec<&'a str> {
+    if family.sets.len() <= MOST_FEATURED {
+        return family.set_names().collect();
+    }
+    let repeats_none = |set: &str| {
+        let pairs = Pairs::new(family.solves("none"), family.solves(set));
+        set != "none" && pairs.ratio(Cost::Nodes).is_some_and(|ratio| ratio.value == 1.0)
+    };
+    let mut sets: Vec<&str> = ["none", "classic", "all"]
+        .into_iter()
+        .filter(|set| family.sets.contains_key(*set) && !repeats_none(set))
+        .collect();
+    sets.extend(family.set_names().filter(|set| family.is_program(set)));
+    let alone = worth::ranked(rules, |worth| worth.alone.as_ref(), |gain| gain.nodes);
+    let removed = worth::ranked(rules, |worth| worth.removed.as_ref(), |gain| gain.nodes);
+    let removals = if alone.is_empty() { 4 } else { 1 };
+    sets.extend(
+        alone.iter().take(2).chain(removed.iter().take(removals)).map(|(_, trial)| trial.set),
+    );
+    if sets.len() < 3 {
+        let others: Vec<&str> =
+            family.set_names().filter(|set| !sets.contains(set)).take(4).collect();
+        sets.extend(others);
+    }
+    // A factorial plan over some of the rules ends with the set of them all.
+    let last = family.set_names().last().filter(|set| set.contains('+') && !sets.contains(set));
+    sets.extend(last.filter(|_| !sets.contains(&"all")));
+    let mut distinct = indexmap::IndexSet::<&str>::from_iter(sets);
+    distinct.truncate(MOST_FEATURED);
+    distinct.into_iter().collect()
+}

@@ -1,0 +1,136 @@
+//! Grouping instances that are about equally hard.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::report::study::{Family, Instance, Level, Solve};
+use crate::terminal::counted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// The search ends at the instance's depth.
+    Depth,
+    /// It must use this many moves more than the depth.
+    Spare(u32),
+    /// The depth is not known, but the search found an answer.
+    Unlabeled,
+    /// No set found a solution within the limit.
+    Unsolved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stratum {
+    pub kind: Kind,
+    /// The length that the search goes to, where that is known.
+    pub moves: Option<u32>,
+}
+
+impl Stratum {
+    fn of(&Instance { level: Level { depth, limit }, length }: &Instance, goal: &str) -> Self {
+        let (kind, moves) = match (depth, limit) {
+            (Some(depth), Some(limit)) if depth > limit => (Kind::Unsolved, Some(limit)),
+            (Some(depth), Some(limit)) if depth < limit && goal == "exact" => {
+                (Kind::Spare(limit - depth), Some(limit))
+            }
+            (Some(_), _) => (Kind::Depth, depth),
+            _ if length.is_none() => (Kind::Unsolved, limit),
+            _ if goal == "exact" => (Kind::Unlabeled, length),
+            _ => (Kind::Depth, length),
+        };
+        Self { kind, moves }
+    }
+
+    pub fn name(self) -> String {
+        match (self.kind, self.moves) {
+            (_, None) => "unknown depth".to_owned(),
+            (Kind::Depth, Some(depth)) => format!("depth {depth}"),
+            (Kind::Spare(spare), Some(limit)) => format!("depth {} + {spare} spare", limit - spare),
+            (Kind::Unlabeled, Some(limit)) => format!("limit {limit}"),
+            (Kind::Unsolved, Some(limit)) => format!("limit {limit}, unsolved"),
+        }
+    }
+}
+
+/// Strata on which the same sets were run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    Main,
+    /// Those that `all` ran and `none` did not, in a run that has both.
+    Deep,
+}
+
+pub struct Strata {
+    /// By instance.
+    strata: Vec<Stratum>,
+    deep: BTreeSet<Stratum>,
+}
+
+impl Strata {
+    pub fn new(family: &Family) -> Self {
+        let strata = family.instances.iter().map(|one| Stratum::of(one, &family.goal)).collect();
+        let mut own = Self { strata, deep: BTreeSet::new() };
+        if family.sets.contains_key("none") {
+            let run_by = |set| family.solves(set).iter().map(|solve| own.of(solve)).collect();
+            let (all, none): (BTreeSet<_>, BTreeSet<_>) = (run_by("all"), run_by("none"));
+            if all.intersection(&none).next().is_some() {
+                own.deep = &all - &none;
+            }
+        }
+        own
+    }
+
+    pub fn of(&self, solve: &Solve) -> Stratum {
+        self.strata[solve.instance as usize]
+    }
+
+    pub fn tiers(&self) -> &'static [Tier] {
+        if self.deep.is_empty() { &[Tier::Main] } else { &[Tier::Main, Tier::Deep] }
+    }
+
+    pub fn last_tier(&self) -> Tier {
+        self.tiers()[self.tiers().len() - 1]
+    }
+
+    pub fn tier(&self, instance: usize) -> Tier {
+        if self.deep.contains(&self.strata[instance]) { Tier::Deep } else { Tier::Main }
+    }
+
+    pub fn within<'a>(&self, tier: Tier, solves: &'a [Solve]) -> Cow<'a, [Solve]> {
+        let is_within = |solve: &&Solve| self.tier(solve.instance as usize) == tier;
+        if self.deep.is_empty() {
+            solves.into()
+        } else {
+            solves.iter().filter(is_within).copied().collect()
+        }
+    }
+
+    pub fn split(&self, solves: &[Solve]) -> BTreeMap<Stratum, Vec<Solve>> {
+        let mut groups: BTreeMap<_, Vec<Solve>> = BTreeMap::new();
+        for alike in solves.chunk_by(|a, b| self.of(a) == self.of(b)) {
+            groups.entry(self.of(&alike[0])).or_default().extend(alike);
+        }
+        groups
+    }
+
+    /// The solves of the stratum with the most moves; among equals, the plainest kind.
+    pub fn deepest(&self, solves: &[Solve]) -> Option<(Stratum, Vec<Solve>)> {
+        self.split(solves)
+            .into_iter()
+            .max_by_key(|(stratum, _)| (stratum.moves, Reverse(stratum.kind)))
+    }
+
+    /// `1,080 instances of 3 to 7 moves`, for a tier or for all.
+    pub fn describe(&self, tier: Option<Tier>) -> String {
+        let members = || {
+            (0..self.strata.len()).filter(|&place| tier.is_none_or(|tier| self.tier(place) == tier))
+        };
+        let moves = || members().filter_map(|place| self.strata[place].moves);
+        let span = match (moves().min(), moves().max()) {
+            (Some(low), Some(high)) if low < high => format!(" of {low} to {high} moves"),
+            (Some(only), _) => format!(" of {}", counted(only, "move")),
+            _ => String::new(),
+        };
+        counted(members().count(), "instance") + &span
+    }
+}

@@ -1,0 +1,199 @@
+//! Each rule's worth: its gain alone, and the loss when it is taken from `all`.
+
+use indexmap::IndexSet;
+
+use super::cuts::Cuts;
+use super::strata::{Strata, Stratum, Tier};
+use crate::report::ratio::{Bound, CLOCK_FLOOR_NS, Cost, Gain, Pairs, Ratio};
+use crate::report::study::{Family, Totals};
+
+pub const MOST_RULES: usize = 32;
+/// Ratios nearer to 1 than these count as no change. Times also shift with the code's layout.
+const NODE_MARGIN: f64 = 1.02;
+const TIME_MARGIN: f64 = 1.03;
+
+pub struct Worth<'a> {
+    pub rule: &'a str,
+    /// `none` over the rule alone.
+    pub alone: Option<Trial<'a>>,
+    /// `all` without the rule over `all`, on the deepest tier.
+    pub removed: Option<Trial<'a>>,
+}
+
+/// Picks one of a rule's two trials.
+pub type Side = for<'w> fn(&'w Worth<'w>) -> Option<&'w Trial<'w>>;
+
+/// Search without a rule over search with it.
+pub struct Trial<'a> {
+    /// The one of the two sets that is not `none` or `all`.
+    pub set: &'a str,
+    /// Of that set.
+    pub totals: Totals,
+    /// The rule's, in the set that has it.
+    pub cuts: Option<u64>,
+    pub gain: Gain,
+    pub deepest: Stratum,
+    pub deepest_gain: Gain,
+    pub changes_nodes: bool,
+    /// Even the deepest solves are too quick for the clock.
+    is_too_quick: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Wrong,
+    Pays,
+    CostsTime,
+    /// It cuts, but the other rules make up for its removal.
+    Covered,
+    /// It changed no count.
+    Idle,
+    TooQuick,
+    Unclear,
+    CutOff,
+}
+
+impl Standing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wrong => "wrong answers",
+            Self::Pays => "pays",
+            Self::CostsTime => "does not pay",
+            Self::Covered => "covered",
+            Self::Idle => "idle here",
+            Self::TooQuick => "too quick to time",
+            Self::Unclear => "time unclear",
+            Self::CutOff => "cut off",
+        }
+    }
+}
+
+impl Trial<'_> {
+    /// A mean over easy instances can hide what a rule does on hard ones, so a rule is held to
+    /// cost time only if the totals and the deepest instances agree.
+    pub fn standing(&self) -> Standing {
+        let Some(time) = self.gain.time else { return Standing::CutOff };
+        let deepest = self.deepest_gain.time.unwrap_or(time);
+        let costs_time = time.is_surely_below(1.0 / TIME_MARGIN)
+            && time.total < Some(1.0)
+            && deepest.value < 1.0;
+        // A second look at the times is a second chance for noise, so the nodes must bear it out.
+        let pays_when_deep = deepest.is_surely_above(TIME_MARGIN)
+            && self.deepest_gain.nodes.is_some_and(|nodes| nodes.value > NODE_MARGIN);
+        if !self.changes_nodes && self.cuts.is_none_or(|cuts| cuts == 0) {
+            Standing::Idle
+        } else if time.is_surely_above(TIME_MARGIN) || pays_when_deep {
+            Standing::Pays
+        } else if self.is_too_quick {
+            Standing::TooQuick
+        } else if costs_time {
+            Standing::CostsTime
+        } else {
+            Standing::Unclear
+        }
+    }
+
+    pub fn saves_nodes(&self) -> bool {
+        let saves = |ratio: Ratio| {
+            ratio.bound != Bound::Exact || ratio.value.max(ratio.total.unwrap_or(0.0)) > NODE_MARGIN
+        };
+        self.gain.nodes.is_none_or(saves) || self.deepest_gain.nodes.is_some_and(saves)
+    }
+}
+
+impl Worth<'_> {
+    pub fn is_wrong(&self) -> bool {
+        self.alone.as_ref().is_some_and(|trial| trial.totals.wrong > 0)
+    }
+
+    /// Whether it does real work, all of which the other rules would do in its place.
+    pub fn is_covered(&self) -> bool {
+        let works = self.alone.as_ref().is_some_and(Trial::saves_nodes);
+        self.removed.as_ref().is_some_and(|trial| {
+            !trial.saves_nodes() && (works || trial.standing() != Standing::Idle)
+        })
+    }
+
+    /// Within `all` where that was measured, else alone.
+    pub fn standing(&self) -> Standing {
+        match self.removed.as_ref().or(self.alone.as_ref()).map(Trial::standing) {
+            _ if self.is_wrong() => Standing::Wrong,
+            Some(standing @ (Standing::Pays | Standing::CostsTime)) => standing,
+            _ if self.is_covered() => Standing::Covered,
+            standing => standing.unwrap_or(Standing::CutOff),
+        }
+    }
+}
+
+/// The rules that were run alone beside `none`, or removed beside `all`.
+pub fn of_rules<'a>(family: &'a Family, strata: &Strata, cuts: &Cuts) -> Vec<Worth<'a>> {
+    let is_rule =
+        |name: &&str| !name.contains(['+', '-']) && !["none", "all", "classic"].contains(name);
+    let own_sets = || family.set_names().filter(|set| !family.is_program(set));
+    let alone = own_sets().filter(|_| family.sets.contains_key("none"));
+    let removed = own_sets().filter_map(|set| set.strip_prefix("all-"));
+    let names: IndexSet<&str> = alone.chain(removed).filter(is_rule).collect();
+
+    let trial = |rule: &str, set: &str, without: &str, with: &str, tier: Tier| {
+        let (set, solves) = family.sets.get_key_value(set)?;
+        let (over, under) = (family.solves(without), strata.within(tier, family.solves(with)));
+        let pairs = Pairs::new(over, &under);
+        let paired: Vec<_> = pairs.0.iter().map(|pair| *pair.1).collect();
+        let (deepest, deepest_solves) = strata.deepest(&paired)?;
+        let deepest_pairs = Pairs::new(over, &deepest_solves);
+        let slower = deepest_pairs.0.iter().map(|(over, under)| over.cpu_ns.max(under.cpu_ns));
+        Some(Trial {
+            set,
+            totals: Totals::of(&*strata.within(tier, solves)),
+            cuts: cuts.of(family, with, rule, tier),
+            gain: pairs.gain(),
+            deepest,
+            deepest_gain: deepest_pairs.gain(),
+            changes_nodes: pairs.0.iter().any(|(a, b)| Cost::Nodes.of(a) != Cost::Nodes.of(b)),
+            is_too_quick: crate::report::statistics::median(slower)? < CLOCK_FLOOR_NS,
+        })
+    };
+    let worth = |rule: &'a str| {
+        let removal = removal_of(family, rule, &names);
+        Worth {
+            rule,
+            alone: trial(rule, rule, "none", rule, Tier::Main),
+            removed: trial(rule, &removal, &removal, "all", strata.last_tier()),
+        }
+    };
+    let worths = names.iter().take(MOST_RULES).copied().map(worth);
+    worths.filter(|worth| worth.alone.is_some() || worth.removed.is_some()).collect()
+}
+
+/// The name of `all` without the rule. A factorial plan spells its sets out, and leaves unspelled
+/// only the one that is `all`.
+fn removal_of(family: &Family, rule: &str, rules: &IndexSet<&str>) -> String {
+    let short = format!("all-{rule}");
+    if family.sets.contains_key(&*short) {
+        return short;
+    }
+    let without = |left_out: [&str; 2]| {
+        rules.iter().copied().filter(|rule| !left_out.contains(rule)).collect::<Vec<_>>().join("+")
+    };
+    // `all` lacks the unsound rule, if there is one.
+    let outside = std::iter::once("").chain(rules.iter().copied()).find(|outside| {
+        rules.len() < 20
+            && family.sets.len() >= 1 << rules.len()
+            && !family.sets.contains_key(&*without([outside, outside]))
+    });
+    outside.filter(|&outside| outside != rule).map_or(short, |outside| without([rule, outside]))
+}
+
+/// The rules that gave right answers and a ratio, from the highest ratio down.
+pub fn ranked<'w, 'a>(
+    rules: &'w [Worth<'a>],
+    trial: impl Fn(&'w Worth<'a>) -> Option<&'w Trial<'a>>,
+    ratio: impl Fn(&Gain) -> Option<Ratio>,
+) -> Vec<(&'a str, &'w Trial<'a>)> {
+    let value = |trial: &Trial| ratio(&trial.gain).map_or(0.0, |ratio| ratio.value);
+    let right = rules.iter().filter(|worth| !worth.is_wrong());
+    let mut ranked: Vec<_> = right.filter_map(|worth| Some((worth.rule, trial(worth)?))).collect();
+    ranked.retain(|(_, trial)| value(trial) > 0.0);
+    ranked.sort_by(|a, b| value(b.1).total_cmp(&value(a.1)));
+    ranked
+}

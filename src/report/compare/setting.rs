@@ -1,0 +1,101 @@
+//! Whether two runs can be compared at all, and what else differs between them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use bytesize::ByteSize;
+use sha2::{Digest, Sha256};
+
+use crate::format::manifest::Manifest;
+use crate::format::run_files::DATASET;
+use crate::report::document::listed;
+use crate::report::numbers::whole;
+use crate::report::sections::method::machines;
+use crate::report::study::{Family, Study};
+use crate::terminal::counted;
+
+fn dataset_hash(folder: &Path, study: &Study) -> Result<Option<String>> {
+    let path = folder.join(DATASET);
+    match &study.manifest {
+        Some(run) => Ok(Some(run.dataset_sha256.clone())),
+        None if path.exists() => {
+            let bytes =
+                fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            Ok(Some(hex::encode(Sha256::digest(bytes))))
+        }
+        None => Ok(None),
+    }
+}
+
+/// Every instance, with all that `results.csv` says about it.
+fn instances(study: &Study) -> BTreeSet<impl Ord> {
+    let rows = study.families.iter().flat_map(|family| {
+        let levels = family.instances.iter().map(|instance| instance.level);
+        family.ids.iter().zip(levels).map(move |row| (row, &family.puzzle, &family.metric))
+    });
+    rows.collect()
+}
+
+pub fn check_same_dataset(folders: [&Path; 2], [old, new]: [&Study; 2]) -> Result<()> {
+    let evidence = match (dataset_hash(folders[0], old)?, dataset_hash(folders[1], new)?) {
+        (Some(old), Some(new)) if old != new => format!("SHA-256 {old:.12} and {new:.12}"),
+        (None, _) | (_, None) if instances(old) != instances(new) => {
+            "their ids, depths or limits differ".into()
+        }
+        _ => return Ok(()),
+    };
+    let [old, new] = folders.map(Path::display);
+    bail!("{old} and {new} are runs of different datasets ({evidence}); run both on the same one")
+}
+
+pub fn check_same_goal(old: &Family, new: &Family) -> Result<()> {
+    let (name, old, new) = (old.name(), &old.goal, &new.goal);
+    ensure!(old == new, "{name} was run with the goal `{old}` and then `{new}`; run both with one");
+    Ok(())
+}
+
+pub fn warnings(studies: [&Study; 2]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (study, name) in studies.into_iter().zip(["old", "new"]) {
+        if let Some(planned) = study.rows_planned() {
+            let (done, planned) = (whole(study.rows), counted(planned, "solve"));
+            warnings.push(format!("the {name} run is unfinished, with {done} of {planned}"));
+        }
+    }
+    let [Some(old), Some(new)] = studies.map(|study| study.manifest.as_ref()) else {
+        warnings
+            .push("without both run.json files, machines and table sizes cannot be checked".into());
+        return warnings;
+    };
+    let mut differ = |what: &str, effect: &str, describe: &dyn Fn(&Manifest) -> String| {
+        let (old, new) = (describe(old), describe(new));
+        if old != new {
+            warnings.push(format!(
+                "the runs had different {what} ({old}; then {new}), which changes {effect}"
+            ));
+        }
+    };
+    differ("machines", "times", &|run| listed(BTreeSet::from_iter(machines(run).into_keys())));
+    // A table that only one run needed is no sign of another size.
+    let has = |run: &Manifest, name: &str| run.tables.iter().any(|table| table.name == name);
+    differ("table sizes", "nodes and times", &|run| {
+        let shared =
+            run.tables.iter().filter(|table| has(old, &table.name) && has(new, &table.name));
+        let bytes = shared.fold(0, |sum: u64, table| sum.saturating_add(table.bytes));
+        format!(
+            "a budget of {}, {} bytes in shared tables",
+            ByteSize(run.memory_bytes),
+            whole(bytes)
+        )
+    });
+    differ("limits", "what is cut off", &|run| {
+        let nodes = run.node_limit.map(|nodes| counted(nodes, "node"));
+        let limits =
+            nodes.into_iter().chain(run.time_limit_seconds.map(|seconds| format!("{seconds} s")));
+        Some(listed(limits)).filter(|limits| !limits.is_empty()).unwrap_or("none".into())
+    });
+    differ("repeats", "times", &|run| run.repeats.to_string());
+    warnings
+}

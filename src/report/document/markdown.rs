@@ -1,0 +1,63 @@
+//! Blocks as GitHub's Markdown.
+
+use super::{Block, Table, spans};
+
+fn prose(text: &str) -> String {
+    let mut output = String::new();
+    for (piece, is_code) in spans(text) {
+        // A table ends its cell at a bar even within code, and a backtick would end the code.
+        if is_code && !piece.contains(['`', '|']) {
+            output += &format!("`{piece}`");
+            continue;
+        }
+        for symbol in piece.chars() {
+            if "\\`*_[]<>|#&~$@".contains(symbol) {
+                output.push('\\');
+            }
+            output.push(symbol);
+        }
+    }
+    output
+}
+
+fn table(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let (header, rows) = table.lines();
+    let rule = |(_, is_text): &(String, bool)| if *is_text { ":--" } else { "--:" }.to_owned();
+    let body = rows.iter().map(|row| line(row.iter().map(|cell| prose(cell)).collect()));
+    format!(
+        "{}\n\n{}{}{}",
+        prose(&table.caption),
+        line(header.iter().map(|(title, _)| prose(title)).collect()),
+        line(header.iter().map(rule).collect()),
+        body.collect::<String>()
+    )
+}
+
+pub fn render(blocks: &[Block]) -> String {
+    let block = |block: &Block| match block {
+        Block::Title(text) => Some(format!("## {}\n", prose(text))),
+        Block::Heading(text) => Some(format!("### {}\n", prose(text))),
+        Block::Paragraph(text) => Some(prose(text) + "\n"),
+        Block::Findings(findings) => {
+            let item =
+                |one: &super::Finding| format!("- **{}:** {}\n", one.label, prose(&one.text));
+            Some(findings.iter().map(item).collect())
+        }
+        Block::Table(own) => Some(table(own)),
+        Block::Figure(_) | Block::Exhibits(_) => None,
+    };
+    blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::document::code;
+
+    #[test]
+    fn names_stay_text() {
+        let text = format!("<b> {} {} {}", code("<i>_"), code("a|`<u>"), code("x\n# y"));
+        assert_eq!(prose(&text), "\\<b\\> `<i>_` a\\|\\`\\<u\\> `x\u{fffd}# y`");
+    }
+}

@@ -1,0 +1,74 @@
+//! Plots as SVG. A figure is a row of panels, each narrow enough to be read on a phone.
+
+mod axes;
+pub mod bars;
+mod canvas;
+pub mod lines;
+pub mod map;
+mod palette;
+pub mod scatter;
+
+use std::fmt::Write;
+
+pub use axes::{Axis, Unit};
+pub use canvas::Panel;
+pub use palette::{Palette, Style, tint};
+
+use crate::format::drawing::{Drawing, Tile};
+use canvas::{FONT, WIDTH};
+
+const MARGIN: f64 = 20.0;
+
+#[derive(Clone)]
+pub struct Figure {
+    /// Of its file.
+    pub name: String,
+    pub caption: String,
+    pub panels: Vec<Panel>,
+}
+
+/// A file of rows of panels. It brings its own white ground, so it reads on a dark page too.
+pub fn standalone(rows: &[&[Panel]]) -> String {
+    let (mut body, mut top) = (String::new(), MARGIN);
+    for row in rows {
+        for (column, panel) in row.iter().enumerate() {
+            let left = MARGIN + column as f64 * (WIDTH + MARGIN);
+            let _ =
+                writeln!(body, r#"<g transform="translate({left} {top})">{}</g>"#, panel.body());
+        }
+        top += row.iter().map(Panel::height).fold(0.0, f64::max) + MARGIN;
+    }
+    let columns = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+    let width = MARGIN + columns as f64 * (WIDTH + MARGIN);
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{top}\" \
+         viewBox=\"0 0 {width} {top}\" {FONT}>\n\
+         <rect width=\"{width}\" height=\"{top}\" rx=\"8\" fill=\"#fff\"/>\n{body}</svg>\n"
+    )
+}
+
+/// A puzzle's drawing, for the page.
+pub fn position(drawing: &Drawing) -> String {
+    const SIDE: f64 = 20.0;
+    let place = |tiles: f64| (tiles * SIDE).round() as i32;
+    let mut svg = format!(
+        r#"<svg role="img" aria-label="The position" viewBox="0 0 {} {}" {FONT}><g text-anchor="middle">"#,
+        place(drawing.width),
+        place(drawing.height)
+    );
+    for &Tile { x, y, color, letter } in &drawing.tiles {
+        let (x, y) = (place(x) + 1, place(y) + 1);
+        let edge = if letter.is_some() { "#0006" } else { "none" };
+        let _ = write!(
+            svg,
+            r##"<rect x="{x}" y="{y}" width="18" height="18" rx="2" fill="#{color:06x}" stroke="{edge}"/>"##
+        );
+        if let Some(letter) = letter {
+            let [_, red, green, blue] = color.to_be_bytes().map(u32::from);
+            let ink = if 3 * red + 6 * green + blue > 1100 { "#000" } else { "#fff" };
+            let _ =
+                write!(svg, r#"<text x="{}" y="{}" fill="{ink}">{letter}</text>"#, x + 9, y + 13);
+        }
+    }
+    svg + "</g></svg>"
+}

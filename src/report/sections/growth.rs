@@ -1,0 +1,104 @@
+//! Growth with depth, branching factors and the forecast.
+
+use super::instances::label;
+use crate::report::analysis::Analysis;
+use crate::report::analysis::growth::{Curve, DEPTHS_AHEAD, Trend, main_kind};
+use crate::report::analysis::strata::Kind;
+use crate::report::document::{Block, Cell, Table, field};
+use crate::report::plot::lines::{self, Series};
+use crate::report::plot::{Axis, Figure, Palette, Style, Unit};
+use crate::terminal::counted;
+
+fn series(name: String, style: Style, curve: &Curve) -> Series {
+    let markers: Vec<_> = curve
+        .points
+        .iter()
+        .map(|point| ((f64::from(point.moves), point.cost), point.is_bound))
+        .collect();
+    let forecast = curve.trend().into_iter().flat_map(|trend| {
+        let depths = std::iter::once(trend.last.moves).chain(trend.ahead());
+        depths.map(move |moves| (f64::from(moves), trend.forecast(moves)))
+    });
+    let points = markers.iter().map(|marker| marker.0).collect();
+    Series { name, style, points, markers, forecast: forecast.collect() }
+}
+
+fn row(set: &str, [nodes, time]: &[Curve; 2]) -> Option<Vec<crate::report::document::Field>> {
+    let (node_trend, time_trend) = (nodes.trend(), time.trend());
+    let Trend { first, last, .. } = node_trend.or(time_trend)?;
+    let check = if node_trend.is_some() { nodes.check() } else { time.check() };
+    let mut row = vec![
+        field("config", "set", Cell::name(set)),
+        field("from_moves", "from", Cell::Count(Some(first.into()))).under("moves"),
+        field("to_moves", "to", Cell::Count(Some(last.moves.into()))).under("moves"),
+        field(
+            "branching_factor",
+            "branching factor",
+            Cell::Number(node_trend.map(|trend| trend.factor)),
+        ),
+        field("time_factor", "time factor", Cell::Number(time_trend.map(|trend| trend.factor))),
+    ];
+    for (more, group) in (1..=DEPTHS_AHEAD).zip(["forecast: 1 move more", "forecast: 2 moves more"])
+    {
+        let forecast = |trend: Option<Trend>| Some(trend?.forecast(last.moves.checked_add(more)?));
+        row.push(
+            field(format!("forecast_{more}_nodes"), "nodes", Cell::Number(forecast(node_trend)))
+                .under(group),
+        );
+        row.push(
+            field(format!("forecast_{more}_cpu"), "time", Cell::Nanoseconds(forecast(time_trend)))
+                .under(group),
+        );
+    }
+    row.push(field("forecast_check", "check", Cell::Number(check)));
+    Some(row)
+}
+
+pub fn section(analysis: &Analysis, palette: &Palette) -> Vec<Block> {
+    let Analysis { family, strata, featured, slug, .. } = analysis;
+    let Some(kind) = main_kind(strata, featured.iter().flat_map(|set| family.solves(set))) else {
+        return Vec::new();
+    };
+    let curves: Vec<(&str, [Curve; 2])> = (super::sets::in_order(analysis).into_iter())
+        .map(|set| (set, Curve::both(strata, kind, family.solves(set))))
+        .collect();
+    let (across, which) = match kind {
+        Kind::Depth => ("depth", "Instances searched to their depth".to_owned()),
+        Kind::Spare(spare) => ("limit", format!("Instances with {}", counted(spare, "spare move"))),
+        Kind::Unlabeled => ("limit", "Solved instances".to_owned()),
+        Kind::Unsolved => ("limit", "Unsolved instances".to_owned()),
+    };
+    let costs = [("Nodes", "nodes + 1", Unit::Nodes), ("CPU time", "CPU time", Unit::Nanoseconds)];
+    let panels = costs.into_iter().enumerate().filter_map(|(place, (noun, title, unit))| {
+        let series: Vec<Series> = (curves[..featured.len()].iter())
+            .map(|(set, curves)| series(label(family, set), palette.of(set), &curves[place]))
+            .filter(|series| !series.points.is_empty())
+            .collect();
+        let axes = [Axis { title: across, unit: Unit::Whole }, Axis { title, unit }];
+        (!series.is_empty())
+            .then(|| lines::panel(&format!("{noun} by {across}"), &which, axes, &series))
+    });
+    let figure = Figure {
+        name: format!("{slug}-growth"),
+        caption: "Geometric means, on a logarithmic scale. Dashed lines are forecasts, not \
+                  measurements."
+            .into(),
+        panels: panels.collect(),
+    };
+    let mut blocks = vec![Block::Heading("Growth with depth".into()), Block::Figure(figure)];
+
+    let rows = |curves: &[(&str, [Curve; 2])]| -> Vec<_> {
+        curves.iter().filter_map(|(set, curves)| row(set, curves)).collect()
+    };
+    let (lead, rows) = (rows(&curves[..featured.len()]).len(), rows(&curves));
+    let caption = "The effective branching factor is the growth in nodes for each move, over the \
+        deepest depths with no solve cut off. The forecast continues it. The check leaves the last \
+        depth out, forecasts it, and divides by what was measured there: trust a forecast as far \
+        as its check is near 1.";
+    if !rows.is_empty() {
+        blocks.push(Block::Table(
+            Table::new(format!("{slug}-growth"), caption.into(), rows).leading(lead),
+        ));
+    }
+    blocks
+}

@@ -1,0 +1,129 @@
+//! The hardest instances, drawn, each with a command that repeats its solve.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use crate::format::results::Verdict;
+use crate::format::run_files::DATASET;
+use crate::format::sheet::Sheet;
+use crate::report::Draw;
+use crate::report::analysis::Analysis;
+use crate::report::document::{Block, Exhibit, code, printable};
+use crate::report::numbers::duration;
+use crate::report::study::{Solve, Study};
+use crate::terminal::counted;
+
+const SHOWN: usize = 4;
+
+/// The main set's cut-off solves, then those of the most nodes, or else of the most time.
+fn hardest<'a>(analysis: &Analysis<'a>) -> Vec<&'a Solve> {
+    let mut solves: Vec<&Solve> = analysis.family.solves(analysis.main_set()).iter().collect();
+    let order = |solve: &&Solve| {
+        let cost = solve.nodes.unwrap_or(solve.cpu_ns as u64);
+        (std::cmp::Reverse((solve.verdict.is_cut_off(), cost)), solve.instance)
+    };
+    if solves.len() > SHOWN {
+        solves.select_nth_unstable_by_key(SHOWN, order);
+        solves.truncate(SHOWN);
+    }
+    solves.sort_by_key(order);
+    solves
+}
+
+/// The dataset's `state` for each id; empty where the folder does not say.
+fn states(path: &Path, ids: &[&str]) -> Result<Vec<String>> {
+    let mut states = vec![String::new(); ids.len()];
+    if !path.exists() {
+        return Ok(states);
+    }
+    let mut sheet = Sheet::open(path, &["id", "state"], u64::MAX)?;
+    let (id, state, mut missing) = (sheet.column("id"), sheet.column("state"), ids.len());
+    while missing > 0 && sheet.advance()? {
+        let id = sheet.text(id);
+        if let Some(place) = ids.iter().position(|&wanted| wanted == id) {
+            states[place] = sheet.text(state).to_owned();
+            missing -= 1;
+        }
+    }
+    Ok(states)
+}
+
+fn command(study: &Study, analysis: &Analysis, solve: &Solve, state: &str) -> Option<String> {
+    let (family, set) = (analysis.family, analysis.main_set());
+    let limit =
+        family.instances[solve.instance as usize].level.limit.map(|limit| limit.to_string());
+    let memory = study.manifest.as_ref().map(|run| match run.memory_bytes {
+        bytes if bytes % (1 << 20) == 0 => format!("{}M", bytes >> 20),
+        bytes => bytes.to_string(),
+    });
+    let flags = [
+        ("--state", state),
+        ("--metric", &family.metric),
+        ("--limit", &limit.unwrap_or_default()),
+        ("--goal", &family.goal),
+        ("--rules", if family.is_program(set) { "" } else { set }),
+        ("--memory", &memory.unwrap_or_default()),
+    ];
+    let given =
+        flags.into_iter().filter(|(_, value)| !value.is_empty()).flat_map(<[&str; 2]>::from);
+    let words = ["prunelab", "solve", &family.puzzle].into_iter().chain(given).chain(["--stats"]);
+    Some(printable(&shlex::try_join(words).ok()?, 1000))
+}
+
+fn exhibit(study: &Study, analysis: &Analysis, solve: &Solve, state: &str, draw: Draw) -> Exhibit {
+    let family = analysis.family;
+    let nodes =
+        solve.nodes.map(|nodes| format!("{}, ", counted(nodes, "node"))).unwrap_or_default();
+    let answer = match (solve.verdict, family.solution(solve)) {
+        (Verdict::Solved, "") => "Solved.".to_owned(),
+        (Verdict::Solved, moves) => format!("Solution: {}", code(moves)),
+        (Verdict::NoSolution, _) => "No solution within the limit.".to_owned(),
+        (Verdict::NodeLimit, _) => "Cut off at the node limit.".to_owned(),
+        (Verdict::TimeLimit, _) => "Cut off at the time limit.".to_owned(),
+        (Verdict::WrongAnswer, _) => "Rejected.".to_owned(),
+        (Verdict::Crashed, _) => "Crashed.".to_owned(),
+    };
+    let drawing = draw(&family.puzzle, &family.metric, state);
+    Exhibit {
+        id: family.ids[solve.instance as usize].to_string(),
+        facts: format!("{}: {nodes}{}", analysis.strata.of(solve).name(), duration(solve.cpu_ns)),
+        answer: if solve.wrong { format!("Wrong answer. {answer}") } else { answer },
+        command: drawing.as_ref().and_then(|_| command(study, analysis, solve, state)),
+        drawing,
+    }
+}
+
+/// A section for each analysis, from one pass over the dataset.
+pub fn sections(
+    folder: &Path,
+    study: &Study,
+    analyses: &[Analysis],
+    draw: Draw,
+) -> Result<Vec<Vec<Block>>> {
+    let chosen: Vec<_> = analyses.iter().map(|analysis| (analysis, hardest(analysis))).collect();
+    let ids = chosen.iter().flat_map(|(analysis, solves)| {
+        solves.iter().map(|solve| &*analysis.family.ids[solve.instance as usize])
+    });
+    let mut states = states(&folder.join(DATASET), &Vec::from_iter(ids))?.into_iter();
+    let section = |(analysis, solves): &(&Analysis, Vec<&Solve>)| {
+        let exhibits: Vec<_> = (solves.iter().zip(&mut states))
+            .map(|(solve, state)| Rc::new(exhibit(study, analysis, solve, &state, draw)))
+            .collect();
+        let set = analysis.main_set();
+        let remark = match exhibits.iter().any(|exhibit| exhibit.command.is_some()) {
+            false => format!("Drawings need the folder's {}.", code(DATASET)),
+            true if analysis.family.is_program(set) => {
+                "Each command solves one with prunelab.".into()
+            }
+            true => "Each command repeats its solve, with no node or time limit.".into(),
+        };
+        vec![
+            Block::Heading("The hardest instances".into()),
+            Block::Paragraph(format!("These cost {} the most. {remark}", code(set))),
+            Block::Exhibits(exhibits),
+        ]
+    };
+    Ok(chosen.iter().map(section).collect())
+}

@@ -1,0 +1,67 @@
+//! The page and its plots in a real browser: `chromium`, or the program that `CHROMIUM` names.
+
+use std::os::unix::fs::MetadataExt;
+use std::process::Command;
+
+use crate::sandbox::{Sandbox, finish};
+
+/// Has every fault once, to show that the inspection can find them.
+const FAULTY: &str = r#"<!DOCTYPE html><img src="missing.png"><script>console.error("oops")</script>
+    <svg width="2000" height="50"><text y="20">one</text><text y="22">two</text><text y="55">low</text></svg>"#;
+
+/// The inspection's lines, and those of the browser's console.
+fn inspect(sandbox: &Sandbox, files: &[String]) -> (Vec<String>, Vec<String>) {
+    sandbox.write("inspect.html", include_str!("../browser/inspect.html"));
+    let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    browser.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-sync"]);
+    browser.args(["--disable-background-networking", "--disable-component-update"]);
+    browser.args(["--allow-file-access-from-files", "--enable-logging=stderr", "--dump-dom"]);
+    if sandbox.path("").metadata().unwrap().uid() == 0 {
+        // Chromium refuses to start as root otherwise.
+        browser.arg("--no-sandbox");
+    }
+    browser.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
+    let address = sandbox.path("inspect.html");
+    let finished =
+        finish(browser.arg(format!("file://{}?file={}", address.display(), files.join("&file="))));
+    let result =
+        finished.stdout.split_once("id=\"result\">").and_then(|page| page.1.split_once("</pre>"));
+    let lines = result.unwrap_or_else(|| panic!("{finished:?}")).0.lines();
+    let console = finished.stderr.lines().filter(|line| line.contains(":CONSOLE"));
+    (lines.map(str::to_owned).collect(), console.map(str::to_owned).collect())
+}
+
+#[test]
+fn pages_have_no_error_request_or_overlapping_label() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate mayan --depth 1-4 --count 4 --slack 1 -o boards.csv");
+    sandbox.ok("generate cube --depth 2-6 --count 4 -o cubes.csv");
+    sandbox.ok("run cubes.csv -o ablation --repeats 1 --node-limit 100000");
+    sandbox.ok("run boards.csv -o factorial --repeats 1 --plan factorial --node-limit 3000");
+    sandbox.ok("run boards.csv -o hostile --repeats 1 --rules none --rules all --rules classic");
+    let long = format!("<img src=x>{}", "W".repeat(300));
+    let hostile =
+        sandbox.read("hostile/results.csv").replace(",all,", ",<script>alert(1)</script>,");
+    sandbox.write("hostile/results.csv", hostile.replace(",classic,", &format!(",{long},")));
+    sandbox.ok("report hostile");
+    sandbox.write("faulty.html", FAULTY);
+
+    let mut files =
+        Vec::from(["ablation", "factorial", "hostile"].map(|run| format!("{run}/report.html")));
+    files.extend(
+        ["ablation/plots/headline.svg", "hostile/plots/mayan-cactus.svg", "faulty.html"]
+            .map(String::from),
+    );
+    let (lines, console) = inspect(&sandbox, &files);
+
+    let (faulty, real): (Vec<_>, Vec<_>) =
+        lines.iter().partition(|line| line.starts_with("faulty"));
+    assert!(real.len() == 8 && real.iter().all(|line| line.ends_with(": inspected")), "{real:#?}");
+    assert!(
+        !console.is_empty() && console.iter().all(|line| line.contains("faulty.html")),
+        "{console:#?}"
+    );
+    for fault in ["element: IMG", "scrolls sideways", "clipped: low", "overlap: one | two"] {
+        assert!(faulty.iter().any(|line| line.ends_with(fault)), "{fault} in {faulty:#?}");
+    }
+}

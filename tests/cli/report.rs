@@ -1,0 +1,248 @@
+use std::fmt::Write;
+use std::fs;
+
+use crate::sandbox::{Record, Sandbox};
+
+const HEADER: &str = "id,puzzle,metric,depth,limit,goal,config,repeat,outcome,wrong,length,solution,nodes,cpu_ns,wall_ns\n";
+
+/// A folder with only `results.csv`. Each set divides the nodes and the time of `none` by its
+/// factors; an instance of depth d costs `none` a multiple of 6^d nodes, of `node_ns` each.
+fn made_up(sets: &[(&str, f64, f64)], node_ns: f64) -> Sandbox {
+    let mut text = HEADER.to_owned();
+    for (depth, instance) in
+        (3..=6).flat_map(|depth| (1..=8).map(move |instance| (depth, instance)))
+    {
+        let base = 1200.0 * f64::from(instance) * 6_f64.powi(depth);
+        for (set, fewer, quicker) in sets {
+            let (nodes, time) = ((base / fewer).round() - 1.0, (base * node_ns / quicker).round());
+            let id = format!("{depth}-{instance}");
+            writeln!(
+                text,
+                "{id},toy,,{depth},,shortest,{set},1,solved,0,{depth},,{nodes},{time},{time}"
+            )
+            .unwrap();
+        }
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("out/results.csv", text);
+    sandbox
+}
+
+const ABLATION: [(&str, f64, f64); 10] = [
+    ("none", 1.0, 1.0),
+    ("strong", 20.0, 10.0),
+    ("twin", 5.0, 4.0),
+    ("costly", 2.0, 0.5),
+    ("deep", 1.0, 1.0),
+    ("all", 40.0, 5.0),
+    ("all-strong", 10.0, 2.0),
+    ("all-twin", 40.0, 5.0),
+    ("all-costly", 20.0, 10.0),
+    ("all-deep", 40.0, 5.0),
+];
+
+/// The terminal's text without its line breaks.
+fn unwrapped(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+fn row(sandbox: &Sandbox, table: &str, column: &str, value: &str) -> Record {
+    let rows = sandbox.records(&format!("out/tables/{table}.csv"));
+    rows.into_iter().find(|row| row[column] == value).unwrap()
+}
+
+#[test]
+fn findings_and_tables_give_the_true_values() {
+    let sandbox = made_up(&ABLATION, 1.0);
+    let text = unwrapped(&sandbox.ok("report out"));
+    for finding in [
+        "all gains 40.0× (40.0–40.0) in nodes and 5.00× (5.00–5.00) in time over none",
+        "Matters most: Taking strong from all costs 4.00× (4.00–4.00) in nodes and 2.50×",
+        "Does not pay: all is quicker without costly (2.00× in nodes and 0.50× in time).",
+        "without any one of twin (5.00× alone).",
+        "Idle here: deep cut nothing on 32 instances of 3 to 6 moves.",
+        "Cut off: 0 of 320 solves.",
+    ] {
+        assert!(text.contains(finding), "{finding} in {text}");
+    }
+    let strong = row(&sandbox, "toy-worth", "rule", "strong");
+    let columns = ["alone_nodes", "alone_time_total", "removed_nodes_low", "verdict"];
+    assert_eq!(columns.map(|column| &*strong[column]), ["20", "10", "4", "pays"]);
+    assert_eq!(row(&sandbox, "toy-worth-by-depth-nodes", "rule", "costly")["depth_5"], "2");
+    let growth = row(&sandbox, "toy-growth", "config", "all");
+    assert_eq!(["branching_factor", "forecast_check"].map(|column| &*growth[column]), ["6", "1"]);
+    let forecast: f64 = growth["forecast_2_nodes"].parse().unwrap();
+    assert!((forecast / (30.0 * 40_320_f64.powf(0.125) * 6_f64.powi(8)) - 1.0).abs() < 1e-4);
+
+    assert!(sandbox.read("out/summary.md").contains("| `strong` | 20.0× ±0% | 10.0× ±0% |"));
+    assert!(
+        sandbox.read("out/summary.tex").contains("\\texttt{strong} & 20.0$\\times$ $\\pm$0\\% &")
+    );
+}
+
+#[test]
+fn solves_too_quick_for_the_clock_condemn_no_rule() {
+    let text = unwrapped(&made_up(&ABLATION, 4e-6).ok("report out"));
+    assert!(
+        text.contains("Clock floor: 100% of the solves") && !text.contains("Does not pay"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_removal_plan_needs_no_baseline() {
+    let text = unwrapped(&made_up(&ABLATION[5..], 1.0).ok("report out"));
+    assert!(
+        text.contains("Taking strong from all costs 4.00×") && !text.contains("alone"),
+        "{text}"
+    );
+}
+
+#[test]
+fn every_table_and_plot_is_a_file_and_sets_keep_their_colors() {
+    let sandbox = made_up(&ABLATION, 1.0);
+    sandbox.ok("report out");
+    let page = sandbox.read("out/report.html");
+    let links =
+        page.split("class=\"file\" href=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+    let files: Vec<&str> = links.collect();
+    assert!(files.len() >= 9 && files.len() == page.matches("<figure").count());
+    assert!(files.iter().all(|file| sandbox.path("out").join(file).exists()));
+
+    // In a legend, a set's marker comes just before its name.
+    let color = |plot: &str| {
+        let svg = sandbox.read(&format!("out/plots/toy-{plot}.svg"));
+        assert!(!svg.contains(">all-deep<"), "only a few sets get a line");
+        svg.split(">strong<").next().unwrap().rsplit("stroke=\"").next().unwrap()[..7].to_owned()
+    };
+    assert!(color("growth").starts_with('#') && color("growth") == color("cactus"));
+}
+
+#[test]
+fn the_command_beside_a_hard_instance_repeats_its_solve() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate cube --depth 5 --count 3 --metric htm -o cubes.csv");
+    sandbox.ok("generate mayan --depth 3 --count 3 --slack 1 -o boards.csv");
+    for (dataset, set) in [("cubes", "undo+misplaced"), ("boards", "all-spread")] {
+        sandbox.ok(&format!(
+            "run {dataset}.csv -o {dataset} --rules {set} --goal shortest --repeats 1"
+        ));
+        let page = sandbox.read(&format!("{dataset}/report.html"));
+        let command = page.split("<pre>prunelab ").nth(1).unwrap().split('<').next().unwrap();
+        let rows = sandbox.records(&format!("{dataset}/results.csv"));
+        let hardest = rows.iter().max_by_key(|row| row["nodes"].parse::<u64>().unwrap()).unwrap();
+        let again = sandbox.run(command);
+        assert_eq!(again.stdout.trim(), hardest["solution"]);
+        assert!(again.stderr.replace(',', "").starts_with(&format!("{} nodes", hardest["nodes"])));
+        assert!(page.contains(&hardest["solution"]) && page.matches("The position").count() == 3);
+    }
+}
+
+#[test]
+fn ids_and_set_names_stay_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "d.csv",
+        "id,puzzle,state,limit\n<script>,mayan,a/a//a/,1\n=1+1,mayan,a/ba/bcd/ca/bdcd,3\n",
+    );
+    sandbox.ok("run d.csv -o out --rules none --rules all");
+    sandbox.write("out/results.csv", sandbox.read("out/results.csv").replace(",all,", ",'=cmd|x,"));
+    sandbox.ok("report out");
+    let page = sandbox.read("out/report.html");
+    assert!(!page.contains("<script") && page.contains("<code>&lt;script&gt;</code>"));
+    assert!(page.contains("<code>=1+1</code>") && page.contains("--state a/ba/bcd/ca/bdcd"));
+    assert_eq!(sandbox.records("out/tables/mayan-sets.csv")[1]["config"], "'=cmd|x");
+    assert_eq!(sandbox.records("out/summary.csv")[1]["config"], "'=cmd|x");
+    assert!(sandbox.read("out/summary.md").contains("| =cmd\\|x |"));
+}
+
+#[test]
+fn a_factorial_plan_gives_shares_without_the_unsound_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", "puzzle,state,limit\nmayan,a/aa///,2\nmayan,a/ba/bcd/ca/bdcd,3\n");
+    sandbox.ok("run d.csv -o out --plan factorial --repeats 1");
+    let shares = sandbox.records("out/tables/mayan-shapley.csv");
+    assert!(shares.iter().all(|row| row["rule"] != "same_color"));
+    let number = |row: &Record, column: &str| row[column].parse::<f64>().unwrap();
+    let product: f64 = shares.iter().map(|row| number(row, "node_factor")).product();
+    assert!(
+        (product / number(&row(&sandbox, "mayan-sets", "config", "all"), "node_ratio") - 1.0).abs()
+            < 1e-4
+    );
+
+    // Its spelled-out sets give the same worth as an ablation's.
+    let worth =
+        |run: &str| {
+            let rows = sandbox.records(&format!("{run}/tables/mayan-worth.csv")).into_iter();
+            Vec::from_iter(rows.map(|row| {
+                ["rule", "alone_nodes", "removed_nodes"].map(|column| row[column].clone())
+            }))
+        };
+    sandbox.ok("run d.csv -o ablation --repeats 1");
+    assert_eq!(worth("out"), worth("ablation"));
+}
+
+#[test]
+fn a_judged_program_is_no_rule_and_its_faults_come_first() {
+    let sandbox = made_up(&[("none", 1.0, 1.0)], 1.0);
+    let rows = [
+        "3-1,toy,,3,,shortest,mine,1,wrong-answer,1,,,,5,5",
+        "3-2,toy,,3,,shortest,mine,1,crashed,0,,,,5,5",
+    ];
+    sandbox.write("out/results.csv", sandbox.read("out/results.csv") + &rows.join("\n"));
+    let text = unwrapped(&sandbox.ok("report out"));
+    assert!(
+        text.contains("WRONG: mine on 1 of 2 instances") && text.contains("Crashed: 1 of 34"),
+        "{text}"
+    );
+    let mine = row(&sandbox, "toy-sets", "config", "mine");
+    assert_eq!((&*mine["node_ratio"], &*mine["time_ratio_bound"]), ("", "at-most"));
+    assert!(!sandbox.path("out/tables/toy-worth.csv").exists());
+}
+
+#[test]
+fn the_page_says_how_it_was_measured() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", "puzzle,state,limit\nmayan,a/ba/bcd/ca/bdcd,3\n");
+    sandbox.ok("run d.csv -o out --rules none --rules all --repeats 1 --threads 3 --no-report");
+    let mut run: serde_json::Value = serde_json::from_str(&sandbox.read("out/run.json")).unwrap();
+    run["tables"] = serde_json::json!([{"name": "mayan-x", "bytes": 9, "setup_seconds": 0.1, "source": "built"}]);
+    sandbox.write("out/run.json", run.to_string());
+    let mut text = HEADER.to_owned();
+    for instance in 1..=5 {
+        for (set, repeat, ms) in [("none", 1, 4), ("none", 2, 6), ("all", 1, 1), ("all", 2, 1)] {
+            writeln!(
+                text,
+                "{instance},mayan,,,3,exact,{set},{repeat},solved,0,3,,9,{ms}000000,{ms}000000"
+            )
+            .unwrap();
+        }
+    }
+    sandbox.write("out/results.csv", text);
+    sandbox.ok("report out");
+    let page = sandbox.read("out/report.html");
+    let hash = run["dataset_sha256"].as_str().unwrap();
+    for fact in
+        ["3 threads", hash, "back after 25 such instances", "In 50% of the 10 longer solves"]
+    {
+        assert!(page.contains(fact), "{fact}");
+    }
+}
+
+#[test]
+fn bad_results_are_refused_and_leave_no_report() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("report out", "cannot read out/results.csv");
+    let good = "a,toy,,3,,shortest,all,1,solved,0,3,,9,9,9\n";
+    for (row, cause) in [
+        (good.replace("shortest", "exact"), "line 3: the goal is `exact`"),
+        (good.replace(",3,,s", ",4,,s"), "line 3: `a` has another depth"),
+        (good.replace("solved", "solvd"), "did you mean `solved`?"),
+    ] {
+        sandbox.write("out/results.csv", format!("{HEADER}{good}{row}"));
+        sandbox.refuses("report out", cause);
+    }
+    assert_eq!(fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
+    sandbox.write("out/results.csv", HEADER);
+    assert!(sandbox.ok("report out").contains("no results"));
+}
