@@ -1,6 +1,7 @@
 //! What every puzzle's search shares: goals, limits, counters, rules and answers.
 
 pub mod clock;
+pub mod huge_pages;
 mod meter;
 mod rule;
 mod rule_set;

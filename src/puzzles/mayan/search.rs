@@ -94,6 +94,7 @@ impl<S: Simd> Search<'_, S> {
     fn visit(&mut self, frames: &mut [Frame], left: u32) -> ControlFlow<()> {
         let Frame { board, census, memos } = &frames[0];
         let view = View { board, census, left };
+        self.stores.will_look(self.on, &self.context, view);
         let meter = &mut self.meter;
         let open = memos.open_moves(
             self.on,

@@ -19,42 +19,44 @@ pub const NEVER: u8 = 63;
 
 /// The price of a move. Each tariff splits it, at each column boundary, between the block that
 /// goes right and the block that goes left.
-pub const MOVE_PRICE: u8 = 2;
+pub const MOVE_PRICE: u8 = 6;
 
-/// What a rightward step costs at each boundary. Tariff 0 prices all steps alike.
+/// What a rightward step costs at each boundary. Any tariff is sound. The first prices all steps
+/// alike; each later one was the one, of all 7^4, that cut most of the remaining nodes in a sample
+/// of searches of five-move and seven-move boards.
 const TARIFFS: [[u8; 4]; 32] = [
-    [1, 1, 1, 1],
-    [0, 0, 0, 0],
-    [0, 0, 0, 2],
-    [0, 0, 2, 0],
-    [0, 0, 2, 2],
-    [0, 2, 0, 0],
-    [0, 2, 0, 2],
-    [0, 2, 2, 0],
-    [0, 2, 2, 2],
-    [2, 0, 0, 0],
-    [2, 0, 0, 2],
-    [2, 0, 2, 0],
-    [2, 0, 2, 2],
-    [2, 2, 0, 0],
-    [2, 2, 0, 2],
-    [2, 2, 2, 0],
-    [2, 2, 2, 2],
-    [0, 1, 1, 1],
-    [1, 0, 1, 1],
-    [1, 1, 0, 1],
-    [1, 1, 1, 0],
-    [1, 1, 1, 2],
-    [1, 1, 2, 1],
-    [1, 2, 1, 1],
-    [2, 1, 1, 1],
-    [2, 1, 1, 0],
-    [0, 1, 1, 2],
-    [2, 2, 1, 0],
-    [2, 1, 0, 0],
-    [1, 2, 0, 1],
-    [1, 0, 2, 1],
-    [2, 1, 2, 1],
+    [3, 3, 3, 3],
+    [4, 4, 1, 2],
+    [3, 4, 4, 4],
+    [2, 2, 3, 2],
+    [6, 1, 2, 3],
+    [3, 4, 5, 0],
+    [4, 6, 0, 3],
+    [2, 2, 3, 4],
+    [4, 4, 3, 3],
+    [2, 3, 2, 2],
+    [4, 3, 4, 4],
+    [3, 2, 2, 6],
+    [0, 4, 4, 3],
+    [2, 6, 1, 2],
+    [6, 0, 3, 4],
+    [2, 3, 6, 0],
+    [4, 4, 3, 0],
+    [5, 2, 2, 2],
+    [2, 3, 1, 4],
+    [4, 4, 5, 1],
+    [6, 3, 3, 4],
+    [3, 5, 2, 2],
+    [2, 2, 2, 3],
+    [4, 1, 2, 2],
+    [3, 6, 0, 4],
+    [5, 0, 4, 4],
+    [4, 4, 3, 6],
+    [3, 6, 0, 2],
+    [6, 3, 2, 2],
+    [2, 3, 3, 3],
+    [3, 2, 6, 0],
+    [3, 2, 4, 4],
 ];
 
 pub struct StepTables {

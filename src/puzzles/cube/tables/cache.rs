@@ -10,6 +10,7 @@ use memmap2::MmapMut;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::format::manifest::TableSource;
+use crate::search::huge_pages;
 use crate::terminal::warn;
 
 /// Raise this when the meaning of any table's bytes changes.
@@ -55,13 +56,8 @@ struct Header {
 }
 
 impl Stored {
-    /// Zeroed entries, in huge pages where the system gives them: a lookup then seldom has to
-    /// walk the page tables, which a mapped file cannot offer.
     pub fn new(bytes: usize) -> Self {
-        let entries = MmapMut::map_anon(bytes).expect("memory for a table");
-        #[cfg(target_os = "linux")]
-        let _ = entries.advise(memmap2::Advice::HugePage);
-        Self { facts: Facts::default(), entries }
+        Self { facts: Facts::default(), entries: huge_pages::zeroed(bytes) }
     }
 
     /// The checksum covers the name, so that one table cannot pass for another.

@@ -86,6 +86,10 @@ pub trait MayanRule {
         Self::Store::default()
     }
 
+    /// Comes some time before each `has_seen`, so that a wait for memory can start early.
+    #[inline(always)]
+    fn will_look<S: Simd>(_context: &Context<S>, _view: View, _store: &mut Self::Store) {}
+
     /// Whether to cut a board that has open moves, given the boards that came before it.
     #[inline(always)]
     fn has_seen<S: Simd>(_context: &Context<S>, _view: View, _store: &mut Self::Store) -> bool {
@@ -168,6 +172,13 @@ macro_rules! rules {
                     stores.$module = $rule::open_store(limit, meter);
                 })*
                 stores
+            }
+
+            #[inline(always)]
+            pub fn will_look<S: Simd>(&mut self, on: RuleSet, context: &Context<S>, view: View) {
+                $(if on.has(Place::$rule as usize) {
+                    $rule::will_look(context, view, &mut self.$module);
+                })*
             }
 
             #[inline(always)]

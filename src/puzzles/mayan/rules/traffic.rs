@@ -51,7 +51,8 @@ impl MayanRule for Traffic {
     #[inline(always)]
     fn bars<S: Simd>(context: &Context<S>, view: View, bills: &Bytes, mut open: Moves) -> Moves {
         let s = context.s;
-        let budget = s.splat(MOVE_PRICE * (view.left as u8 - 1));
+        // A bill that overflows looks smaller, which can cost a cut but never an answer.
+        let budget = s.splat((MOVE_PRICE * (view.left as u8 - 1)).min(i8::MAX as u8));
         let mut barred = 0;
         while let Some(played) = open.pop_any() {
             let after = shifted(context, *bills, view.census.shifts(view.board, played));

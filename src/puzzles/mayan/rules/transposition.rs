@@ -5,8 +5,10 @@
 
 use std::cell::Cell;
 
+use memmap2::MmapMut;
+
 use super::{Context, MayanRule, View};
-use crate::search::{Meter, Rule};
+use crate::search::{Meter, Rule, huge_pages};
 use crate::simd::{Bytes, Simd};
 
 pub struct Transposition;
@@ -14,30 +16,49 @@ pub struct Transposition;
 const LAST_STAMP: u32 = (1 << 24) - 1;
 
 thread_local! {
-    /// The entries and the stamp of this thread's last search.
-    static SPARE: Cell<(Vec<Bytes>, u32)> = const { Cell::new((Vec::new(), 0)) };
+    /// The memory and the stamp of this thread's last search.
+    static SPARE: Cell<Option<(MmapMut, u32)>> = const { Cell::new(None) };
+}
+
+/// The entries for one number of moves left.
+#[derive(Clone, Copy, Default)]
+struct Region {
+    start: u32,
+    shift: u32,
 }
 
 #[derive(Default)]
 pub struct Table {
-    entries: Vec<Bytes>,
-    shift: u32,
+    memory: Option<MmapMut>,
+    regions: [Region; 32],
     stamp: u32,
     stamp_bytes: Bytes,
+    /// The board at hand, and where it belongs.
+    key: Bytes,
+    place: usize,
+}
+
+impl Table {
+    #[inline(always)]
+    fn entry(&mut self) -> &mut Bytes {
+        let memory = self.memory.as_mut().expect("an open table");
+        bytemuck::from_bytes_mut(&mut memory[self.place * size_of::<Bytes>()..][..size_of::<Bytes>()])
+    }
 }
 
 impl Drop for Table {
     fn drop(&mut self) {
-        if !self.entries.is_empty() {
-            SPARE.set((std::mem::take(&mut self.entries), self.stamp));
+        if let Some(memory) = self.memory.take() {
+            SPARE.set(Some((memory, self.stamp)));
         }
     }
 }
 
-/// From 32 KiB for three moves to 128 MiB. A search uses only its own share of a larger table,
-/// so that its node count does not depend on what the thread solved before.
-fn index_bits(limit: u32) -> u32 {
-    (2 * limit + 3).clamp(10, 22)
+/// Near the start there are few boards, and near the end a hit saves less than a cache miss costs.
+/// A search uses only its own share of the memory, whatever the thread solved before.
+fn index_bits(limit: u32, left: u32) -> u32 {
+    let most = if limit <= 12 { 20 } else { 18 };
+    (5 + 3 * left).min(2 * limit + 1).min(2 + 4 * (limit - left)).min(most)
 }
 
 impl MayanRule for Transposition {
@@ -51,33 +72,44 @@ impl MayanRule for Transposition {
     type Store = Table;
 
     fn open_store(limit: u32, meter: &mut Meter) -> Table {
-        let (mut entries, mut stamp) = SPARE.take();
-        let bits = index_bits(limit);
-        if entries.len() < 1 << bits || stamp == LAST_STAMP {
-            let length = entries.len().max(1 << bits);
-            drop(entries);
-            (entries, stamp) = (vec![Bytes::ZERO; length], 0);
-            meter.note_table_set_up();
+        let mut table = Table::default();
+        let mut length = 0;
+        for left in 1..=limit {
+            let bits = index_bits(limit, left);
+            table.regions[left as usize] = Region { start: length, shift: 64 - bits };
+            length += 1 << bits;
         }
-        stamp += 1;
-        let [a, b, c, _] = stamp.to_le_bytes().map(|byte| u64::from(byte) << 56);
-        Table { entries, shift: 64 - bits, stamp, stamp_bytes: Bytes::from_words([a, b, c, 0]) }
+        let bytes = length.max(1) as usize * size_of::<Bytes>();
+        let spare = SPARE.take().filter(|(memory, stamp)| memory.len() >= bytes && *stamp < LAST_STAMP);
+        let (memory, stamp) = spare.unwrap_or_else(|| {
+            meter.note_table_set_up();
+            (huge_pages::zeroed(bytes), 0)
+        });
+        (table.memory, table.stamp) = (Some(memory), stamp + 1);
+        let [a, b, c, _] = table.stamp.to_le_bytes().map(|byte| u64::from(byte) << 56);
+        table.stamp_bytes = Bytes::from_words([a, b, c, 0]);
+        table
     }
 
     #[inline(always)]
-    fn has_seen<S: Simd>(context: &Context<S>, view: View, table: &mut Table) -> bool {
-        // Column 4 goes into the high nibbles of column 3; the unused eighth row takes the rest.
+    fn will_look<S: Simd>(context: &Context<S>, view: View, table: &mut Table) {
+        // Column 4 goes into the high nibbles of column 3, and the stamp into the unused eighth row.
         let s = context.s;
         let last_column = s.and(view.board.far, Bytes::from_words([0, 0, 0, !0]));
-        let left = s.and(s.splat(view.left as u8), Bytes::from_words([0, 0, 0, 0xff << 56]));
-        let key = s.or(s.or(view.board.near, left), s.shift_left(last_column, [4; 4]));
+        let key = s.or(view.board.near, s.shift_left(last_column, [4; 4]));
         let [a, b, c, d] = key.words();
         let hash = (a | b << 4).wrapping_mul(0x9e37_79b9_7f4a_7c15)
             ^ c.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)
             ^ d.wrapping_mul(0xd6e8_feb8_6659_fd93);
-        let stamped = s.or(key, table.stamp_bytes);
-        let old = std::mem::replace(&mut table.entries[(hash >> table.shift) as usize], stamped);
-        s.equal(old, stamped) == !0
+        let Region { start, shift } = table.regions[view.left as usize % 32];
+        (table.key, table.place) = (s.or(key, table.stamp_bytes), start as usize + (hash >> shift) as usize);
+        s.prefetch(table.entry());
+    }
+
+    #[inline(always)]
+    fn has_seen<S: Simd>(context: &Context<S>, _: View, table: &mut Table) -> bool {
+        let key = table.key;
+        context.s.equal(std::mem::replace(table.entry(), key), key) == !0
     }
 }
 
