@@ -3,6 +3,8 @@
 mod browser;
 mod checkpoints;
 mod compare;
+mod generate;
+mod golden;
 mod interrupting;
 mod label;
 mod report;
@@ -11,3 +13,4 @@ mod run;
 mod sandbox;
 mod shards;
 mod solve;
+mod tables;

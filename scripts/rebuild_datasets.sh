@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Writes the standard suites again from datasets/recipes.txt, and proves their labels.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+prunelab=${PRUNELAB:-target/release/prunelab}
+
+while read -ra words; do
+  "$prunelab" generate "${words[@]:1}" --force -o "datasets/${words[0]%:}"
+done <datasets/recipes.txt
+
+for dataset in datasets/*.csv; do
+  printf '%s: ' "$dataset"
+  "$prunelab" verify "$dataset" --memory 320M
+done

@@ -1,0 +1,84 @@
+use std::fs;
+use std::process::Stdio;
+
+use crate::sandbox::{Finished, Sandbox, finish};
+
+const PERIMETER: &str = "cache/cube-qtm-perimeter.v1.prunelab-table";
+const SOLVE: &str = "solve cube --scramble 'R U F'";
+const SOLUTION: &str = "F' U' R'\n";
+
+fn run(sandbox: &Sandbox, arguments: &str) -> Finished {
+    finish(sandbox.command(arguments).env("PRUNELAB_CACHE", "cache"))
+}
+
+#[test]
+fn a_damaged_table_is_noticed_and_built_again() {
+    let sandbox = Sandbox::new();
+    assert_eq!(run(&sandbox, SOLVE).stdout, SOLUTION);
+    assert_eq!(
+        run(&sandbox, "tables list").stdout.lines().count(),
+        2,
+        "a shallow cube needs one table"
+    );
+    let whole = fs::read(sandbox.path(PERIMETER)).unwrap();
+    let flipped = |place: usize| [&whole[..place], &[!whole[place]], &whole[place + 1..]].concat();
+    for damaged in
+        [vec![], whole[..whole.len() - 1].to_vec(), flipped(20), flipped(40), flipped(500_000)]
+    {
+        sandbox.write(PERIMETER, damaged);
+        assert!(run(&sandbox, "tables list").stdout.contains("damaged"));
+        let solved = run(&sandbox, SOLVE);
+        assert!(
+            solved.stdout == SOLUTION && solved.stderr.contains("building it again"),
+            "{solved:?}"
+        );
+        assert!(fs::read(sandbox.path(PERIMETER)).unwrap() == whole);
+    }
+}
+
+#[test]
+fn processes_that_start_at_once_build_each_table_once() {
+    let sandbox = Sandbox::new();
+    let start = |_| {
+        let mut command = sandbox.command("tables build --memory 5M");
+        command.env("PRUNELAB_CACHE", "cache").stdout(Stdio::piped()).spawn().unwrap()
+    };
+    let outputs = [0, 1, 2].map(start).map(|child| child.wait_with_output().unwrap());
+    let text: String =
+        outputs.iter().map(|output| String::from_utf8_lossy(&output.stdout)).collect();
+    assert_eq!((text.matches("built").count(), text.matches("cached").count()), (4, 8));
+    assert_eq!(run(&sandbox, "tables list").stdout.matches(" ok ").count(), 4);
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_costs_only_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cache", "a file where the folder should be");
+    let solved = run(&sandbox, SOLVE);
+    assert!(
+        solved.stdout == SOLUTION && solved.stderr.contains("working from memory"),
+        "{solved:?}"
+    );
+}
+
+#[test]
+fn clear_removes_only_our_own_files() {
+    let sandbox = Sandbox::new();
+    run(&sandbox, SOLVE);
+    sandbox.write("cache/cube-notes.txt", "mine");
+    run(&sandbox, "tables clear --metric htm");
+    assert!(sandbox.path(PERIMETER).exists());
+    assert_eq!(run(&sandbox, "tables clear").status, 0);
+    let left: Vec<_> = fs::read_dir(sandbox.path("cache"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name())
+        .collect();
+    assert_eq!(left, ["cube-notes.txt"]);
+}
+
+#[test]
+fn impossible_budgets_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("tables build --memory 900T", "this machine has only");
+    sandbox.refuses("tables build --memory 1M", "the smallest tables need 5M");
+}
