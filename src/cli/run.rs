@@ -74,12 +74,13 @@ impl Run {
             PlanName::Factorial => Plan::Factorial(self.vary),
             PlanName::Removal => Plan::Removal,
         };
-        let instances = dataset::read(&self.dataset)?;
-        let lineups = plan.lineups(&plan::puzzles_of(&instances), self.goal)?;
+        // Freeing them one by one would only delay the exit.
+        let instances: &[_] = dataset::read(&self.dataset)?.leak();
+        let lineups = plan.lineups(&plan::puzzles_of(instances), self.goal)?;
         let node_limit = self.node_limit.map_or(Some(DEFAULT_NODE_LIMIT), |limit| limit.0);
         let settings =
             Settings { repeats: self.repeats, node_limit, time_limit: self.time_limit, memory };
-        let jobs = plan::jobs(&instances, &lineups);
+        let jobs = plan::jobs(instances, &lineups);
         let request = Request { jobs: &jobs, settings, shard: self.shard, outside: None };
         run_and_report(request, &self.output, !self.no_report)
     }

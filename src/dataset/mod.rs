@@ -1,5 +1,6 @@
 //! Datasets of any puzzle: reading, writing, generating, labeling and verifying them.
 
+pub mod batches;
 pub mod checkpoint;
 pub mod generate;
 pub mod label;
@@ -58,11 +59,7 @@ pub fn read(path: &Path) -> Result<Vec<Instance>> {
 }
 
 fn read_columns(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {
-    let mut instances = Vec::new();
-    let extras = dataset::read(path, keep_extras, |row, line| {
-        instances.push(Instance::from_row(row, instances.len() + 1, line)?);
-        Ok(())
-    })?;
+    let (instances, extras) = batches::read(path, keep_extras)?;
     ensure!(!instances.is_empty(), "{} has a header but no instances", path.display());
     check_ids(path.display(), &instances)?;
     Ok((instances, extras))

@@ -43,7 +43,10 @@ pub fn remove_leftovers(folder: &Path, prefix: &str) {
     }
 }
 
-fn fill(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<NamedTempFile> {
+fn fill(
+    path: &Path,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+) -> Result<NamedTempFile> {
     let mut writer = BufWriter::with_capacity(1 << 16, temporary_beside(path)?);
     write(&mut writer)?;
     Ok(writer.into_inner().map_err(|error| error.into_error())?)
@@ -54,7 +57,10 @@ pub fn cannot_write(path: &Path) -> String {
 }
 
 /// Writes a file that can be made again from others, in place of any earlier one.
-pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+) -> Result<()> {
     let written = fill(path, write)
         .and_then(|file| Ok(file.persist(path).map_err(|failure| failure.error)?));
     written.map(drop).with_context(|| cannot_write(path))
@@ -78,7 +84,7 @@ impl NewFile {
         Ok(Self { path: path.to_owned(), overwrite })
     }
 
-    pub fn write(self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub fn write(self, write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<()> {
         let written = fill(&self.path, write).and_then(|file| {
             file.as_file().sync_all()?;
             let kept = if self.overwrite {

@@ -23,8 +23,12 @@ impl Cells<'_> {
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {
-        let text = guard(text);
-        if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+        let is_plain = |byte: u8| !matches!(byte, b',' | b'"' | b'\n' | b'\r');
+        // Without a branch for each byte, this becomes vector code.
+        let needs_quotes = !text.bytes().fold(true, |all, byte| all & is_plain(byte));
+        let starts_safely = text.bytes().next().is_none_or(|byte| byte.is_ascii_alphanumeric());
+        let text = if starts_safely { text.into() } else { guard(text) };
+        if needs_quotes {
             self.word(&format!("\"{}\"", text.replace('"', "\"\"")))
         } else {
             self.word(&text)

@@ -14,7 +14,7 @@ use crate::dataset;
 use crate::format::lock::Lock;
 use crate::format::manifest::{Manifest, SEARCH_SIGNATURE, TableSetUp};
 use crate::format::output::{self, TEMPORARY};
-use crate::format::run_files::{CUTS, DATASET, MANIFEST, REPORTS, RESULTS};
+use crate::format::run_files::{CUTS, DATASET, MANIFEST, PLOTS, REPORTS, RESULTS, TABLES};
 use crate::puzzles::PUZZLES;
 use crate::terminal::warn;
 
@@ -83,7 +83,9 @@ impl Folder {
             }
             None => own.write(path)?,
         }
-        output::remove_leftovers(path, TEMPORARY);
+        for part in ["", PLOTS, TABLES] {
+            output::remove_leftovers(&path.join(part), TEMPORARY);
+        }
         let manifest = stored.unwrap_or_else(|| own.clone());
         let (path, earlier_seconds) = (path.to_owned(), manifest.wall_seconds);
         Ok(Self { path, manifest, own, earlier_seconds, started, _lock })
@@ -162,9 +164,9 @@ impl<W: Write> Write for Hashing<W> {
     }
 }
 
-fn hash_dataset(jobs: &[Job], output: impl Write) -> Result<String> {
+fn hash_dataset(jobs: &[Job], output: impl Write + Send) -> Result<String> {
     let mut output = Hashing(Sha256::new(), output);
-    dataset::write(&mut output, jobs.iter().map(|job| job.instance))?;
+    dataset::batches::write(&mut output, jobs, |job| job.instance)?;
     Ok(hex::encode(output.0.finalize()))
 }
 

@@ -15,7 +15,7 @@ use crate::format::output::{TEMPORARY, cannot_write};
 use crate::format::results::{COLUMNS, CUT_COLUMNS};
 use crate::format::{run_files, stream};
 
-/// In the order in which they are written.
+/// Every pair of texts, lengths or byte ranges is in this order.
 pub const FILES: [(&str, &[&str]); 2] =
     [(run_files::CUTS, &CUT_COLUMNS), (run_files::RESULTS, &COLUMNS)];
 
@@ -74,7 +74,8 @@ impl Journal {
     }
 
     /// Empties the outboxes into the files: all of their rows or, if the disk is full, none.
-    pub fn flush(&mut self, outboxes: &[Outbox]) -> Result<()> {
+    /// The last time, the workers are idle and help.
+    pub fn flush(&mut self, outboxes: &[Outbox], is_last: bool) -> Result<()> {
         let taken: Vec<Pending> = outboxes.iter().map(Outbox::take).collect();
         let mut pieces: Vec<_> = (taken.iter())
             .flat_map(|pending| pending.stretches.iter().map(move |piece| (piece, pending)))
@@ -91,11 +92,14 @@ impl Journal {
             }
             writer.flush()
         };
-        for (file, (name, _)) in FILES.into_iter().enumerate() {
+        let written = if is_last {
+            rayon::join(|| append(0), || append(1)).into()
+        } else {
+            [0, 1].map(append)
+        };
+        for (written, (name, _)) in written.into_iter().zip(FILES) {
             let undo = |_: &_| drop([1, 0].map(|file| self.files[file].set_len(starts[file])));
-            append(file)
-                .inspect_err(undo)
-                .with_context(|| cannot_write(&self.folder.join(name)))?;
+            written.inspect_err(undo).with_context(|| cannot_write(&self.folder.join(name)))?;
         }
 
         let mut ends = starts;

@@ -113,8 +113,8 @@ pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Endin
             _ => solver.work(task, outbox),
         };
         let mut synced = Instant::now();
-        work_through(&schedule, work, stop, |outboxes| {
-            journal.flush(outboxes)?;
+        work_through(&schedule, work, stop, |outboxes, is_last| {
+            journal.flush(outboxes, is_last)?;
             progress.show(journal.counts().solves);
             if synced.elapsed() >= SYNC_INTERVAL {
                 journal.sync()?;
@@ -138,7 +138,7 @@ fn work_through(
     schedule: &Schedule,
     work: impl Fn(&Task, &Outbox) -> Result<()> + Sync,
     stop: &AtomicBool,
-    mut flush: impl FnMut(&[Outbox]) -> Result<()>,
+    mut flush: impl FnMut(&[Outbox], bool) -> Result<()>,
 ) -> Result<()> {
     let outboxes: Vec<_> = (0..rayon::current_num_threads()).map(|_| Outbox::default()).collect();
     rayon::in_place_scope(|scope| {
@@ -158,7 +158,8 @@ fn work_through(
         let mut result = Ok(());
         loop {
             let received = failure.recv_timeout(FLUSH_INTERVAL);
-            flush(&outboxes).inspect_err(|_| stop.store(true, Relaxed))?;
+            let is_last = matches!(received, Err(RecvTimeoutError::Disconnected));
+            flush(&outboxes, is_last).inspect_err(|_| stop.store(true, Relaxed))?;
             match received {
                 Ok(error) => result = result.and(Err(error)),
                 Err(RecvTimeoutError::Timeout) => {}

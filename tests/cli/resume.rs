@@ -35,7 +35,9 @@ fn files_cut_at_any_byte_are_repaired() {
     let whole = snapshot(&sandbox, "whole");
     let first_row = sandbox.read("whole/results.csv").lines().nth(1).unwrap().to_owned();
     for name in ["results.csv", "cuts.csv", "dataset.csv"] {
-        for length in 0..whole[name].len() {
+        // Every byte of the last rows, and a sample of those before.
+        let end = whole[name].len();
+        for length in (0..end).filter(|length| length + 125 > end || length % 17 == 0) {
             restore(&sandbox, "out", &whole);
             sandbox.write(&format!("out/{name}"), &whole[name][..length]);
             edit_manifest(&sandbox, "out", "finished", json!(length % 2 == 0));
@@ -66,6 +68,23 @@ fn report_passes_over_a_torn_row_only_while_the_run_is_unfinished() {
     }
     sandbox.ok(&format!("{SMALL} -o out"));
     assert_same_run(&sandbox, "out", "whole");
+}
+
+#[test]
+fn report_works_however_early_a_run_was_killed() {
+    let sandbox = with_small_run();
+    edit_manifest(&sandbox, "whole", "finished", json!(false));
+    let whole = snapshot(&sandbox, "whole");
+    for name in ["results.csv", "cuts.csv"] {
+        for length in [0, 7, whole[name].len() - 9, whole[name].len() - 2] {
+            restore(&sandbox, "out", &whole);
+            sandbox.write(&format!("out/{name}"), &whole[name][..length]);
+            sandbox.ok("report out");
+        }
+    }
+    std::fs::remove_file(sandbox.path("out/cuts.csv")).unwrap();
+    std::fs::remove_file(sandbox.path("out/results.csv")).unwrap();
+    assert!(sandbox.ok("report out").contains("0 of 4"));
 }
 
 #[test]

@@ -1,0 +1,168 @@
+#!/usr/bin/env python3
+"""Measures what `prunelab run` costs beside the search, and holds it against the targets.
+
+    cargo build --release && scripts/measure_runner.py [start-up] [threads] [scale]
+
+Every figure is of whole processes, on an otherwise idle machine with at least two cores.
+`scale` needs about 4 GB of scratch space. The status is 1 if a target is missed.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+TEN_SETS = ["all"] + [
+    f"all-{rule}"
+    for rule in [
+        "undo",
+        "repeat",
+        "commute",
+        "parity",
+        "misplaced",
+        "corners",
+        "edges",
+        "coset",
+        "inverse",
+    ]
+]
+
+
+@dataclass
+class Figure:
+    name: str
+    value: float
+    unit: str
+    at_most: float | None = None
+    at_least: float | None = None
+
+    def is_met(self) -> bool:
+        return (self.at_least or 0) <= self.value <= (self.at_most or self.value)
+
+    def __str__(self) -> str:
+        target = f"at most {self.at_most}" if self.at_most else ""
+        target = f"at least {self.at_least}" if self.at_least else target
+        verdict = "" if self.is_met() else "  MISSED"
+        return f"{self.name:<58}{self.value:>9.2f} {self.unit:<4} {target}{verdict}"
+
+
+@dataclass
+class Usage:
+    wall: float
+    cpu: float
+    mebibytes: float
+
+
+@dataclass
+class Bench:
+    program: Path
+    scratch: Path
+
+    def start(self, arguments: str) -> subprocess.Popen[bytes]:
+        command = [str(self.program), *arguments.split()]
+        quiet = subprocess.DEVNULL
+        return subprocess.Popen(command, cwd=self.scratch, stdout=quiet, stderr=quiet)
+
+    def run(self, *commands: str) -> Usage:
+        """Runs the commands side by side."""
+        started = time.perf_counter()
+        processes = [self.start(command) for command in commands]
+        ends = [os.wait4(process.pid, 0) for process in processes]
+        wall = time.perf_counter() - started
+        if any(status != 0 for _, status, _ in ends):
+            sys.exit(f"failed: prunelab {commands[0]}")
+        cpu = sum(usage.ru_utime + usage.ru_stime for _, _, usage in ends)
+        unit = 2**20 if sys.platform == "darwin" else 2**10
+        return Usage(wall, cpu, max(usage.ru_maxrss for _, _, usage in ends) / unit)
+
+    def fresh(self, *commands: str) -> Usage:
+        """Likewise, each into a new folder: out0, out1."""
+        for folder in self.scratch.glob("out*"):
+            shutil.rmtree(folder)
+        return self.run(*(f"{command} -o out{i}" for i, command in enumerate(commands)))
+
+    def search_seconds(self) -> float:
+        with (self.scratch / "out0/results.csv").open("rb") as file:
+            column = next(file).split(b",").index(b"cpu_ns")
+            return sum(int(row.split(b",")[column]) for row in file) / 1e9
+
+
+def start_up(bench: Bench) -> Iterator[Figure]:
+    (bench.scratch / "one.csv").write_text("puzzle,state,limit\nmayan,a/aa///,1\n")
+    command = "run one.csv --rules none --threads 1 --repeats 1 --no-report"
+    wall = statistics.median(bench.fresh(command).wall for _ in range(200))
+    yield Figure("a run of one trivial solve", 1e3 * wall, "ms", at_most=3)
+
+
+def threads(bench: Bench) -> Iterator[Figure]:
+    """Two threads against two one-thread processes that each solve the whole dataset."""
+    for name, request, rounds in [
+        ("20,000 five-move cubes", "cube --depth 5 --count 20000", 31),
+        ("200,000 seven-move cubes", "cube --depth 7 --count 200000", 3),
+        ("5,000 five-move boards", "mayan --depth 5 --count 5000", 5),
+    ]:
+        bench.run(f"generate {request} -o d.csv --force")
+        for flag in ["", "--no-report"]:
+            command = f"run d.csv --rules all --repeats 1 {flag} --threads"
+            pairs = [
+                (bench.fresh(*[f"{command} 1"] * 2).wall, bench.fresh(f"{command} 2").wall)
+                for _ in range(rounds)
+            ]
+            apart, together = map(statistics.median, zip(*pairs, strict=True))
+            yield Figure(f"{name} {flag}: two threads", 1e3 * together, "ms")
+            yield Figure(
+                "  share of two processes' throughput", 50 * apart / together, "%", None, 90
+            )
+
+
+def scale(bench: Bench) -> Iterator[Figure]:
+    sets = " ".join(f"--rules {name}" for name in TEN_SETS)
+    command = f"run d.csv {sets} --repeats 1 --no-report --threads 2"
+    walls = []
+    for count in [100_000, 1_000_000]:
+        bench.run(f"generate cube --depth 6-7 --count {count // 2} -o d.csv --force")
+        usage = bench.fresh(command)
+        walls.append(usage.wall)
+        overhead = (usage.cpu - bench.search_seconds()) / (count * len(TEN_SETS))
+        yield Figure(f"{count:,} cubes under ten sets", usage.wall, "s")
+        yield Figure("  peak memory", usage.mebibytes, "MiB", at_most=512)
+        yield Figure("  CPU a solve outside the search, with replay", 1e6 * overhead, "us", 5)
+    yield Figure("  time over that of a tenth", walls[1] / walls[0], "x", at_most=12)
+
+    results = bench.scratch / "out0/results.csv"
+    os.truncate(results, results.stat().st_size - 1000)
+    usage = bench.run(f"{command} -o out0")
+    yield Figure("  resuming it, a few rows before its end", usage.wall, "s", at_most=15)
+    yield Figure("  peak memory of that", usage.mebibytes, "MiB", at_most=512)
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Bench], Iterator[Figure]]]
+    parts = {"start-up": start_up, "threads": threads, "scale": scale}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    default = Path(__file__).resolve().parents[1] / "target/release/prunelab"
+    parser.add_argument("--program", type=Path, default=default)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"no part is called {unknown.pop()}")
+    all_met = True
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.program.resolve(), Path(scratch))
+        bench.run("tables build")
+        for part in arguments.parts or parts:
+            for figure in parts[part](bench):
+                print(figure, flush=True)
+                all_met &= figure.is_met()
+    sys.exit(0 if all_met else 1)
+
+
+if __name__ == "__main__":
+    main()
