@@ -3,6 +3,7 @@
 mod browser;
 mod checkpoints;
 mod compare;
+mod fixtures;
 mod generate;
 mod golden;
 mod interrupting;
