@@ -20,6 +20,8 @@ impl Cost {
         match self {
             Self::Nodes => Some(solve.nodes? as f64 + 1.0),
             Self::NodesBeforeLast => Some(solve.nodes_before_last? as f64 + 1.0),
+            // Answers that were judged from a file have no time.
+            Self::Time if solve.nodes.is_none() && solve.cpu_ns == 0.0 => None,
             Self::Time => Some(solve.cpu_ns.max(1.0)),
         }
     }

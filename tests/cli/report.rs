@@ -81,12 +81,41 @@ fn findings_and_tables_give_the_true_values() {
 }
 
 #[test]
+fn tables_keep_their_stored_form() {
+    let sandbox = made_up(&ABLATION, 1.0);
+    sandbox.ok("report out");
+    for name in ["toy-worth", "toy-worth-by-depth-nodes", "toy-sets", "toy-growth"] {
+        let sample = format!("{}/tests/fixtures/report/{name}.csv", env!("CARGO_MANIFEST_DIR"));
+        assert_eq!(
+            sandbox.read(&format!("out/tables/{name}.csv")),
+            fs::read_to_string(sample).unwrap()
+        );
+    }
+}
+
+#[test]
 fn solves_too_quick_for_the_clock_condemn_no_rule() {
     let text = unwrapped(&made_up(&ABLATION, 4e-6).ok("report out"));
     assert!(
         text.contains("Clock floor: 100% of the solves") && !text.contains("Does not pay"),
         "{text}"
     );
+}
+
+#[test]
+fn a_rule_that_never_fires_is_idle_even_where_none_is_cut_off() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate cube --depth 3-6 --count 3 -o d.csv");
+    sandbox.ok("run d.csv -o out --node-limit 20000 --repeats 1");
+    let verdict = |rule| row(&sandbox, "cube-qtm-worth", "rule", rule)["verdict"].clone();
+    assert_eq!(["coset", "misplaced"].map(verdict), ["idle here", "covered"]);
+}
+
+#[test]
+fn rules_beside_all_are_not_taken_for_its_removals() {
+    let sandbox = made_up(&[ABLATION[0], ABLATION[1], ABLATION[2], ABLATION[5]], 1.0);
+    sandbox.ok("report out");
+    assert_eq!(row(&sandbox, "toy-worth", "rule", "strong")["removed_nodes"], "");
 }
 
 #[test]
@@ -128,6 +157,7 @@ fn the_command_beside_a_hard_instance_repeats_its_solve() {
             "run {dataset}.csv -o {dataset} --rules {set} --goal shortest --repeats 1"
         ));
         let page = sandbox.read(&format!("{dataset}/report.html"));
+        let page = page.replace("<span>", "").replace("</span>", "");
         let command = page.split("<pre>prunelab ").nth(1).unwrap().split('<').next().unwrap();
         let rows = sandbox.records(&format!("{dataset}/results.csv"));
         let hardest = rows.iter().max_by_key(|row| row["nodes"].parse::<u64>().unwrap()).unwrap();
@@ -150,7 +180,7 @@ fn ids_and_set_names_stay_text() {
     sandbox.ok("report out");
     let page = sandbox.read("out/report.html");
     assert!(!page.contains("<script") && page.contains("<code>&lt;script&gt;</code>"));
-    assert!(page.contains("<code>=1+1</code>") && page.contains("--state a/ba/bcd/ca/bdcd"));
+    assert!(page.contains("<code>=1+1</code>") && page.contains("<span>a/ba/bcd/ca/bdcd<"));
     assert_eq!(sandbox.records("out/tables/mayan-sets.csv")[1]["config"], "'=cmd|x");
     assert_eq!(sandbox.records("out/summary.csv")[1]["config"], "'=cmd|x");
     assert!(sandbox.read("out/summary.md").contains("| =cmd\\|x |"));

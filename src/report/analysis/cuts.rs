@@ -12,7 +12,7 @@ use crate::report::study::{Family, Study};
 
 #[derive(Default)]
 pub struct Cuts {
-    /// By the set's place in its family: each rule's cuts by tier. Empty without the file.
+    /// By the set's place in its family: each rule's cuts by tier. Empty if they were not read.
     sets: Vec<Vec<(Box<str>, [u64; 2])>>,
 }
 
@@ -21,6 +21,10 @@ impl Cuts {
     pub fn read(path: &Path, study: &Study, strata: &[Strata]) -> Result<Vec<Self>> {
         let families = &study.families;
         let mut cuts: Vec<Self> = families.iter().map(|_| Self::default()).collect();
+        // The file is several times as long as the results, and one set shows no rule's worth.
+        if families.iter().all(|family| family.sets.len() == 1) {
+            return Ok(cuts);
+        }
         let rows = match &study.manifest {
             Some(run) if !run.finished => WholeRows::open(path, &CUT_COLUMNS)?.count()?,
             _ => u64::MAX,

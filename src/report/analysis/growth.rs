@@ -10,6 +10,8 @@ use crate::report::study::Solve;
 /// Growth changes as tables run out, so a trend rests on the depths this near to the deepest.
 const WINDOW: u32 = 2;
 pub const DEPTHS_AHEAD: u32 = 2;
+/// A forecast passes its check if it misses the depth left out by less than this factor.
+const CHECK_FACTOR: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Point {
@@ -85,6 +87,10 @@ impl Curve {
         self.trend_of(&self.points)
     }
 
+    pub fn passes_check(&self) -> Option<bool> {
+        self.check().map(|miss| miss.max(1.0 / miss) < CHECK_FACTOR)
+    }
+
     /// The forecast for the deepest full depth, made without it, over what was measured there.
     pub fn check(&self) -> Option<f64> {
         let last = self.trend()?.last;
@@ -128,6 +134,7 @@ mod tests {
     fn the_check_shows_a_bend() {
         let [nodes, _] = curves(|depth| 4_f64.powi(depth + i32::from(depth == 8)), u64::MAX);
         assert!((nodes.check().unwrap() - 0.25).abs() < 0.03);
+        assert_eq!(nodes.passes_check(), Some(false));
     }
 
     #[test]

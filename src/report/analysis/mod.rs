@@ -38,8 +38,9 @@ impl<'a> Analysis<'a> {
         strata: Strata,
         cuts: Cuts,
     ) -> Self {
-        let rules = worth::of_rules(family, &strata, &cuts);
-        let (factorial, featured) = (Factorial::new(family), featured(family, &rules));
+        let factorial = Factorial::new(family);
+        let rules = worth::of_rules(family, &strata, &cuts, factorial.as_ref());
+        let featured = featured(family, &rules);
         Self { family, plan, slug, strata, cuts, rules, factorial, featured }
     }
 
@@ -47,14 +48,15 @@ impl<'a> Analysis<'a> {
         self.plan.iter().flat_map(|plan| &plan.sets).any(|entry| entry.name == set && !entry.sound)
     }
 
-    /// The set that stands for the run: `all`, or else the last that plots show.
+    /// The set that stands for the run: `all`, or else the last other than `none` that plots show.
     pub fn main_set(&self) -> &'a str {
-        if self.featured.contains(&"all") { "all" } else { self.featured[self.featured.len() - 1] }
+        let rank = |set: &&str| (*set == "all", *set != "none");
+        self.featured.iter().copied().max_by_key(rank).unwrap_or_default()
     }
 }
 
 /// All sets of a small plan. Of a large one: the named sets, outside programs, the two best rules
-/// alone, and the two removals that cost most.
+/// alone, and the removals that cost most.
 fn featured<'a>(family: &'a Family, rules: &[Worth<'a>]) -> Vec<&'a str> {
     if family.sets.len() <= MOST_FEATURED {
         return family.set_names().collect();
@@ -69,7 +71,9 @@ fn featured<'a>(family: &'a Family, rules: &[Worth<'a>]) -> Vec<&'a str> {
         .collect();
     sets.extend(family.set_names().filter(|set| family.is_program(set)));
     let alone = worth::ranked(rules, |worth| worth.alone.as_ref(), |gain| gain.nodes);
-    let removed = worth::ranked(rules, |worth| worth.removed.as_ref(), |gain| gain.nodes);
+    let mut removed = worth::ranked(rules, |worth| worth.removed.as_ref(), |gain| gain.nodes);
+    // Spelled out, a removal is too long for a legend.
+    removed.retain(|(_, trial)| !trial.set.contains('+'));
     let removals = if alone.is_empty() { 4 } else { 1 };
     sets.extend(
         alone.iter().take(2).chain(removed.iter().take(removals)).map(|(_, trial)| trial.set),

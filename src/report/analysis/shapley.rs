@@ -3,10 +3,12 @@
 //! The value of a set is the logarithm of its gain over `none`. The rules' factors therefore
 //! multiply to the gain of all of them together.
 
+use std::collections::HashMap;
+
 use indexmap::IndexSet;
 
 use crate::report::ratio::{Cost, Gain, Ratio};
-use crate::report::statistics::bootstrap_interval;
+use crate::report::statistics::{bootstrap_interval, mean};
 use crate::report::study::{Family, Solve};
 
 const MOST_RULES: usize = 16;
@@ -15,6 +17,8 @@ pub struct Factorial<'a> {
     pub rules: Vec<&'a str>,
     /// Rules that gave wrong answers. Sets that hold one are left out.
     pub wrong_rules: Vec<&'a str>,
+    /// For each rule of `all`, the set of the others, which the plan spells out.
+    pub removals: HashMap<&'a str, &'a str>,
     /// Those that every set finished. With none, there are no factors or overlaps.
     pub instances: usize,
     /// By rule.
@@ -30,22 +34,22 @@ fn weights(players: usize) -> Vec<f64> {
     (0..players).map(weight).collect()
 }
 
-/// The solves of every subset of the rules, by its bits; `None` unless all were run.
-fn subsets<'a>(family: &'a Family, rules: &IndexSet<&str>) -> Option<Vec<&'a [Solve]>> {
+/// The set of each subset of the rules, by its bits; `None` unless all were run.
+fn subsets<'a>(family: &'a Family, rules: &IndexSet<&str>) -> Option<Vec<&'a str>> {
     let mut subsets = vec![None; 1 << rules.len()];
-    for (name, solves) in &family.sets {
+    for name in family.set_names() {
         let bit = |rule| Some(1 << rules.get_index_of(rule)?);
-        let bits = match &**name {
+        let bits = match name {
             "none" => Some(0),
             _ => name.split('+').try_fold(0, |bits, rule| Some(bits | bit(rule)?)),
         };
         if let Some(bits) = bits {
-            subsets[bits] = Some(&solves[..]);
+            subsets[bits] = Some(name);
         }
     }
     // The plan calls one subset `all`.
     if let Some(unnamed) = subsets.iter_mut().find(|subset| subset.is_none()) {
-        *unnamed = family.sets.get("all").filter(|_| rules.len() > 3).map(|solves| &solves[..]);
+        *unnamed = Some("all").filter(|&all| rules.len() > 3 && family.sets.contains_key(all));
     }
     subsets.into_iter().collect()
 }
@@ -62,9 +66,12 @@ impl<'a> Factorial<'a> {
             varied.iter().copied().partition(is_wrong);
         let wrong_bits: usize =
             wrong_rules.iter().filter_map(|rule| Some(1 << varied.get_index_of(rule)?)).sum();
-        let sets: Vec<&[Solve]> = (subsets(family, &varied)?.into_iter().enumerate())
-            .filter_map(|(bits, solves)| (bits & wrong_bits == 0).then_some(solves))
-            .collect();
+        let names = subsets(family, &varied)?;
+        let all = names.iter().position(|&name| name == "all").unwrap_or(0);
+        let in_all = varied.iter().enumerate().filter(|(bit, _)| all >> bit & 1 == 1);
+        let removals = in_all.map(|(bit, &rule)| (rule, names[all ^ 1 << bit])).collect();
+        let right = names.iter().enumerate().filter(|(bits, _)| bits & wrong_bits == 0);
+        let sets: Vec<&[Solve]> = right.map(|(_, name)| family.solves(name)).collect();
 
         let mut finishes = vec![0; family.instances.len()];
         for solve in sets.iter().copied().flatten() {
@@ -83,12 +90,18 @@ impl<'a> Factorial<'a> {
         let factors = (0..measured)
             .map(|rule| Gain { nodes: Some(factor(&nodes, rule)), time: Some(factor(&time, rule)) })
             .collect();
-        let means: Vec<f64> =
-            nodes.iter().map(|logs| crate::report::statistics::mean(logs)).collect();
+        let means: Vec<f64> = nodes.iter().map(|logs| mean(logs)).collect();
         let overlaps = (0..measured)
             .map(|one| (0..measured).map(|other| overlap(&means, one, other)).collect())
             .collect();
-        (rules.len() >= 2).then_some(Self { rules, wrong_rules, instances, factors, overlaps })
+        (rules.len() >= 2).then_some(Self {
+            rules,
+            wrong_rules,
+            removals,
+            instances,
+            factors,
+            overlaps,
+        })
     }
 
     /// The rule's part of the logarithm of the whole gain; `None` where there is next to none.

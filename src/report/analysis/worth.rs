@@ -3,14 +3,18 @@
 use indexmap::IndexSet;
 
 use super::cuts::Cuts;
+use super::shapley::Factorial;
 use super::strata::{Strata, Stratum, Tier};
-use crate::report::ratio::{Bound, CLOCK_FLOOR_NS, Cost, Gain, Pairs, Ratio};
+use crate::report::ratio::{Bound, Gain, Pairs, Ratio};
+use crate::report::statistics::median;
 use crate::report::study::{Family, Totals};
 
 pub const MOST_RULES: usize = 32;
 /// Ratios nearer to 1 than these count as no change. Times also shift with the code's layout.
 const NODE_MARGIN: f64 = 1.02;
 const TIME_MARGIN: f64 = 1.03;
+/// Below this, the clock and what the solve before left in the caches can outweigh a rule.
+const SHORTEST_JUDGED_NS: f64 = 50_000.0;
 
 pub struct Worth<'a> {
     pub rule: &'a str,
@@ -34,8 +38,9 @@ pub struct Trial<'a> {
     pub gain: Gain,
     pub deepest: Stratum,
     pub deepest_gain: Gain,
-    pub changes_nodes: bool,
-    /// Even the deepest solves are too quick for the clock.
+    /// It made no cut and changed no count.
+    is_idle: bool,
+    /// Even the deepest solves are too quick to judge by their time.
     is_too_quick: bool,
 }
 
@@ -72,6 +77,9 @@ impl Trial<'_> {
     /// A mean over easy instances can hide what a rule does on hard ones, so a rule is held to
     /// cost time only if the totals and the deepest instances agree.
     pub fn standing(&self) -> Standing {
+        if self.is_idle {
+            return Standing::Idle;
+        }
         let Some(time) = self.gain.time else { return Standing::CutOff };
         let deepest = self.deepest_gain.time.unwrap_or(time);
         let costs_time = time.is_surely_below(1.0 / TIME_MARGIN)
@@ -80,12 +88,10 @@ impl Trial<'_> {
         // A second look at the times is a second chance for noise, so the nodes must bear it out.
         let pays_when_deep = deepest.is_surely_above(TIME_MARGIN)
             && self.deepest_gain.nodes.is_some_and(|nodes| nodes.value > NODE_MARGIN);
-        if !self.changes_nodes && self.cuts.is_none_or(|cuts| cuts == 0) {
-            Standing::Idle
+        if self.is_too_quick {
+            Standing::TooQuick
         } else if time.is_surely_above(TIME_MARGIN) || pays_when_deep {
             Standing::Pays
-        } else if self.is_too_quick {
-            Standing::TooQuick
         } else if costs_time {
             Standing::CostsTime
         } else {
@@ -97,7 +103,8 @@ impl Trial<'_> {
         let saves = |ratio: Ratio| {
             ratio.bound != Bound::Exact || ratio.value.max(ratio.total.unwrap_or(0.0)) > NODE_MARGIN
         };
-        self.gain.nodes.is_none_or(saves) || self.deepest_gain.nodes.is_some_and(saves)
+        !self.is_idle
+            && (self.gain.nodes.is_none_or(saves) || self.deepest_gain.nodes.is_some_and(saves))
     }
 }
 
@@ -109,9 +116,7 @@ impl Worth<'_> {
     /// Whether it does real work, all of which the other rules would do in its place.
     pub fn is_covered(&self) -> bool {
         let works = self.alone.as_ref().is_some_and(Trial::saves_nodes);
-        self.removed.as_ref().is_some_and(|trial| {
-            !trial.saves_nodes() && (works || trial.standing() != Standing::Idle)
-        })
+        self.removed.as_ref().is_some_and(|trial| !trial.saves_nodes() && (works || !trial.is_idle))
     }
 
     /// Within `all` where that was measured, else alone.
@@ -126,7 +131,12 @@ impl Worth<'_> {
 }
 
 /// The rules that were run alone beside `none`, or removed beside `all`.
-pub fn of_rules<'a>(family: &'a Family, strata: &Strata, cuts: &Cuts) -> Vec<Worth<'a>> {
+pub fn of_rules<'a>(
+    family: &'a Family,
+    strata: &Strata,
+    cuts: &Cuts,
+    factorial: Option<&Factorial>,
+) -> Vec<Worth<'a>> {
     let is_rule =
         |name: &&str| !name.contains(['+', '-']) && !["none", "all", "classic"].contains(name);
     let own_sets = || family.set_names().filter(|set| !family.is_program(set));
@@ -142,19 +152,27 @@ pub fn of_rules<'a>(family: &'a Family, strata: &Strata, cuts: &Cuts) -> Vec<Wor
         let (deepest, deepest_solves) = strata.deepest(&paired)?;
         let deepest_pairs = Pairs::new(over, &deepest_solves);
         let slower = deepest_pairs.0.iter().map(|(over, under)| over.cpu_ns.max(under.cpu_ns));
+        let mut finished =
+            pairs.0.iter().filter(|pair| !(pair.0.is_unfinished() && pair.1.is_unfinished()));
+        let cuts = cuts.of(family, with, rule, tier);
+        // Without a finished solve or a count of cuts, nothing shows that the rule was idle.
+        let is_unknown = cuts.is_none() && finished.clone().next().is_none();
         Some(Trial {
             set,
             totals: Totals::of(&*strata.within(tier, solves)),
-            cuts: cuts.of(family, with, rule, tier),
+            cuts,
             gain: pairs.gain(),
             deepest,
             deepest_gain: deepest_pairs.gain(),
-            changes_nodes: pairs.0.iter().any(|(a, b)| Cost::Nodes.of(a) != Cost::Nodes.of(b)),
-            is_too_quick: crate::report::statistics::median(slower)? < CLOCK_FLOOR_NS,
+            is_idle: !is_unknown
+                && cuts.unwrap_or(0) == 0
+                && finished.all(|(over, under)| over.nodes == under.nodes),
+            is_too_quick: median(slower)? < SHORTEST_JUDGED_NS,
         })
     };
     let worth = |rule: &'a str| {
-        let removal = removal_of(family, rule, &names);
+        let spelled_out = factorial.and_then(|factorial| factorial.removals.get(rule));
+        let removal = spelled_out.map_or(format!("all-{rule}"), |&set| set.to_owned());
         Worth {
             rule,
             alone: trial(rule, rule, "none", rule, Tier::Main),
@@ -163,25 +181,6 @@ pub fn of_rules<'a>(family: &'a Family, strata: &Strata, cuts: &Cuts) -> Vec<Wor
     };
     let worths = names.iter().take(MOST_RULES).copied().map(worth);
     worths.filter(|worth| worth.alone.is_some() || worth.removed.is_some()).collect()
-}
-
-/// The name of `all` without the rule. A factorial plan spells its sets out, and leaves unspelled
-/// only the one that is `all`.
-fn removal_of(family: &Family, rule: &str, rules: &IndexSet<&str>) -> String {
-    let short = format!("all-{rule}");
-    if family.sets.contains_key(&*short) {
-        return short;
-    }
-    let without = |left_out: [&str; 2]| {
-        rules.iter().copied().filter(|rule| !left_out.contains(rule)).collect::<Vec<_>>().join("+")
-    };
-    // `all` lacks the unsound rule, if there is one.
-    let outside = std::iter::once("").chain(rules.iter().copied()).find(|outside| {
-        rules.len() < 20
-            && family.sets.len() >= 1 << rules.len()
-            && !family.sets.contains_key(&*without([outside, outside]))
-    });
-    outside.filter(|&outside| outside != rule).map_or(short, |outside| without([rule, outside]))
 }
 
 /// The rules that gave right answers and a ratio, from the highest ratio down.

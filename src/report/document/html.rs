@@ -66,7 +66,7 @@ fn table(table: &Table) -> Markup {
             @if !folded.is_empty() {
                 details {
                     summary {
-                        "Show " (folded.len()) @if !lead.is_empty() { " more" }
+                        "Show " (folded.len()) @if lead.is_empty() { " rows" } @else { " more" }
                         @if shown.len() < table.rows.len() { " (the CSV file has all " (table.rows.len()) ")" }
                     }
                     (grid(table, folded))
@@ -94,10 +94,12 @@ fn exhibit(exhibit: &Exhibit) -> Markup {
             @if let Some(drawing) = &exhibit.drawing { (PreEscaped(plot::position(drawing))) }
             div {
                 h4 { (prose(&super::code(&exhibit.id))) }
-                p { (prose(&exhibit.facts)) }
-                p { (prose(&exhibit.answer)) }
+                @for line in &exhibit.lines { p { (prose(line)) } }
             }
-            @if let Some(command) = &exhibit.command { pre { (command) } }
+            @if let Some(command) = &exhibit.command {
+                // A box for each word keeps lines from breaking at a flag's hyphens.
+                pre { @for word in command.split(' ') { span { (word) } " " } }
+            }
         }
     }
 }

@@ -51,8 +51,8 @@ impl Finding {
 pub struct Exhibit {
     pub id: String,
     pub drawing: Option<Drawing>,
-    pub facts: String,
-    pub answer: String,
+    /// Its depth, cost and answer.
+    pub lines: [String; 3],
     pub command: Option<String>,
 }
 

@@ -71,6 +71,10 @@ impl Scale {
                 let mut steps = steps.filter(|step| (high - low) / step <= MOST_TICKS + 2.0);
                 multiples(steps.next().unwrap_or(1.0)).collect()
             }
+            Unit::Factor if high - low < 0.8 => {
+                let values = [0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0].into_iter();
+                values.filter(|value: &f64| (low..=high).contains(&value.log10())).collect()
+            }
             Unit::Factor if high - low < 1.6 => {
                 let values =
                     (-2..2).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10_f64.powi(power)));

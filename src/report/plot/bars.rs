@@ -6,7 +6,7 @@ use crate::report::numbers::times;
 use crate::report::ratio::{Gain, Ratio};
 
 /// Not among the colors of sets, and far apart in lightness.
-const COLORS: [(&str, &str); 2] = [("nodes", "#5b4ba8"), ("CPU time", "#d9c36a")];
+const COLORS: [(&str, &str); 2] = [("nodes", "#8573cf"), ("CPU time", "#e3cf7a")];
 const ROW: f64 = 30.0;
 const BAR: f64 = 11.0;
 

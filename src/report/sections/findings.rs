@@ -111,13 +111,15 @@ fn together(analysis: &Analysis) -> Finding {
     let totals = Totals::of(solves);
     let Some(time) = gain.time.filter(|_| totals.wrong == 0) else {
         let right = solves.iter().filter(|solve| solve.verdict.is_answer() && !solve.wrong).count();
+        let time = (totals.cpu_ns > 0.0)
+            .then(|| format!(", with {} of CPU time", duration(totals.cpu_ns)));
         let nodes = totals.nodes.map(|nodes| format!(" and {}", counted(nodes, "node")));
         let text = format!(
-            "{} answered {} of {} correctly, with {} of CPU time{}.",
+            "{} answered {} of {} correctly{}{}.",
             code(set),
             whole(right),
             counted(totals.instances, "instance"),
-            duration(totals.cpu_ns),
+            time.unwrap_or_default(),
             nodes.unwrap_or_default()
         );
         return Finding::new("In sum", text);
@@ -138,11 +140,11 @@ fn together(analysis: &Analysis) -> Finding {
 
 fn clock_floor(analysis: &Analysis) -> Option<Finding> {
     let (set, solves) = (analysis.main_set(), analysis.family.solves(analysis.main_set()));
-    let is_quick = |solve: &&_| Cost::Time.of(solve) < Some(CLOCK_FLOOR_NS);
+    let is_quick = |solve: &&_| Cost::Time.of(solve).is_some_and(|time| time < CLOCK_FLOOR_NS);
     let share = solves.iter().filter(is_quick).count() as f64 / solves.len() as f64;
     let text = format!(
         "{} of the solves of {} take under {} µs, and reading the clock takes about 1 µs of that. \
-         On such instances, time ratios lie nearer to 1 than the truth.",
+         Such times also depend on the solve before, so judge these instances by their nodes.",
         percent(share),
         code(set),
         CLOCK_FLOOR_NS / 1e3,

@@ -4,7 +4,7 @@ use super::instances::label;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::growth::{Curve, DEPTHS_AHEAD, Trend, main_kind};
 use crate::report::analysis::strata::Kind;
-use crate::report::document::{Block, Cell, Table, field};
+use crate::report::document::{Block, Cell, Field, Table, code, field, listed};
 use crate::report::plot::lines::{self, Series};
 use crate::report::plot::{Axis, Figure, Palette, Style, Unit};
 use crate::terminal::counted;
@@ -23,10 +23,13 @@ fn series(name: String, style: Style, curve: &Curve) -> Series {
     Series { name, style, points, markers, forecast: forecast.collect() }
 }
 
-fn row(set: &str, [nodes, time]: &[Curve; 2]) -> Option<Vec<crate::report::document::Field>> {
+fn row(set: &str, [nodes, time]: &[Curve; 2]) -> Option<Vec<Field>> {
     let (node_trend, time_trend) = (nodes.trend(), time.trend());
     let Trend { first, last, .. } = node_trend.or(time_trend)?;
-    let check = if node_trend.is_some() { nodes.check() } else { time.check() };
+    let checked = if node_trend.is_some() { nodes } else { time };
+    let verdict = checked
+        .passes_check()
+        .map_or("untested", |passes| if passes { "passed" } else { "failed" });
     let mut row = vec![
         field("config", "set", Cell::name(set)),
         field("from_moves", "from", Cell::Count(Some(first.into()))).under("moves"),
@@ -50,7 +53,8 @@ fn row(set: &str, [nodes, time]: &[Curve; 2]) -> Option<Vec<crate::report::docum
                 .under(group),
         );
     }
-    row.push(field("forecast_check", "check", Cell::Number(check)));
+    row.push(field("forecast_check", "ratio", Cell::Number(checked.check())).under("check"));
+    row.push(field("forecast_verdict", "verdict", Cell::Prose(verdict.into())).under("check"));
     Some(row)
 }
 
@@ -68,23 +72,32 @@ pub fn section(analysis: &Analysis, palette: &Palette) -> Vec<Block> {
         Kind::Unlabeled => ("limit", "Solved instances".to_owned()),
         Kind::Unsolved => ("limit", "Unsolved instances".to_owned()),
     };
-    let costs = [("Nodes", "nodes + 1", Unit::Nodes), ("CPU time", "CPU time", Unit::Nanoseconds)];
+    let costs = [("nodes", "nodes + 1", Unit::Nodes), ("CPU time", "CPU time", Unit::Nanoseconds)];
     let panels = costs.into_iter().enumerate().filter_map(|(place, (noun, title, unit))| {
         let series: Vec<Series> = (curves[..featured.len()].iter())
             .map(|(set, curves)| series(label(family, set), palette.of(set), &curves[place]))
             .filter(|series| !series.points.is_empty())
             .collect();
         let axes = [Axis { title: across, unit: Unit::Whole }, Axis { title, unit }];
-        (!series.is_empty())
-            .then(|| lines::panel(&format!("{noun} by {across}"), &which, axes, &series))
+        (!series.is_empty()).then(|| {
+            lines::panel(
+                &format!("{}: {noun} by {across}", super::name(analysis)),
+                &which,
+                axes,
+                &series,
+            )
+        })
     });
-    let figure = Figure {
-        name: format!("{slug}-growth"),
-        caption: "Geometric means, on a logarithmic scale. Dashed lines are forecasts, not \
-                  measurements."
-            .into(),
-        panels: panels.collect(),
-    };
+    let mut caption =
+        "Geometric means, on a logarithmic scale. Dashed lines are forecasts.".to_owned();
+    let failed = curves[..featured.len()]
+        .iter()
+        .filter(|(_, [nodes, _])| nodes.passes_check() == Some(false));
+    let failed = listed(failed.map(|(set, _)| code(set)));
+    if !failed.is_empty() {
+        caption += &format!(" Do not rely on them for {failed}, which failed the check below.");
+    }
+    let figure = Figure { name: format!("{slug}-growth"), caption, panels: panels.collect() };
     let mut blocks = vec![Block::Heading("Growth with depth".into()), Block::Figure(figure)];
 
     let rows = |curves: &[(&str, [Curve; 2])]| -> Vec<_> {
@@ -93,8 +106,8 @@ pub fn section(analysis: &Analysis, palette: &Palette) -> Vec<Block> {
     let (lead, rows) = (rows(&curves[..featured.len()]).len(), rows(&curves));
     let caption = "The effective branching factor is the growth in nodes for each move, over the \
         deepest depths with no solve cut off. The forecast continues it. The check leaves the last \
-        depth out, forecasts it, and divides by what was measured there: trust a forecast as far \
-        as its check is near 1.";
+        depth out, forecasts it, and divides by what was measured there: it fails if it is off \
+        by a factor of 2.";
     if !rows.is_empty() {
         blocks.push(Block::Table(
             Table::new(format!("{slug}-growth"), caption.into(), rows).leading(lead),

@@ -12,17 +12,19 @@ use crate::report::Draw;
 use crate::report::analysis::Analysis;
 use crate::report::document::{Block, Exhibit, code, printable};
 use crate::report::numbers::duration;
+use crate::report::ratio::Cost;
 use crate::report::study::{Solve, Study};
 use crate::terminal::counted;
 
 const SHOWN: usize = 4;
 
-/// The main set's cut-off solves, then those of the most nodes, or else of the most time.
+/// The main set's cut-off solves, then those of the most nodes. A program's faults come
+/// first, then its slowest solves.
 fn hardest<'a>(analysis: &Analysis<'a>) -> Vec<&'a Solve> {
     let mut solves: Vec<&Solve> = analysis.family.solves(analysis.main_set()).iter().collect();
     let order = |solve: &&Solve| {
         let cost = solve.nodes.unwrap_or(solve.cpu_ns as u64);
-        (std::cmp::Reverse((solve.verdict.is_cut_off(), cost)), solve.instance)
+        (std::cmp::Reverse((!solve.verdict.is_answer(), cost)), solve.instance)
     };
     if solves.len() > SHOWN {
         solves.select_nth_unstable_by_key(SHOWN, order);
@@ -88,8 +90,11 @@ fn exhibit(study: &Study, analysis: &Analysis, solve: &Solve, state: &str, draw:
     let drawing = draw(&family.puzzle, &family.metric, state);
     Exhibit {
         id: family.ids[solve.instance as usize].to_string(),
-        facts: format!("{}: {nodes}{}", analysis.strata.of(solve).name(), duration(solve.cpu_ns)),
-        answer: if solve.wrong { format!("Wrong answer. {answer}") } else { answer },
+        lines: [
+            analysis.strata.of(solve).name(),
+            nodes + &Cost::Time.of(solve).map(duration).unwrap_or_default(),
+            if solve.wrong { format!("Wrong answer. {answer}") } else { answer },
+        ],
         command: drawing.as_ref().and_then(|_| command(study, analysis, solve, state)),
         drawing,
     }
@@ -121,7 +126,7 @@ pub fn sections(
         };
         vec![
             Block::Heading("The hardest instances".into()),
-            Block::Paragraph(format!("These cost {} the most. {remark}", code(set))),
+            Block::Paragraph(format!("These were the hardest for {}. {remark}", code(set))),
             Block::Exhibits(exhibits),
         ]
     };

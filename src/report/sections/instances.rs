@@ -45,8 +45,9 @@ fn cactus(analysis: &Analysis, palette: &Palette, tier: Tier) -> Option<Panel> {
         Axis { title: "CPU time allowed for each", unit: Unit::Nanoseconds },
         Axis { title: "instances answered correctly", unit: Unit::Whole },
     ];
+    let title = format!("{}: solved against time", super::name(analysis));
     let subtitle = strata.describe(Some(tier));
-    (!series.is_empty()).then(|| lines::panel("Solved against time", &subtitle, axes, &series))
+    (!series.is_empty()).then(|| lines::panel(&title, &subtitle, axes, &series))
 }
 
 /// The main set against `none`, against programs and against its costliest removal; in a small
@@ -72,8 +73,10 @@ fn scatter(analysis: &Analysis, palette: &Palette, number: usize, rival: &str) -
         };
         let points: Vec<_> = pairs.0.iter().filter_map(point).collect();
         let axes = [rival, main].map(|title| Axis { title, unit });
-        let (title, subtitle) =
-            (format!("{noun}: {main} against {rival}"), counted(points.len(), "instance"));
+        let (title, subtitle) = (
+            format!("{noun}: {main} against {rival}"),
+            format!("{}, {}", super::name(analysis), counted(points.len(), "instance")),
+        );
         (!points.is_empty())
             .then(|| scatter::panel(&title, &subtitle, axes, palette.of(rival), &points))
     };

@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use indexmap::IndexMap;
 
 use super::findings::first_few;
-use crate::format::manifest::{Manifest, TableSetUp, TableSource};
+use crate::format::manifest::{Manifest, RuleEntry, TableSetUp, TableSource};
 use crate::report::analysis::Analysis;
 use crate::report::document::{Block, Cell, Finding, Table, code, field, printable};
 use crate::report::numbers::{duration, percent, whole};
@@ -120,6 +120,9 @@ pub fn set_up(study: &Study, analyses: &[Analysis]) -> Vec<Finding> {
                     &format!(" On such instances it never pays: {set} is no quicker than {none}.");
             }
         }
+        if pairs.is_empty() {
+            text += &format!(" A run with {} shows when they have paid off.", code("none"));
+        }
         Some(Finding::new("Tables", text))
     };
     analyses.iter().filter_map(finding).collect()
@@ -212,7 +215,7 @@ pub fn section(study: &Study, analyses: &[Analysis], caveats: Vec<Finding>) -> V
         )));
     }
     for analysis in analyses.iter().filter(|analysis| !analysis.rules.is_empty()) {
-        let row = |rule: &crate::format::manifest::RuleEntry| {
+        let row = |rule: &RuleEntry| {
             vec![
                 field("rule", "rule", Cell::name(&rule.name)),
                 field("guarantee", "guarantee", Cell::Prose(printable(&rule.guarantee, 40))),

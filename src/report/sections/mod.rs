@@ -26,6 +26,10 @@ const HOW_TO_READ: &str = "Ratios are paired geometric means over instances, wit
     intervals; above 1 the rules help. ≥ and ≤ mark ratios with cut-off solves. Where both sides \
     have some, there is no ratio.";
 
+const SMALL_PRINT: &str = "Under each ratio stand its 95% interval and, after Σ, the ratio of the \
+    totals. Nanoseconds a node are those of the rule alone, and of the other rules without it. Cuts \
+    are the rule's own, alone and among the others.";
+
 pub struct Report {
     pub title: &'static str,
     pub subtitle: String,
@@ -61,6 +65,7 @@ impl Report {
                 headline.push(figure.panels.clone());
                 chapters.push(Block::Heading("What each rule is worth".into()));
                 chapters.extend([Block::Figure(figure), Block::Table(table)]);
+                chapters.push(Block::Paragraph(SMALL_PRINT.into()));
                 chapters.extend(worth::by_depth(analysis).into_iter().map(Block::Table));
             }
             chapters.extend(factorial::section(analysis));
@@ -77,8 +82,10 @@ impl Report {
             page.extend([Block::Heading("The whole run".into()), Block::Findings(warnings)]);
         }
         summary.extend((!set_up.is_empty()).then_some(Block::Findings(set_up)));
-        summary.push(Block::Paragraph(HOW_TO_READ.into()));
-        page.push(Block::Paragraph(HOW_TO_READ.into()));
+        if study.families.iter().any(|family| family.sets.len() > 1) {
+            summary.push(Block::Paragraph(HOW_TO_READ.into()));
+            page.push(Block::Paragraph(HOW_TO_READ.into()));
+        }
         page.extend(chapters);
         page.extend(method::section(study, analyses, caveats));
 

@@ -98,8 +98,16 @@ fn does_not_pay(analysis: &Analysis) -> Option<String> {
     let within = losers(|worth| worth.removed.as_ref())
         .map(|rules| format!("{} is quicker without {rules}.", code("all")));
     let alone = losers(|worth| worth.alone.as_ref())
-        .map(|rules| format!("Alone, search is slower than {} with {rules}.", code("none")));
-    Some(Vec::from_iter(within.into_iter().chain(alone)).join(" ")).filter(|text| !text.is_empty())
+        .map(|rules| format!("Alone, slower than {}: {rules}.", code("none")));
+    let is_judged = |worth: &Worth| matches!(worth.standing(), Standing::Pays | Standing::Unclear);
+    match Vec::from_iter(within.into_iter().chain(alone)).join(" ") {
+        text if !text.is_empty() => Some(text),
+        _ => analysis
+            .rules
+            .iter()
+            .any(is_judged)
+            .then(|| "No rule surely costs more time than it saves.".into()),
+    }
 }
 
 /// The rule that does this one's work when it is gone: the one that it overlaps most with, or the

@@ -44,7 +44,11 @@ fn table(analysis: &Analysis, tier: Tier) -> Table {
             field("crashed", "crashed", Cell::Faults(totals.crashed)),
             field("cut_off", "cut off", Cell::Faults(totals.cut_off)),
             field("nodes", "nodes", Cell::Count(totals.nodes)),
-            field("cpu", "CPU time", Cell::Nanoseconds(Some(totals.cpu_ns))),
+            field(
+                "cpu",
+                "CPU time",
+                Cell::Nanoseconds(Some(totals.cpu_ns).filter(|&time| time > 0.0)),
+            ),
             field("ns_per_node", "ns/node", Cell::Number(totals.ns_per_node())),
             field("node_ratio", "nodes", gain(Cost::Nodes)).under("gain"),
             field("time_ratio", "time", gain(Cost::Time)).under("gain"),

@@ -4,6 +4,7 @@ use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
 use crate::report::analysis::worth::{Side, Standing, Trial, Worth};
 use crate::report::document::{Cell, Field, Table, code, field};
+use crate::report::numbers::times;
 use crate::report::plot::{Figure, bars};
 use crate::report::ratio::{Cost, Pairs};
 
@@ -23,10 +24,13 @@ fn sorted<'w>(analysis: &'w Analysis) -> Vec<&'w Worth<'w>> {
 
 pub fn figure(analysis: &Analysis) -> Figure {
     let rules = sorted(analysis);
-    let panel = |title: &str, tier, trial: Side| {
+    let panel = |title: &str, more: &str, tier, trial: Side| {
         let row = |worth: &&'_ Worth<'_>| match trial(worth) {
             Some(_) if worth.is_wrong() => Err("wrong answers"),
             Some(trial) if trial.standing() == Standing::CutOff => Err("both sides cut off"),
+            Some(trial) if trial.standing() == Standing::Idle && worth.is_covered() => {
+                Err("covered by the others")
+            }
             Some(trial) if trial.standing() == Standing::Idle => Err("cuts nothing on these"),
             Some(trial) => Ok(trial.gain),
             None if worth.is_wrong() => Err("not part of all"),
@@ -36,11 +40,17 @@ pub fn figure(analysis: &Analysis) -> Figure {
             rules.iter().map(|worth| bars::Row { name: worth.rule, gain: row(worth) }).collect();
         let title = format!("{}: {title}", super::name(analysis));
         let is_measured = rules.iter().any(|worth| trial(worth).is_some());
-        is_measured.then(|| bars::panel(&title, &analysis.strata.describe(Some(tier)), &rows))
+        is_measured
+            .then(|| bars::panel(&title, &(analysis.strata.describe(Some(tier)) + more), &rows))
     };
+    let pairs = Pairs::new(analysis.family.solves("none"), analysis.family.solves("all"));
+    let together =
+        pairs.ratio(Cost::Nodes).map(|ratio| format!(" (all rules: {} in nodes)", times(&ratio)));
     let panels = [
-        panel("gain of a rule alone", Tier::Main, |worth| worth.alone.as_ref()),
-        panel("loss when taken from all", analysis.strata.last_tier(), |worth| {
+        panel("gain of a rule alone", &together.unwrap_or_default(), Tier::Main, |worth| {
+            worth.alone.as_ref()
+        }),
+        panel("loss when taken from all", "", analysis.strata.last_tier(), |worth| {
             worth.removed.as_ref()
         }),
     ];
