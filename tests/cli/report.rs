@@ -59,7 +59,7 @@ fn findings_and_tables_give_the_true_values() {
         "all gains 40.0× (40.0–40.0) in nodes and 5.00× (5.00–5.00) in time over none",
         "Matters most: Taking strong from all costs 4.00× (4.00–4.00) in nodes and 2.50×",
         "Does not pay: all is quicker without costly (2.00× in nodes and 0.50× in time).",
-        "without any one of twin (5.00× alone).",
+        "more nodes without twin (5.00× alone).",
         "Idle here: deep cut nothing on 32 instances of 3 to 6 moves.",
         "Cut off: 0 of 320 solves.",
     ] {

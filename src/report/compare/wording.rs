@@ -124,6 +124,14 @@ fn set_table(outcomes: &[Outcome], thresholds: Thresholds) -> Table {
     let mut sorted: Vec<_> = outcomes.iter().map(|outcome| (key(outcome), outcome)).collect();
     sorted.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
     let row = |(_, outcome): &(_, &Outcome)| {
+        let answers = match outcome.set {
+            Some(_) => outcome.answers.len(),
+            None => outcomes
+                .iter()
+                .filter(|own| std::ptr::eq(own.family, outcome.family))
+                .map(|own| own.answers.len())
+                .sum(),
+        };
         let is_quicker =
             outcome.time.is_some_and(|time| time.is_surely_below(1.0 / (1.0 + thresholds.time)));
         let verdict = match outcome.nodes.filter(|ratio| ratio.bound != Bound::AtLeast) {
@@ -141,7 +149,7 @@ fn set_table(outcomes: &[Outcome], thresholds: Thresholds) -> Table {
         vec![
             field("set", "set", Cell::Prose(name(outcome))),
             field("solves", "solves", Cell::count(outcome.pairs.len())),
-            field("answers", "answers changed", Cell::Faults(outcome.answers.len())),
+            field("answers", "answers changed", Cell::Faults(answers)),
             field("nodes", "nodes", nodes(|ratio| Some(ratio.value))),
             field("total_nodes", "total nodes", nodes(|ratio| ratio.total)),
             field("time", "time", Cell::Ratio(outcome.time)),

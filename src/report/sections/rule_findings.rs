@@ -131,6 +131,7 @@ fn stand_in<'a>(analysis: &'a Analysis, worth: &Worth) -> Option<&'a str> {
 
 fn covered(analysis: &Analysis) -> Option<String> {
     let covered = analysis.rules.iter().filter(|worth| !worth.is_wrong() && worth.is_covered());
+    let choice = if covered.clone().count() > 1 { "any one of " } else { "" };
     let rules = covered.map(|worth| {
         let alone = worth.alone.as_ref().filter(|trial| trial.saves_nodes());
         let remarks = [
@@ -145,7 +146,7 @@ fn covered(analysis: &Analysis) -> Option<String> {
     });
     let rules = Some(listed(rules)).filter(|rules| !rules.is_empty())?;
     Some(format!(
-        "On {}, {} needs at most 2% more nodes without any one of {rules}.",
+        "On {}, {} needs at most 2% more nodes without {choice}{rules}.",
         removal_scope(analysis),
         code("all")
     ))
