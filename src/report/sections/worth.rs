@@ -28,7 +28,10 @@ pub fn figure(analysis: &Analysis) -> Figure {
         let row = |worth: &&'_ Worth<'_>| match trial(worth) {
             Some(_) if worth.is_wrong() => Err("wrong answers"),
             Some(trial) if trial.standing() == Standing::CutOff => Err("both sides cut off"),
-            Some(trial) if trial.standing() == Standing::Idle && worth.is_covered() => {
+            Some(trial)
+                if trial.standing() == Standing::Idle
+                    && worth.alone.as_ref().is_some_and(Trial::saves_nodes) =>
+            {
                 Err("covered by the others")
             }
             Some(trial) if trial.standing() == Standing::Idle => Err("cuts nothing on these"),
