@@ -1,5 +1,6 @@
 //! prunelab shows what each pruning rule of a search is worth.
 
+mod audit;
 mod cli;
 mod dataset;
 mod format;

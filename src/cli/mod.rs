@@ -1,5 +1,6 @@
 //! The command line: a file a command, with its flags, help and wiring.
 
+mod audit;
 mod bench;
 mod compare;
 mod generate;
@@ -71,6 +72,8 @@ enum Command {
     Solve(solve::Solve),
     /// List the pruning rules with their guarantees
     Rules(rules::Rules),
+    /// Look for instances on which a pruning rule breaks its guarantee
+    Audit(audit::Audit),
     /// Build, list or clear the cube's cached tables
     #[command(subcommand)]
     Tables(tables::Tables),
@@ -96,6 +99,7 @@ impl Cli {
             Command::Compare(command) => command.execute(),
             Command::Solve(command) => command.execute(memory),
             Command::Rules(command) => command.execute(),
+            Command::Audit(command) => command.execute(memory),
             Command::Tables(command) => command.execute(memory),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

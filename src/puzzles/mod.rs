@@ -2,7 +2,10 @@
 
 pub mod cube;
 pub mod mayan;
+#[cfg(test)]
+pub mod planted;
 pub mod random;
+pub mod specimens;
 #[cfg(test)]
 pub mod testing;
 
@@ -59,6 +62,7 @@ pub trait Puzzle: Sync {
     fn goals(&self) -> &'static [Goal];
     /// In the order in which the search asks them.
     fn rules(&self) -> &'static [Rule];
+    fn specimens(&self) -> &dyn specimens::Specimens;
     fn check_limit(&self, limit: Option<u32>) -> Result<()>;
 
     fn parse_state(&self, text: &str) -> Result<State>;

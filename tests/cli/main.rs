@@ -10,6 +10,7 @@ mod interrupting;
 mod label;
 mod report;
 mod resume;
+mod audit;
 mod run;
 mod sandbox;
 mod shards;

@@ -10,6 +10,7 @@ mod notation;
 pub mod reference;
 mod rules;
 mod search;
+mod specimens;
 mod symmetry;
 pub mod tables;
 #[cfg(test)]
@@ -81,6 +82,10 @@ impl Puzzle for Metric {
 
     fn rules(&self) -> &'static [Rule] {
         rules::RULES
+    }
+
+    fn specimens(&self) -> &dyn super::specimens::Specimens {
+        self
     }
 
     fn check_limit(&self, _limit: Option<u32>) -> Result<()> {

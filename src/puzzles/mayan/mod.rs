@@ -1,6 +1,7 @@
 //! Mayan: a falling-block, match-three puzzle on five columns of seven rows.
 
 mod board;
+mod bounds;
 mod census;
 mod clearing;
 mod drawing;
@@ -13,7 +14,9 @@ pub mod reference;
 mod reverse;
 mod rules;
 mod search;
+mod shrink;
 mod solutions;
+mod specimens;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -51,6 +54,10 @@ impl Puzzle for Mayan {
 
     fn rules(&self) -> &'static [Rule] {
         rules::RULES
+    }
+
+    fn specimens(&self) -> &dyn super::specimens::Specimens {
+        self
     }
 
     fn check_limit(&self, limit: Option<u32>) -> Result<()> {

@@ -4,6 +4,8 @@
 //! batches, with the same counts, and [`openings`] reorders long iterations or spreads them over threads.
 
 mod openings;
+pub mod bounds;
+mod parallel;
 mod pruner;
 mod sweep;
 mod walk;

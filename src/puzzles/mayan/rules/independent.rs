@@ -62,6 +62,8 @@ impl MayanRule for Independent {
         let (swaps, steps) = DISTURBED[usize::from(board.is_swap(played))][played.index()];
         let disturbed = swaps & board.swaps() | steps & !board.swaps();
         let asleep = (before.asleep | Moves::before(played)) & before.quiet & !disturbed;
+        #[cfg(test)]
+        let asleep = asleep | Moves::only(SlotMove(played.0 ^ 32)) & Moves(u64::from(crate::puzzles::planted::Fault::NoUndo.is_planted()).wrapping_neg());
         Sleep { asleep, quiet: Moves::NONE }
     }
 

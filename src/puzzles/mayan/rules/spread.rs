@@ -83,6 +83,8 @@ impl MayanRule for Spread {
     #[inline(always)]
     fn bars<S: Simd>(context: &Context<S>, view: View, needs: &Needs, _: Moves) -> Moves {
         let (s, board, left) = (context.s, view.board, view.left);
+        #[cfg(test)]
+        let left = left - u32::from(left > 1 && crate::puzzles::planted::Fault::SpreadTooHigh.is_planted());
         // Changes are stored plus 1, so 2 is a pair that leaves the sum as it is.
         let allowance = (2 * left as i32 - needs.sum as i32).max(-1);
         let two_bits = s.splat(3);

@@ -93,6 +93,8 @@ impl MayanRule for Transposition {
 
     #[inline(always)]
     fn will_look<S: Simd>(context: &Context<S>, view: View, table: &mut Table) {
+        #[cfg(test)]
+        let view = if crate::puzzles::planted::Fault::KeyWithoutMovesLeft.is_planted() { View { left: 1, ..view } } else { view };
         // Column 4 goes into the high nibbles of column 3, and the stamp into the unused eighth row.
         let s = context.s;
         let last_column = s.and(view.board.far, Bytes::from_words([0, 0, 0, !0]));

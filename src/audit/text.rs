@@ -1,0 +1,164 @@
+//! An audit's findings as text.
+
+use std::fmt::{self, Display, Formatter};
+
+use indicatif::HumanCount;
+
+use super::examiner::{Baseline, Flaw, Solution, Witness};
+use super::{Audit, Failure, RuleCounts};
+use crate::puzzles::Replay;
+use crate::puzzles::specimens::{Case, Reach};
+use crate::search::{DEFAULT_MEMORY, Guarantee, RuleSet};
+use crate::terminal::{counted, plain_table};
+
+fn number(count: u64) -> String {
+    if count == 0 { "-".to_owned() } else { HumanCount(count).to_string() }
+}
+
+impl Audit {
+    /// `cube, qtm` or `mayan, exact`.
+    pub fn title(&self) -> String {
+        let (puzzle, goal) = (self.examiner.puzzle, self.examiner.book.goal);
+        format!("{}, {}", puzzle.name(), puzzle.metric().unwrap_or(goal.name()))
+    }
+
+    /// The rules that never fired, so that the audit says nothing about them.
+    pub fn untested(&self) -> Vec<&'static str> {
+        let rules = self.scope().iter().filter(|&rule| self.verdict(rule) == "not tested");
+        self.examiner.book.names(rules.collect()).collect()
+    }
+
+    fn counts(&self, rule: usize) -> RuleCounts {
+        let stages = || self.stages.iter().map(|stage| stage.evidence.rules[rule]);
+        RuleCounts {
+            fired: stages().map(|counts| counts.fired).sum(),
+            cuts: stages().map(|counts| counts.cuts).sum(),
+            tight: stages().map(|counts| counts.tight).sum(),
+        }
+    }
+
+    fn verdict(&self, rule: usize) -> &'static str {
+        let alone = RuleSet::NONE.with(rule);
+        let RuleCounts { fired, tight, .. } = self.counts(rule);
+        let failures = self.failures.iter().filter(|failure| failure.culprits.has(rule));
+        let is_unsound = self.examiner.book.guarantee(alone) == Guarantee::Unsound;
+        match failures.min_by_key(|failure| failure.culprits != alone) {
+            Some(_) if is_unsound => "unsound, as declared",
+            Some(failure) if failure.culprits == alone => "BROKEN",
+            Some(_) => "BROKEN with others",
+            None if fired + tight == 0 => "not tested",
+            None if is_unsound => "no counterexample",
+            None => "held",
+        }
+    }
+
+    fn set_name(&self, set: RuleSet) -> String {
+        match set {
+            RuleSet::NONE => "none".to_owned(),
+            _ if set == self.examiner.book.all() => "all".to_owned(),
+            _ => self.examiner.book.names(set).collect::<Vec<_>>().join("+"),
+        }
+    }
+
+    fn answer_text(&self, case: &Case, answer: &Solution) -> String {
+        let Some(moves) = answer else { return "no solution".to_owned() };
+        let remark = match self.examiner.puzzle.replay(&case.state, moves) {
+            Replay::Solved if moves.is_empty() => "no move needed",
+            Replay::Solved => "",
+            Replay::NotSolved => " (does not solve it)",
+            Replay::Illegal(_) => " (illegal)",
+        };
+        self.examiner.puzzle.moves_text(moves) + remark
+    }
+
+    fn command(&self, Failure { set, case, .. }: &Failure) -> String {
+        let (puzzle, memory) = (self.examiner.puzzle, self.examiner.memory);
+        let mut command =
+            format!("prunelab audit {} --rules {}", puzzle.name(), self.set_name(*set));
+        command += &match puzzle.metric() {
+            Some(metric) => format!(" --metric {metric}"),
+            None => format!(" --goal {}", self.examiner.book.goal.name()),
+        };
+        command += &format!(" --state {} --limit {}", puzzle.state_text(&case.state), case.limit);
+        if let Some(known) = &case.known {
+            command += &format!(" --solution \"{}\"", puzzle.moves_text(known));
+        }
+        if memory != DEFAULT_MEMORY {
+            command += &format!(" --memory {memory}");
+        }
+        command
+    }
+
+    fn write_failure(&self, f: &mut Formatter, failure: &Failure) -> fmt::Result {
+        let (Failure { culprits, case, flaw, .. }, puzzle) = (failure, self.examiner.puzzle);
+        let (name, moves) = (self.set_name(*culprits), counted(case.limit, "move"));
+        let charge = match flaw {
+            Flaw::Bound => format!("rules out a solution of {moves}, which this position has"),
+            _ if self.is_declared(failure) => "is unsound, as it declares".to_owned(),
+            _ => {
+                format!("breaks its guarantee, {}", self.examiner.book.guarantee(*culprits).name())
+            }
+        };
+        writeln!(f, "\nCounterexample: `{name}` {charge}.\n")?;
+        writeln!(f, "{}", textwrap::indent(&puzzle.specimens().drawing(&case.state), "    "))?;
+        let mut lines = vec![
+            ("state".to_owned(), puzzle.state_text(&case.state)),
+            ("limit".to_owned(), case.limit.to_string()),
+        ];
+        let mut add = |name: String, answer| lines.push((name, self.answer_text(case, answer)));
+        match flaw {
+            Flaw::Bound => {
+                add("known solution".to_owned(), &case.known);
+                add(name, &None);
+            }
+            Flaw::Answer { rules, found, right, witness } => {
+                let witness = match witness {
+                    Witness::ReferenceModel => "reference model".to_owned(),
+                    Witness::KnownSolution => "known solution".to_owned(),
+                    Witness::Rules(rules) => self.set_name(*rules),
+                };
+                add(witness, right);
+                add(self.set_name(*rules), found);
+            }
+        }
+        lines.push(("repeat with".to_owned(), self.command(failure)));
+        let width = lines.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        lines.iter().try_for_each(|(name, value)| writeln!(f, "  {name:width$}  {value}"))
+    }
+}
+
+impl Display for Audit {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let book = self.examiner.book;
+        writeln!(f, "== {} ==", self.title())?;
+        let stages = self.stages.iter().filter(|stage| stage.evidence.cases > 0).map(|stage| {
+            let against = match stage.baseline {
+                Baseline::ReferenceModel => "reference model",
+                Baseline::Search(Reach::NoRule) => "no rule",
+                Baseline::Search(Reach::CoreRules) => "core rules",
+                Baseline::Search(Reach::ExactRules) => "same-answer rules",
+                Baseline::Search(Reach::NoSearch) => "known solution",
+            };
+            let evidence = &stage.evidence;
+            let counts =
+                [evidence.cases, evidence.unsolvable, evidence.searches, evidence.positions];
+            [stage.cases, against]
+                .map(str::to_owned)
+                .into_iter()
+                .chain(counts.map(number))
+                .collect()
+        });
+        let header = ["Instances", "Held against", "Tried", "Unsolvable", "Searches", "Positions"];
+        writeln!(f, "{}", plain_table(&header, 2, stages.collect()))?;
+
+        let rules = self.scope().iter().map(|rule| {
+            let RuleCounts { fired, cuts, tight } = self.counts(rule);
+            let listed = &book.rules[rule];
+            let words = [listed.name, listed.guarantee(book.goal).name(), self.verdict(rule)];
+            words.map(str::to_owned).into_iter().chain([fired, cuts, tight].map(number)).collect()
+        });
+        let header = ["Rule", "Guarantee", "Verdict", "Fired in", "Cuts", "Tight bounds"];
+        write!(f, "{}", plain_table(&header, 3, rules.collect()))?;
+        self.failures.iter().try_for_each(|failure| self.write_failure(f, failure))
+    }
+}

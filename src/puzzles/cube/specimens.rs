@@ -1,0 +1,94 @@
+//! Cubes for the audit.
+
+use rand::RngExt;
+
+use super::cubies::Cube;
+use super::layers::Layers;
+use super::moves::{face, undoing};
+use super::reference::{SOLVED, turned};
+use super::search::{bounds, deep_from};
+use super::{Metric, judge};
+use crate::puzzles::State;
+use crate::puzzles::random::Random;
+use crate::puzzles::specimens::{Case, Reach, Specimens};
+use crate::search::{Move, Query};
+use crate::simd::dispatch;
+
+const SMALL_DEPTH: u32 = 3;
+
+fn solved_by(solution: Vec<Move>, limit: u32) -> Case {
+    Case { state: turned(SOLVED, &undoing(&solution)), limit, known: Some(solution) }
+}
+
+impl Metric {
+    /// Random moves in which a face turns twice in a row only to make a half turn.
+    fn random_moves(self, length: u32, random: &mut Random) -> Vec<Move> {
+        let mut moves: Vec<Move> = Vec::new();
+        while moves.len() < length as usize {
+            let place = random.random_range(0..self.moves().len());
+            let next = self.moves().nth(place as usize).expect("a move of this metric");
+            let same_face = moves.iter().rev().take_while(|&&last| face(last) == face(next));
+            let same_face: Vec<Move> = same_face.copied().collect();
+            if same_face.is_empty() || self == Self::Qtm && same_face == [next] {
+                moves.push(next);
+            }
+        }
+        moves
+    }
+}
+
+impl Specimens for Metric {
+    fn small(&self) -> (&'static str, Vec<Case>) {
+        let (layers, mut cases) = (Layers::new(*self, SMALL_DEPTH), Vec::new());
+        for depth in 0..=SMALL_DEPTH {
+            for state in layers.at(depth).iter().map(Cube::stickers) {
+                let limits = depth.saturating_sub(1)..=SMALL_DEPTH;
+                cases.extend(limits.map(|limit| Case { state, limit, known: None }));
+            }
+        }
+        ("every cube within 3 moves", cases)
+    }
+
+    fn draw(&self, reach: Reach, random: &mut Random) -> Option<Case> {
+        let deep = deep_from(*self);
+        let length = random.random_range(match (reach, self) {
+            (Reach::NoRule, Self::Qtm) => 4..=6,
+            (Reach::NoRule, Self::Htm) => 4..=5,
+            (Reach::CoreRules, _) => deep - 1..=deep + 1,
+            (Reach::ExactRules, _) => deep + 2..=deep + 4,
+            (Reach::NoSearch, _) => self.diameter()..=self.diameter(),
+        });
+        let limit = length - u32::from(reach != Reach::NoSearch && random.random_ratio(1, 5));
+        Some(solved_by(self.random_moves(length, random), limit))
+    }
+
+    fn core_rules(&self) -> &'static str {
+        "undo+repeat+commute+parity+misplaced+corners+edges+perimeter"
+    }
+
+    fn successors(&self, state: &State) -> Vec<(Move, State)> {
+        self.moves().map(|played| (played, turned(*state, &[played]))).collect()
+    }
+
+    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Vec<Move> {
+        let cube = Cube::from_stickers(state).expect("states are checked when they are read");
+        dispatch!(|s| bounds::open_moves(s, *self, cube, left, query)).collect()
+    }
+
+    /// Leaves moves out of the known solution.
+    fn smaller(&self, case: &Case) -> Vec<Case> {
+        let (mut cases, moves) = (Vec::new(), case.known.as_deref().unwrap_or_default());
+        for gone in (1..=moves.len()).rev() {
+            for start in 0..=moves.len() - gone {
+                let rest = [&moves[..start], &moves[start + gone..]].concat();
+                cases.push(solved_by(rest, case.limit.saturating_sub(gone as u32)));
+            }
+        }
+        cases.extend(case.limit.checked_sub(1).map(|limit| Case { limit, ..case.clone() }));
+        cases
+    }
+
+    fn drawing(&self, state: &State) -> String {
+        judge::net(state)
+    }
+}

@@ -1,0 +1,42 @@
+//! `audit`, as its user sees it.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn every_rule_holds_and_the_unsound_one_is_shown_but_fails_nothing() {
+    let output = Sandbox::new().ok("audit --seconds 0.1 --memory 5M");
+    assert_eq!(output.matches("\n Rule ").count(), 4, "{output}");
+    assert_eq!(output.matches("Counterexample: ").count(), 1, "{output}");
+    assert!(output.contains("unsound, as declared") && output.contains("Passed"), "{output}");
+    for rule in ["perimeter", "coset", "spread", "transposition"] {
+        let rows = output.lines().filter(|line| line.trim_start().starts_with(rule));
+        assert_eq!(rows.filter(|row| row.contains(" held ")).count(), 2, "{rule} in {output}");
+    }
+}
+
+#[test]
+fn a_named_unsound_rule_fails_with_a_small_board_and_a_command_that_repeats_it() {
+    let sandbox = Sandbox::new();
+    let found = sandbox.run("audit mayan --rules same_color --goal exact --seconds 0.01");
+    assert_eq!(found.status, 1, "{found:?}");
+    let value =
+        |name| found.stdout.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap().trim();
+    assert!(value("state").matches(char::is_alphabetic).count() <= 4, "{found:?}");
+    assert!(found.stdout.contains("    0 1 2 3 4\n"), "{found:?}");
+    let again = sandbox.run(value("repeat with").strip_prefix("prunelab ").unwrap());
+    assert!(again.status == 1 && again.stdout.contains(value("reference model")), "{again:?}");
+    sandbox.ok(&format!(
+        "audit mayan --rules same_color --goal shortest --state {} --limit 2",
+        value("state")
+    ));
+}
+
+#[test]
+fn bad_requests_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("audit --rules sprad", "did you mean `spread`");
+    sandbox.refuses("audit cube --rules spread", "a rule of mayan");
+    sandbox.refuses("audit mayan --metric htm", "no metric");
+    sandbox.refuses("audit mayan --state a/aa/// --limit 99", "--limit");
+    sandbox.refuses("audit mayan --state a/aa/// --limit 2 --solution 10R", "does not solve");
+}
