@@ -4,6 +4,7 @@ mod audit;
 mod cli;
 mod dataset;
 mod format;
+mod judge;
 mod puzzles;
 mod report;
 mod run;

@@ -63,6 +63,13 @@ impl Examiner {
         }
     }
 
+    /// Rules that reorder a search start some moves past a table's reach. Only with the smallest
+    /// tables are such searches quick.
+    pub fn against(&self, baseline: Baseline) -> Self {
+        let is_deepest = baseline == Baseline::Search(Reach::ExactRules);
+        Self { memory: if is_deepest { 0 } else { self.memory }, ..*self }
+    }
+
     /// The baseline's rules. The audited set is added to them, or it could not search as deep.
     pub fn support(&self, baseline: Baseline) -> RuleSet {
         match baseline {

@@ -22,7 +22,7 @@ pub use examiner::Examiner;
 
 /// The random stages, and the cases that each tries between two looks at the clock.
 const STAGES: [(Reach, u64); 4] =
-    [(Reach::NoRule, 64), (Reach::CoreRules, 6), (Reach::ExactRules, 4), (Reach::NoSearch, 64)];
+    [(Reach::NoRule, 32), (Reach::CoreRules, 6), (Reach::ExactRules, 4), (Reach::NoSearch, 64)];
 const SMALL_BATCH: usize = 1024;
 const SUBSETS_PER_CASE: usize = 3;
 
@@ -100,10 +100,11 @@ impl Audit {
             self.examine(seed, first, cases.len(), |place, _| Some(cases[place].clone()));
             spinner.tick();
         }
-        // Building tables is not to use up a stage's time.
-        puzzle.prepare(&self.examiner.query(book.all(), u32::MAX), u32::MAX);
         for (reach, batch) in STAGES {
             self.begin("random", Baseline::Search(reach));
+            // Building tables is not to use up the stage's time.
+            let examiner = self.examiner.against(Baseline::Search(reach));
+            puzzle.prepare(&examiner.query(book.all(), u32::MAX), u32::MAX);
             let batch = batch as usize * rayon::current_num_threads().div_ceil(2);
             let started = Instant::now();
             for first in (0..).step_by(batch) {
@@ -193,7 +194,7 @@ impl Audit {
     }
 
     fn try_case(&self, baseline: Baseline, case: &Case, sets: &[RuleSet]) -> Evidence {
-        let (examiner, mut evidence) = (&self.examiner, Evidence::default());
+        let (examiner, mut evidence) = (self.examiner.against(baseline), Evidence::default());
         let support = examiner.support(baseline);
         let expected = examiner.expected(baseline, case);
 
@@ -259,6 +260,7 @@ impl Audit {
             let (_, case) = shrink(specimens, (case.clone(), case), probe);
             return Failure { culprits: set, set, case, flaw };
         }
+        let examiner = examiner.against(baseline);
         for rule in set.iter() {
             let fewer = set.minus(RuleSet::NONE.with(rule));
             if let Some(still) = examiner.probe(baseline, fewer, &case) {

@@ -27,7 +27,7 @@ pub struct Audit {
     #[arg(long, value_enum, ignore_case = true)]
     metric: Option<Metric>,
     /// Time for random instances, after the small ones
-    #[arg(long, value_name = "SECONDS", default_value = "8", value_parser = values::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "6", value_parser = values::seconds)]
     seconds: Duration,
     /// Chooses the random instances and subsets
     #[arg(long, value_name = "S", default_value_t = 1)]
@@ -64,7 +64,7 @@ impl Audit {
                 .extend(audit.untested().iter().map(|rule| format!("{rule} ({})", audit.title())));
         }
         if !untested.is_empty() {
-            print(format_args!("Not tested, for they never fired: {}.\n", untested.join(", ")))?;
+            print(format_args!("Never fired, so not tested: {}.\n", untested.join(", ")))?;
         }
         if !failed.is_empty() {
             print(format_args!("FAILED: see the counterexamples for {}.\n", failed.join("; ")))?;

@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 mod compare;
 mod generate;
+mod judge;
 mod label;
 mod merge;
 mod report;
@@ -74,6 +75,10 @@ enum Command {
     Rules(rules::Rules),
     /// Look for instances on which a pruning rule breaks its guarantee
     Audit(audit::Audit),
+    /// Check and time another program's answers, or score a file of answers
+    Judge(judge::Judge),
+    #[command(name = crate::judge::launcher::COMMAND, hide = true)]
+    Launcher,
     /// Build, list or clear the cube's cached tables
     #[command(subcommand)]
     Tables(tables::Tables),
@@ -100,6 +105,8 @@ impl Cli {
             Command::Solve(command) => command.execute(memory),
             Command::Rules(command) => command.execute(),
             Command::Audit(command) => command.execute(memory),
+            Command::Judge(command) => command.execute(memory),
+            Command::Launcher => crate::judge::launcher::serve().map(|()| Status::Done),
             Command::Tables(command) => command.execute(memory),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

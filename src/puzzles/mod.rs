@@ -55,6 +55,13 @@ pub struct Scramble {
     pub undone: Vec<Move>,
 }
 
+/// Why a program's output is no sequence of moves.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Garbled {
+    Unreadable(String),
+    NoSuchMove(String),
+}
+
 pub trait Puzzle: Sync {
     fn name(&self) -> &'static str;
     fn metric(&self) -> Option<&'static str>;
@@ -83,8 +90,11 @@ pub trait Puzzle: Sync {
     /// Errors start with the line at fault.
     fn read_judge_input(&self, text: &str) -> Result<Vec<JudgeCase>>;
     /// One case, as `read_judge_input` reads it. The cube's format has no place for the limit.
-    #[cfg_attr(not(test), allow(dead_code))]
     fn judge_input(&self, state: &State, limit: Option<u32>) -> String;
+    /// The limit of a judge format that has no place for one.
+    fn judge_limit(&self) -> Option<u32>;
+    /// Reads the numbers of an answer other than -1.
+    fn read_judge_solution(&self, numbers: &[i64]) -> Result<Vec<Move>, Garbled>;
     fn judge_answer(&self, solution: Option<&[Move]>) -> String;
 
     /// Plays the moves on the reference model.

@@ -67,7 +67,6 @@ pub struct Outbox(Mutex<Pending>);
 
 impl Outbox {
     /// Text in the row is guarded and quoted here.
-    #[allow(dead_code, reason = "for outside programs")]
     pub fn add(&self, task: &Task, row: &Row) {
         self.add_with_cuts(task, &Row { cuts: None, ..*row }, &[]);
     }

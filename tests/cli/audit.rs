@@ -38,5 +38,5 @@ fn bad_requests_are_refused() {
     sandbox.refuses("audit cube --rules spread", "a rule of mayan");
     sandbox.refuses("audit mayan --metric htm", "no metric");
     sandbox.refuses("audit mayan --state a/aa/// --limit 99", "--limit");
-    sandbox.refuses("audit mayan --state a/aa/// --limit 2 --solution 10R", "does not solve");
+    sandbox.refuses("audit mayan --state a/aa/// --limit 2 --solution 00R", "does not solve");
 }

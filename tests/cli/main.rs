@@ -1,5 +1,7 @@
 //! Tests of the real binary, as one test program so that it is linked once.
 
+mod answers;
+mod audit;
 mod browser;
 mod checkpoints;
 mod compare;
@@ -7,10 +9,10 @@ mod fixtures;
 mod generate;
 mod golden;
 mod interrupting;
+mod judge;
 mod label;
 mod report;
 mod resume;
-mod audit;
 mod run;
 mod sandbox;
 mod shards;

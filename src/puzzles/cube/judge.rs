@@ -4,10 +4,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::moves::{face, quarter_turns};
 use super::notation::state_from_symbols;
-use crate::puzzles::{JudgeCase, State};
+use crate::puzzles::{Garbled, JudgeCase, State};
 use crate::search::Move;
 
-const LIMIT: u32 = 5;
+pub const LIMIT: u32 = 5;
 
 /// The sticker at each place of the net in reading order: U, three rows of L F R B, then D.
 fn sticker_at(place: usize) -> usize {
@@ -79,6 +79,20 @@ pub fn answer(solution: Option<&[Move]>) -> String {
         format!("{} {}\n", face(played), if quarter_turns(played) == 1 { 1 } else { -1 })
     };
     format!("{}\n{}", moves.len(), moves.iter().map(line).collect::<String>())
+}
+
+pub fn read_solution(numbers: &[i64]) -> Result<Vec<Move>, Garbled> {
+    let (turns, rest) = numbers.get(1..).unwrap_or_default().as_chunks();
+    if !rest.is_empty() || numbers.first() != Some(&(turns.len() as i64)) {
+        return Err(Garbled::Unreadable(
+            "expected the length and as many `face direction` lines, or -1".into(),
+        ));
+    }
+    let turn = |(&[face, direction], number): (&[i64; 2], u32)| match (face, direction) {
+        (0..6, 1 | -1) => Ok(3 * face as Move + Move::from(direction == -1)),
+        _ => Err(Garbled::NoSuchMove(format!("move {number}, `{face} {direction}`, is no turn"))),
+    };
+    turns.iter().zip(1..).map(turn).collect()
 }
 
 #[cfg(test)]

@@ -124,6 +124,14 @@ impl Puzzle for Metric {
         judge::input(state)
     }
 
+    fn judge_limit(&self) -> Option<u32> {
+        Some(judge::LIMIT)
+    }
+
+    fn read_judge_solution(&self, numbers: &[i64]) -> Result<Vec<Move>, super::Garbled> {
+        judge::read_solution(numbers)
+    }
+
     fn judge_answer(&self, solution: Option<&[Move]>) -> String {
         judge::answer(solution)
     }

@@ -50,12 +50,14 @@ impl Specimens for Metric {
     }
 
     fn draw(&self, reach: Reach, random: &mut Random) -> Option<Case> {
-        let deep = deep_from(*self);
+        let (deep, one_more) = (deep_from(*self), u32::from(random.random_ratio(1, 8)));
         let length = random.random_range(match (reach, self) {
-            (Reach::NoRule, Self::Qtm) => 4..=6,
-            (Reach::NoRule, Self::Htm) => 4..=5,
+            // A move more costs ten times as much, so such cubes are rare.
+            (Reach::NoRule, Self::Qtm) => 4..=5 + one_more,
+            (Reach::NoRule, Self::Htm) => 4..=4 + one_more,
             (Reach::CoreRules, _) => deep - 1..=deep + 1,
-            (Reach::ExactRules, _) => deep + 2..=deep + 4,
+            (Reach::ExactRules, Self::Qtm) => deep + 4..=deep + 4,
+            (Reach::ExactRules, Self::Htm) => deep + 3..=deep + 3,
             (Reach::NoSearch, _) => self.diameter()..=self.diameter(),
         });
         let limit = length - u32::from(reach != Reach::NoSearch && random.random_ratio(1, 5));

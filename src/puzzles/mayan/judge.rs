@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::reference::{Grid, Push};
-use super::{COLORS, COLUMNS, Mayan, notation};
-use crate::puzzles::{JudgeCase, Puzzle};
+use super::{COLORS, COLUMNS, Mayan, ROWS, notation};
+use crate::puzzles::{Garbled, JudgeCase, Puzzle};
 use crate::search::Move;
 
 pub fn read(text: &str) -> Result<JudgeCase> {
@@ -60,6 +60,19 @@ pub fn answer(solution: Option<&[Move]>) -> String {
         Some(moves) => moves.iter().map(|&played| line(played.into())).collect(),
         None => "-1\n".to_owned(),
     }
+}
+
+pub fn read_solution(numbers: &[i64]) -> Result<Vec<Move>, Garbled> {
+    let (pushes, []) = numbers.as_chunks() else {
+        return Err(Garbled::Unreadable("expected an `x y g` line for each move, or -1".into()));
+    };
+    let push = |(&[x, y, g], number): (&[i64; 3], u32)| match (x.try_into(), y.try_into(), g) {
+        (Ok(column @ 0..COLUMNS), Ok(row @ 0..ROWS), 1 | -1) => {
+            Ok(Push { column, row, left: g == -1 }.into())
+        }
+        _ => Err(Garbled::NoSuchMove(format!("move {number}, `{x} {y} {g}`, is not on the board"))),
+    };
+    pushes.iter().zip(1..).map(push).collect()
 }
 
 #[cfg(test)]

@@ -102,6 +102,14 @@ impl Puzzle for Mayan {
         judge::input(&state.into(), limit.expect("limits are checked when they are read"))
     }
 
+    fn judge_limit(&self) -> Option<u32> {
+        None
+    }
+
+    fn read_judge_solution(&self, numbers: &[i64]) -> Result<Vec<Move>, super::Garbled> {
+        judge::read_solution(numbers)
+    }
+
     fn judge_answer(&self, solution: Option<&[Move]>) -> String {
         judge::answer(solution)
     }

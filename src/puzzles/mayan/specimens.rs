@@ -53,6 +53,7 @@ fn played_backward(
 }
 
 impl Specimens for Mayan {
+    /// Up to four blocks, or six if no color has fewer than three.
     fn small(&self) -> (&'static str, Vec<Case>) {
         let (mut grids, mut cases) = (vec![Grid::default()], Vec::new());
         for blocks in 0..=6 {
@@ -64,14 +65,14 @@ impl Specimens for Mayan {
                 cases.extend(kept.map(|&grid| Case { state: grid.into(), limit, known: None }));
             }
         }
-        ("every board of up to 4 blocks, or 6 with three of each color", cases)
+        ("every small board", cases)
     }
 
     fn draw(&self, reach: Reach, random: &mut Random) -> Option<Case> {
         let limit: u32 = random.random_range(match reach {
             Reach::NoRule => 2..=5,
             Reach::CoreRules => 4..=6,
-            Reach::ExactRules => 7..=8,
+            Reach::ExactRules => 6..=7,
             Reach::NoSearch => 12..=20,
         });
         let blocks = match (reach, limit) {
@@ -82,7 +83,8 @@ impl Specimens for Mayan {
             (Reach::CoreRules, _) => 9..=35,
             _ => 24..=35,
         };
-        // As many are tight as have spare moves or two blocks exchanged, which mostly spoils them.
+        // Half fill their limit, a quarter have spare moves, and in the rest two blocks change
+        // places, which mostly spoils the board.
         let kind = if reach == Reach::NoSearch { 0 } else { random.random_range(0..4u32) };
         let spare = if kind == 2 { random.random_range(1..limit.min(3)) } else { 0 };
         let (mut grid, line) = played_backward(limit - spare, blocks, random)?;

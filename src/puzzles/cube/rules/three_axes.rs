@@ -21,7 +21,7 @@ impl CubeRule for ThreeAxes {
     #[inline(always)]
     fn is_too_far<S: Simd>(_: &Context<S>, _: Cube, readings: &Readings, left: u32) -> bool {
         #[cfg(test)]
-        let left = left - u32::from(crate::puzzles::planted::Fault::AxesTooHigh.is_planted());
+        let left = left - u32::from(left > 1 && crate::puzzles::planted::Fault::AxesTooHigh.is_planted());
         let [a, b, c] = readings.of(Side::Position);
         u32::from(a.min(b).min(c)) >= left
     }

@@ -3,9 +3,8 @@
 //! [`walk`] defines it, a node at a time. [`sweep`] gets through subtrees that hold no solution in
 //! batches, with the same counts, and [`openings`] reorders long iterations or spreads them over threads.
 
-mod openings;
 pub mod bounds;
-mod parallel;
+mod openings;
 mod pruner;
 mod sweep;
 mod walk;

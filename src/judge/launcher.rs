@@ -1,0 +1,111 @@
+//! Small helper processes that start the judged program, one for each thread.
+//!
+//! The kernel counts a parent's memory into its child's peak, so the judge, with its dataset and
+//! tables, must not be the parent. A launcher also adopts what the program leaves behind, and
+//! kills the program when the judge is gone, even by SIGKILL. Both sides speak JSON Lines.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
+
+use super::process::{self, Execution};
+use crate::terminal::print;
+
+/// The hidden command that calls [`serve`].
+pub const COMMAND: &str = "judge-launcher";
+const STOP_CHECK_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+
+type Reply = Result<Execution, String>;
+
+/// The launcher's side: executes requests until its input is closed.
+pub fn serve() -> Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    for request in io::stdin().lines() {
+        let (words, input, limit): (Vec<String>, String, Duration) =
+            serde_json::from_str(&request?)?;
+        let reply: Reply = process::execute(&words, &input, limit, io::stdin().as_fd())
+            .map_err(|error| error.to_string());
+        print(serde_json::to_string(&reply)? + "\n")?;
+    }
+    Ok(())
+}
+
+struct Launcher {
+    child: Child,
+    replies: Option<BufReader<ChildStdout>>,
+}
+
+impl Launcher {
+    fn start() -> Result<Self> {
+        let mut command = Command::new(std::env::current_exe()?);
+        // In a group of its own, Ctrl-C does not end it before it has cleaned up.
+        command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
+        let mut child = command.spawn()?;
+        Ok(Self { replies: child.stdout.take().map(BufReader::new), child })
+    }
+
+    fn ask(&mut self, request: &str, stop: &AtomicBool) -> Result<Option<Reply>> {
+        let (requests, replies) =
+            self.child.stdin.as_mut().zip(self.replies.as_mut()).expect("pipes");
+        requests.write_all(request.as_bytes())?;
+        let mut watched = [PollFd::new(replies.get_ref(), PollFlags::IN)];
+        while retry_on_intr(|| poll(&mut watched, Some(&STOP_CHECK_INTERVAL)))? == 0 {
+            if stop.load(Relaxed) {
+                return Ok(None);
+            }
+        }
+        let reply = replies.lines().next().context("it was killed")??;
+        Ok(Some(serde_json::from_str(&reply)?))
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        // Waiting closes its input, which tells it to end.
+        self.replies = None;
+        let _ = self.child.wait();
+    }
+}
+
+/// The judge's side.
+pub struct Launchers {
+    words: Vec<String>,
+    limit: Duration,
+    idle: Mutex<Vec<Launcher>>,
+}
+
+impl Launchers {
+    pub fn new(words: Vec<String>, limit: Duration) -> Self {
+        Self { words, limit, idle: Mutex::default() }
+    }
+
+    pub fn limit(&self) -> Duration {
+        self.limit
+    }
+
+    /// `None` if `stop` was set meanwhile.
+    pub fn execute(&self, input: &str, stop: &AtomicBool) -> Result<Option<Execution>> {
+        let idle = || self.idle.lock().expect("no panic under this lock");
+        let request = serde_json::to_string(&(&self.words, input, self.limit))? + "\n";
+        let launcher = idle().pop();
+        let mut launcher =
+            launcher.map_or_else(Launcher::start, Ok).context("cannot start a helper process")?;
+        let reply = launcher.ask(&request, stop);
+        // A signal that stops the run may have hit the program too, which is then not to blame.
+        if stop.load(Relaxed) {
+            return Ok(None);
+        }
+        let reply = reply.context("lost the process that starts the program")?.transpose();
+        idle().push(launcher);
+        reply.map_err(|cause| anyhow!("cannot run {}: {cause}", self.words[0]))
+    }
+}

@@ -1,0 +1,193 @@
+//! One execution of an outside program: bounded, measured and cleaned up.
+//!
+//! This runs in a [`super::launcher`], all of whose children stem from the one program.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{ioctl_fionbio, retry_on_intr};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process,
+    kill_process_group, setrlimit, waitid,
+};
+use serde::{Deserialize, Serialize};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// The longest right answer has under 300 bytes.
+pub const MAX_OUTPUT_BYTES: usize = 64 << 10;
+const ERROR_TAIL_BYTES: usize = 1 << 10;
+/// How long to wait for killed processes to be gone.
+const CLEAN_UP_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    #[default]
+    ByItself,
+    Overdue,
+    Flooding,
+    Canceled,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Execution {
+    pub ending: Ending,
+    /// As `wait` reports it.
+    pub status: i32,
+    pub output: String,
+    pub error_tail: String,
+    /// Of the program and all that it started.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Of its largest process.
+    pub peak_memory_bytes: u64,
+}
+
+/// The limit is on CPU time. This one stops a program that waits, and spares one on a busy machine.
+pub fn wall_limit(limit: Duration) -> Duration {
+    limit.saturating_mul(2).saturating_add(Duration::from_millis(250))
+}
+
+/// One of the program's outputs, read without blocking: its children may hold it open.
+struct Tap {
+    pipe: File,
+    bytes: Vec<u8>,
+    is_open: bool,
+}
+
+impl Tap {
+    fn new(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Self> {
+        let pipe = File::from(pipe.expect("a piped output").into());
+        ioctl_fionbio(&pipe, true)?;
+        Ok(Self { pipe, bytes: Vec::new(), is_open: true })
+    }
+
+    fn drain(&mut self) {
+        let read = (&self.pipe).take(MAX_OUTPUT_BYTES as u64 + 1).read_to_end(&mut self.bytes);
+        self.is_open = !read.is_ok_and(|count| count <= MAX_OUTPUT_BYTES);
+    }
+}
+
+/// Gives up when `cancel` can be read or is closed.
+pub fn execute(
+    words: &[String],
+    input: &str,
+    limit: Duration,
+    cancel: BorrowedFd,
+) -> io::Result<Execution> {
+    // A file, as on a contest's judge, so that it does not matter whether the program reads it.
+    let mut file = tempfile::tempfile()?;
+    file.write_all(input.as_bytes())?;
+    file.rewind()?;
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).stdin(file).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let lower = |resource, most: u64| {
+        let Rlimit { current, maximum } = getrlimit(resource);
+        let current = Some(current.map_or(most, |current| current.min(most)));
+        setrlimit(resource, Rlimit { current, maximum })
+    };
+    let seconds = limit.as_secs_f64().ceil().min(1e9) as u64;
+    // SAFETY: between fork and exec, the closure makes only system calls and allocates nothing.
+    unsafe {
+        command.pre_exec(move || Ok(lower(Resource::Core, 0).and(lower(Resource::Cpu, seconds))?));
+    }
+
+    let (exit, exit_signal) = io::pipe()?;
+    let started = Instant::now();
+    let mut child = command.process_group(0).spawn()?;
+    let (pid, mut execution) = (Pid::from_child(&child), Execution::default());
+    let mut taps = [Tap::new(child.stdout.take())?, Tap::new(child.stderr.take())?];
+    let ending = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            // It stays a zombie, so that its id is no other process's when its group is killed.
+            let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+            let _ = retry_on_intr(|| waitid(WaitId::Pid(pid), options));
+            drop(exit_signal);
+        });
+        let ending = watch(&mut taps, [exit.as_fd(), cancel], started, wall_limit(limit));
+        execution.wall = started.elapsed();
+        let _ = (kill_process_group(pid, Signal::KILL), kill_process(pid, Signal::KILL));
+        ending
+    });
+    execution.status = execution.reap(pid.as_raw_nonzero().get(), 0)?.unwrap_or_default();
+    execution.clean_up();
+
+    taps.iter_mut().for_each(Tap::drain);
+    let [output, errors] = taps.map(|tap| tap.bytes);
+    execution.ending = if output.len() > MAX_OUTPUT_BYTES { Ending::Flooding } else { ending? };
+    execution.output =
+        String::from_utf8_lossy(&output[..output.len().min(MAX_OUTPUT_BYTES)]).into();
+    execution.error_tail =
+        String::from_utf8_lossy(&errors[errors.len().saturating_sub(ERROR_TAIL_BYTES)..]).into();
+    Ok(execution)
+}
+
+fn watch(
+    taps: &mut [Tap; 2],
+    [exit, cancel]: [BorrowedFd; 2],
+    started: Instant,
+    wall_limit: Duration,
+) -> io::Result<Ending> {
+    while let Some(left) = wall_limit.checked_sub(started.elapsed()) {
+        let open = taps.iter().filter(|tap| tap.is_open).map(|tap| tap.pipe.as_fd());
+        let watched = [exit, cancel].into_iter().chain(open);
+        let mut watched =
+            Vec::from_iter(watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
+        let timeout = Timespec::try_from(left.min(Duration::from_secs(60))).expect("a short time");
+        retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
+        if let Some(place) = watched[..2].iter().position(|fd| !fd.revents().is_empty()) {
+            return Ok([Ending::ByItself, Ending::Canceled][place]);
+        }
+        taps.iter_mut().for_each(Tap::drain);
+        let [output, errors] = taps.each_mut().map(|tap| &mut tap.bytes);
+        errors.drain(..errors.len().saturating_sub(ERROR_TAIL_BYTES));
+        if output.len() > MAX_OUTPUT_BYTES {
+            return Ok(Ending::Flooding);
+        }
+    }
+    Ok(Ending::Overdue)
+}
+
+impl Execution {
+    /// Waits for a child, adds what it used, and returns its status, unless none has ended.
+    fn reap(&mut self, pid: i32, options: i32) -> io::Result<Option<i32>> {
+        let mut status = 0;
+        // SAFETY: `rusage` is plain numbers, and both pointers are valid during the call.
+        let (reaped, usage) = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            (libc::wait4(pid, &mut status, options, &mut usage), usage)
+        };
+        if reaped < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        for time in [usage.ru_utime, usage.ru_stime] {
+            self.cpu += Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32);
+        }
+        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+        self.peak_memory_bytes = self.peak_memory_bytes.max(unit * usage.ru_maxrss as u64);
+        Ok((reaped > 0).then_some(status))
+    }
+
+    /// Kills and reaps the orphans that this process has adopted, until it has no child.
+    fn clean_up(&mut self) {
+        let (started, own) = (Instant::now(), sysinfo::Pid::from_u32(std::process::id()));
+        while let Ok(reaped) = self.reap(-1, libc::WNOHANG)
+            && started.elapsed() < CLEAN_UP_TIME
+        {
+            if reaped.is_none() {
+                let (mut system, parents) =
+                    (System::new(), ProcessRefreshKind::nothing().without_tasks());
+                system.refresh_processes_specifics(ProcessesToUpdate::All, true, parents);
+                for child in system.processes().values().filter(|child| child.parent() == Some(own))
+                {
+                    child.kill();
+                }
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        }
+    }
+}

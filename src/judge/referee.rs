@@ -1,0 +1,170 @@
+//! Deciding whether an answer from outside is right, and if not, why.
+
+use std::sync::atomic::AtomicBool;
+
+use crate::dataset::Instance;
+use crate::format::dataset::Claim;
+use crate::format::results::Verdict;
+use crate::puzzles::Replay;
+use crate::search::{Goal, Limits, Move, Outcome, Query};
+use crate::terminal::counted;
+
+/// The words before the colon in the `reason` column.
+pub mod kind {
+    pub const ILLEGAL: &str = "illegal move";
+    pub const NOT_SOLVED: &str = "not solved";
+    pub const WRONG_LENGTH: &str = "wrong length";
+    pub const NOT_FIRST: &str = "not the first in move order";
+    pub const MISSED: &str = "missed solution";
+    pub const UNREADABLE: &str = "unreadable output";
+    pub const MISSING: &str = "missing answer";
+    pub const TOO_SLOW: &str = "over the time limit";
+    pub const CRASHED: &str = "crashed";
+    /// Accepted, though our own search was cut off before it could confirm the answer.
+    pub const UNCONFIRMED: &str = "unconfirmed";
+    /// Accepted, though a longer solution is known.
+    pub const GAVE_UP: &str = "past the format's limit";
+
+    pub fn of(reason: &str) -> &str {
+        reason.split(':').next().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub reason: String,
+    /// The moves that were given, if they could be read.
+    pub moves: Option<Vec<Move>>,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, kind: &str, detail: &str) -> Self {
+        // The detail may quote a program's output, which must not steer the terminal.
+        let shown = detail.chars().take(300).map(|c| if c.is_control() { ' ' } else { c });
+        Self { verdict, reason: format!("{kind}: {}", String::from_iter(shown)), moves: None }
+    }
+
+    pub fn wrong(kind: &str, detail: &str) -> Self {
+        Self::new(Verdict::WrongAnswer, kind, detail)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Referee<'a> {
+    pub goal: Option<Goal>,
+    /// Whether a shortest solution must be the first in move order, where the puzzle's judge
+    /// format carries the limit. One of exactly `limit` moves always must.
+    pub wants_first: bool,
+    /// For instances without a limit: beyond it, "no solution" is right.
+    pub default_limit: Option<u32>,
+    pub node_limit: Option<u64>,
+    pub memory: u64,
+    pub stop: &'a AtomicBool,
+}
+
+impl Referee<'_> {
+    pub fn rule(&self, instance: &Instance, moves: Option<Vec<Move>>) -> Ruling {
+        let verdict = if moves.is_some() { Verdict::Solved } else { Verdict::NoSolution };
+        let ruling = match self.objection(instance, moves.as_deref()) {
+            Ok(()) => Ruling { verdict, reason: String::new(), moves: None },
+            Err((kind @ (kind::UNCONFIRMED | kind::GAVE_UP), why)) => {
+                Ruling::new(verdict, kind, &why)
+            }
+            Err((kind, why)) => Ruling::wrong(kind, &why),
+        };
+        Ruling { moves, ..ruling }
+    }
+
+    /// Our own answer, within `limit` moves.
+    pub fn search(&self, instance: &Instance, limit: Option<u32>) -> Outcome {
+        let book = instance.puzzle.rule_book(self.goal);
+        let rules = if self.is_ordered(instance) { book.same_answer() } else { book.all() };
+        let limits = Limits { nodes: self.node_limit, time: None, cancel: Some(self.stop) };
+        let query = Query { limits, memory: self.memory, ..Query::new(book.goal, limit, rules) };
+        instance.puzzle.solve(&instance.state, &query).outcome
+    }
+
+    fn is_ordered(&self, Instance { puzzle, .. }: &Instance) -> bool {
+        puzzle.rule_book(self.goal).goal == Goal::Exact
+            || self.wants_first && puzzle.judge_limit().is_none()
+    }
+
+    fn objection(
+        &self,
+        instance: &Instance,
+        given: Option<&[Move]>,
+    ) -> Result<(), (&'static str, String)> {
+        let Instance { puzzle, state, claim, .. } = instance;
+        let limit = instance.limit.or(self.default_limit);
+        let is_exact = puzzle.rule_book(self.goal).goal == Goal::Exact;
+        let text = |moves: &[Move]| match moves {
+            [] => "doing nothing".to_owned(),
+            _ => format!("`{}`", puzzle.moves_text(moves)),
+        };
+        if let Some(moves) = given {
+            match puzzle.replay(state, moves) {
+                Replay::Solved => {}
+                Replay::NotSolved => {
+                    return Err((kind::NOT_SOLVED, format!("{} does not solve it", text(moves))));
+                }
+                Replay::Illegal(index) => {
+                    let name = puzzle.move_name(moves[index]);
+                    return Err((
+                        kind::ILLEGAL,
+                        format!("move {}, {name}, cannot be played", index + 1),
+                    ));
+                }
+            }
+            // A program that is not told the limit cannot be faulted for going past it.
+            if let Some(limit) = limit.filter(|_| puzzle.judge_limit().is_none())
+                && (moves.len() > limit as usize || is_exact && moves.len() < limit as usize)
+            {
+                let (length, bound) =
+                    (counted(moves.len(), "move"), if is_exact { "exactly" } else { "at most" });
+                return Err((
+                    kind::WRONG_LENGTH,
+                    format!("{length}, but it must be {bound} {limit}"),
+                ));
+            }
+        }
+
+        // The most moves of a solution that would beat the answer.
+        let rival_limit = match given.map(|moves| moves.len() as u32) {
+            Some(0) => return Ok(()),
+            Some(length) => Some(length - u32::from(!self.is_ordered(instance))),
+            None => limit,
+        };
+        let fits = |length: u32| rival_limit.is_none_or(|limit| length <= limit);
+        let rival = match *claim {
+            _ if self.is_ordered(instance) => self.search(instance, rival_limit),
+            // Labels spare a search that may take hours.
+            _ if fits(instance.solution.len() as u32)
+                && puzzle.replay(state, &instance.solution) == Replay::Solved =>
+            {
+                Outcome::Solved(instance.solution.to_vec())
+            }
+            Claim::Exact(depth) if !fits(depth) => Outcome::NoSolution,
+            Claim::Unsolvable if given.is_none() => Outcome::NoSolution,
+            _ => self.search(instance, rival_limit),
+        };
+        Err(match (given, rival) {
+            (_, Outcome::Stopped(_)) => {
+                (kind::UNCONFIRMED, "our own search reached the node limit".to_owned())
+            }
+            (None, Outcome::Solved(rival)) => (kind::MISSED, format!("{} solves it", text(&rival))),
+            (Some(moves), Outcome::Solved(rival)) if rival.len() < moves.len() => {
+                let (length, fewer) = (counted(moves.len(), "move"), rival.len());
+                (kind::WRONG_LENGTH, format!("{length}, but {} solves it in {fewer}", text(&rival)))
+            }
+            (Some(moves), Outcome::Solved(rival)) if rival[..] < *moves => {
+                (kind::NOT_FIRST, format!("{} comes before {}", text(&rival), text(moves)))
+            }
+            (None, _) if instance.limit.is_none() => (
+                kind::GAVE_UP,
+                format!("it needs more than {}", counted(limit.unwrap_or(0), "move")),
+            ),
+            _ => return Ok(()),
+        })
+    }
+}

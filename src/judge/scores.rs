@@ -1,0 +1,74 @@
+//! `scores.csv`: how many answers are legal, solving and optimal, by depth.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::referee::kind;
+use crate::format::results::{self, Row};
+use crate::format::{output, run_files};
+use crate::terminal::plain_table;
+
+const FILE: &str = "scores.csv";
+const GROUP: [&str; 3] = ["puzzle", "metric", "depth"];
+const COUNTS: [&str; 6] = ["instances", "missing", "unreadable", "legal", "solving", "optimal"];
+const SHARES: [&str; 3] = ["legal_share", "solving_share", "optimal_share"];
+
+/// What a row adds to each of [`COUNTS`]. A right "no solution" counts as optimal.
+fn marks(row: &Row) -> [bool; 6] {
+    let kind = kind::of(row.reason);
+    let is_solving =
+        row.outcome.is_answer() || [kind::WRONG_LENGTH, kind::NOT_FIRST].contains(&kind);
+    let is_optimal = row.outcome.is_answer() && kind != kind::UNCONFIRMED;
+    let is_legal = is_solving || kind == kind::NOT_SOLVED;
+    [true, kind == kind::MISSING, kind == kind::UNREADABLE, is_legal, is_solving, is_optimal]
+}
+
+/// Writes the file, and returns the table for the terminal.
+pub fn write(folder: &Path) -> Result<String> {
+    let (mut groups, mut total) = (BTreeMap::new(), [0u64; 6]);
+    results::read(&folder.join(run_files::RESULTS), |row| {
+        let key = (row.puzzle.to_owned(), row.metric.to_owned(), row.depth.is_none(), row.depth);
+        for counts in [groups.entry(key).or_insert([0u64; 6]), &mut total] {
+            counts.iter_mut().zip(marks(&row)).for_each(|(count, mark)| *count += u64::from(mark));
+        }
+        Ok(())
+    })?;
+    let groups: Vec<([String; 3], [u64; 6])> = (groups.into_iter())
+        .map(|((puzzle, metric, _, depth), counts)| {
+            ([puzzle, metric, depth.map(|depth| depth.to_string()).unwrap_or_default()], counts)
+        })
+        .collect();
+    let shares =
+        |counts: &[u64; 6]| [3, 4, 5].map(|place| counts[place] as f64 / counts[0].max(1) as f64);
+
+    output::replace(&folder.join(FILE), |file| {
+        let mut writer = csv::Writer::from_writer(file);
+        writer.write_record(GROUP.iter().chain(&COUNTS).chain(&SHARES))?;
+        for (group, counts) in &groups {
+            writer.serialize((group, counts, shares(counts).map(|share| format!("{share:.6}"))))?;
+        }
+        Ok(writer.flush()?)
+    })?;
+    let line = |(group, counts): ([String; 3], [u64; 6])| {
+        // Rounded down, so that 100% means all.
+        let percent =
+            |count: &u64| format!("{:.1}%", (1000 * count / counts[0].max(1)) as f64 / 10.0);
+        let numbers = counts[..3].iter().map(u64::to_string).chain(counts[3..].iter().map(percent));
+        group.into_iter().chain(numbers).collect()
+    };
+    let all = (["all", "", ""].map(str::to_owned), total);
+    let header = [
+        "Puzzle",
+        "Metric",
+        "Depth",
+        "Instances",
+        "Missing",
+        "Unreadable",
+        "Legal",
+        "Solving",
+        "Optimal",
+    ];
+    Ok(plain_table(&header, 2, groups.into_iter().chain([all]).map(line).collect()))
+}

@@ -1,0 +1,115 @@
+//! Reducing rejected instances to small ones on which the program fails in the same way.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use textwrap::indent;
+
+use super::process::Execution;
+use super::program::Program;
+use super::referee::{Ruling, kind};
+use crate::dataset::{self, Instance};
+use crate::format::dataset::Claim;
+use crate::format::output;
+use crate::puzzles::Replay;
+use crate::puzzles::specimens::{self, Case};
+use crate::search::Outcome;
+use crate::terminal::{bar_with_template, print, warn};
+
+const FILE: &str = "shrunk.csv";
+/// After this long on one instance, the smallest so far must do.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Prints the small instances, and writes them to the folder as a dataset.
+pub fn shrink_all(program: &Program, rejected: &[&Instance], folder: &Path) -> Result<()> {
+    let mut small: Vec<Instance> = Vec::new();
+    for instance in rejected {
+        match shrink(program, instance)? {
+            _ if program.referee.stop.load(Relaxed) => return Ok(()),
+            None => warn(format!("{} passed on a second try, so it cannot be shrunk", instance.id)),
+            Some(shrunk) if small.iter().any(|earlier| earlier.id == shrunk.0.id) => {}
+            Some((shrunk, ruling, execution)) => {
+                print(describe(program, &shrunk, &ruling, &execution)?)?;
+                small.push(Instance { solution: [].into(), ..shrunk });
+            }
+        }
+    }
+    if small.is_empty() {
+        return Ok(());
+    }
+    let path = folder.join(FILE);
+    output::replace(&path, |file| dataset::write(file, &small))?;
+    print(format_args!("\nThe shrunk instances are in {}\n", path.display()))
+}
+
+fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ruling, Execution)>> {
+    let Instance { id, puzzle, state, solution, .. } = instance;
+    let Some(first) = program.try_on(instance)?.filter(|tried| !tried.0.verdict.is_answer()) else {
+        return Ok(None);
+    };
+    // Where the format has no place for the limit, a lower one would be the same input.
+    let told_limit = instance.limit.filter(|_| puzzle.judge_limit().is_none());
+    let known = match puzzle.replay(state, solution) {
+        Replay::Solved => Some(solution.to_vec()),
+        _ => program.referee.search(instance, told_limit).solution().map(<[_]>::to_vec),
+    };
+    let instance_of = |case: &Case| Instance {
+        id: format!("{id}-shrunk").into(),
+        state: case.state,
+        limit: told_limit.map_or(instance.limit, |_| Some(case.limit)),
+        claim: Claim::Unlabeled(None),
+        solution: case.known.clone().unwrap_or_default().into(),
+        ..instance.clone()
+    };
+
+    let spinner = bar_with_template("{spinner} shrinking {msg} {elapsed}", id.to_string(), 0);
+    let (started, wanted) = (Instant::now(), kind::of(&first.0.reason).to_owned());
+    let case = Case { state: *state, limit: told_limit.unwrap_or(0), known };
+    let (case, tried) = specimens::shrink(puzzle.specimens(), (case, Ok(first)), |case| {
+        spinner.tick();
+        if started.elapsed() > PATIENCE || program.referee.stop.load(Relaxed) {
+            return None;
+        }
+        let tried = program.try_on(&instance_of(case)).transpose()?;
+        (!tried.as_ref().is_ok_and(|(ruling, _)| kind::of(&ruling.reason) != wanted))
+            .then_some(tried)
+    });
+    tried.map(|(ruling, execution)| Some((instance_of(&case), ruling, execution)))
+}
+
+fn describe(
+    program: &Program,
+    instance: &Instance,
+    ruling: &Ruling,
+    execution: &Execution,
+) -> Result<String> {
+    let Instance { id, puzzle, state, limit, .. } = instance;
+    let mut text = format!("\n{id}: {}\n\n", ruling.reason);
+    writeln!(text, "{}", indent(&puzzle.specimens().drawing(state), "    "))?;
+    writeln!(text, "  state  {}", puzzle.state_text(state))?;
+    if let Some(limit) = limit {
+        writeln!(text, "  limit  {limit}")?;
+    }
+    let printable =
+        |line: &str| String::from_iter(line.chars().filter(|c| !c.is_control()).take(80)) + "\n";
+    let printed: String = execution.output.lines().take(32).map(printable).collect();
+    let right = match program.referee.search(instance, limit.or(program.referee.default_limit)) {
+        Outcome::Stopped(_) => "unknown: our own search reached the node limit\n".to_owned(),
+        outcome => puzzle.judge_answer(outcome.solution()),
+    };
+    for (title, lines) in [
+        ("input", puzzle.judge_input(state, *limit)),
+        ("it printed", printed),
+        ("a right answer", right),
+    ] {
+        write!(
+            text,
+            "  {title}\n{}",
+            indent(if lines.is_empty() { "(nothing)\n" } else { &lines }, "    ")
+        )?;
+    }
+    Ok(text)
+}
