@@ -17,7 +17,12 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    let status = cli::Cli::parse().execute().unwrap_or_else(|error| {
+    let ended = if judge::launcher::is_this_process() {
+        judge::launcher::serve().map(|()| cli::Status::Done)
+    } else {
+        cli::Cli::parse().execute()
+    };
+    let status = ended.unwrap_or_else(|error| {
         terminal::note(format_args!("error: {error:#}"));
         cli::Status::BadInput
     });

@@ -22,7 +22,7 @@ pub use examiner::Examiner;
 
 /// The random stages, and the cases that each tries between two looks at the clock.
 const STAGES: [(Reach, u64); 4] =
-    [(Reach::NoRule, 32), (Reach::CoreRules, 6), (Reach::ExactRules, 4), (Reach::NoSearch, 64)];
+    [(Reach::NoRule, 32), (Reach::CoreRules, 6), (Reach::ExactRules, 3), (Reach::NoSearch, 64)];
 const SMALL_BATCH: usize = 1024;
 const SUBSETS_PER_CASE: usize = 3;
 

@@ -46,9 +46,17 @@ fn a_bound_too_high_by_one_is_caught() {
 
 #[test]
 fn a_bound_too_high_by_one_is_caught_in_a_rule_of_deep_searches() {
-    let failure = conviction(Fault::AxesTooHigh, &Qtm, Shortest, "three_axes");
-    // No search of so few moves asks the rule.
-    assert!(failure.flaw == Flaw::Bound && failure.case.limit < 11);
+    conviction(Fault::AxesTooHigh, &Qtm, Shortest, "three_axes");
+}
+
+#[test]
+fn known_solutions_convict_a_bound_with_no_search() {
+    let mut audit = audit_of(&Qtm, Shortest, "three_axes");
+    audit.begin("random", Baseline::Search(Reach::NoSearch));
+    let draw = |_, random: &mut Random| Qtm.specimens().draw(Reach::NoSearch, random);
+    Fault::AxesTooHigh.during(|| audit.examine(1, 0, 200, draw));
+    let [failure] = &audit.failures[..] else { panic!("{audit}") };
+    assert!(failure.flaw == Flaw::Bound && audit.to_string().contains("--solution"), "{audit}");
 }
 
 #[test]

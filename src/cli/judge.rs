@@ -23,6 +23,9 @@ use crate::terminal::{counted, note, print};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("judged").required(true).args(["answers", "program"]))]
+#[command(
+    override_usage = "prunelab judge [OPTIONS] <DATASET> -o <DIR> (--answers <FILE> | -- <PROGRAM>...)"
+)]
 pub struct Judge {
     /// The dataset's CSV file
     dataset: PathBuf,

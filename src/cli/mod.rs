@@ -77,8 +77,6 @@ enum Command {
     Audit(audit::Audit),
     /// Check and time another program's answers, or score a file of answers
     Judge(judge::Judge),
-    #[command(name = crate::judge::launcher::COMMAND, hide = true)]
-    Launcher,
     /// Build, list or clear the cube's cached tables
     #[command(subcommand)]
     Tables(tables::Tables),
@@ -106,7 +104,6 @@ impl Cli {
             Command::Rules(command) => command.execute(),
             Command::Audit(command) => command.execute(memory),
             Command::Judge(command) => command.execute(memory),
-            Command::Launcher => crate::judge::launcher::serve().map(|()| Status::Done),
             Command::Tables(command) => command.execute(memory),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -37,7 +37,8 @@ impl<'a> Answers<'a> {
                 None => Ok(()),
             }
         };
-        if text.trim_start().starts_with(['{', '[']) {
+        let is_named_json = path.extension().is_some_and(|extension| extension == "jsonl");
+        if is_named_json || text.trim_start().starts_with(['{', '[']) {
             let lines = JsonLines::new(&name, &text)?;
             let [id, solution] = COLUMNS.map(|key| {
                 let place = lines.titles.iter().position(|title| title.eq_ignore_ascii_case(key));

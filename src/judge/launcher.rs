@@ -19,11 +19,15 @@ use rustix::io::retry_on_intr;
 use super::process::{self, Execution};
 use crate::terminal::print;
 
-/// The hidden command that calls [`serve`].
-pub const COMMAND: &str = "judge-launcher";
+/// A launcher is this program under another name, so that it is no command of ours.
+const NAME: &str = "prunelab-launcher";
 const STOP_CHECK_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 
 type Reply = Result<Execution, String>;
+
+pub fn is_this_process() -> bool {
+    std::env::args_os().next().is_some_and(|name| name == NAME)
+}
 
 /// The launcher's side: executes requests until its input is closed.
 pub fn serve() -> Result<()> {
@@ -48,7 +52,7 @@ impl Launcher {
     fn start() -> Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         // In a group of its own, Ctrl-C does not end it before it has cleaned up.
-        command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
+        command.arg0(NAME).stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
         let mut child = command.spawn()?;
         Ok(Self { replies: child.stdout.take().map(BufReader::new), child })
     }
