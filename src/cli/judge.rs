@@ -164,7 +164,7 @@ impl Judge {
         if status != Status::Interrupted {
             if !self.no_report && self.shard.is_none() {
                 // Its text is about times, of which answers have none.
-                report::write(&self.output)?;
+                report::write(&self.output, super::report::draw)?;
             }
             print(scores::write(&self.output)?)?;
             print(Verdicts::read(&self.output, self.name())?)?;

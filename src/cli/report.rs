@@ -29,7 +29,7 @@ pub fn write(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn draw(puzzle: &str, metric: &str, state: &str) -> Option<Drawing> {
+pub fn draw(puzzle: &str, metric: &str, state: &str) -> Option<Drawing> {
     let puzzle = puzzles::find(puzzle, metric).ok()?;
     Some(puzzle.draw(&puzzle.parse_state(state).ok()?))
 }
