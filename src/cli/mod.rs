@@ -3,6 +3,7 @@
 mod audit;
 mod bench;
 mod compare;
+mod export;
 mod generate;
 mod judge;
 mod label;
@@ -61,6 +62,8 @@ enum Command {
     Label(label::Label),
     /// Prove every label of a dataset again
     Verify(verify::Verify),
+    /// Write a dataset for training or for a judge, with splits and a card
+    Export(export::Export),
     /// Solve a dataset under several rule sets, and write a run's folder
     Run(run::Run),
     /// Join the shards of a run, or of a generated dataset
@@ -96,6 +99,7 @@ impl Cli {
             Command::Generate(command) => command.execute(memory),
             Command::Label(command) => command.execute(memory),
             Command::Verify(command) => command.execute(memory),
+            Command::Export(command) => command.execute(memory),
             Command::Run(command) => command.execute(memory),
             Command::Merge(command) => command.execute(),
             Command::Report(command) => command.execute(),

@@ -1,7 +1,8 @@
-//! Datasets of any puzzle: reading, writing, generating, labeling and verifying them.
+//! Datasets of any puzzle: reading, writing, generating, labeling, verifying and exporting them.
 
 pub mod batches;
 pub mod checkpoint;
+pub mod export;
 pub mod generate;
 pub mod label;
 pub mod origin;
@@ -36,6 +37,7 @@ pub struct Instance {
 impl Instance {
     /// A row without an id is named by its `number` among the rows, from 1.
     fn from_row(row: Row, number: usize, line: u64) -> Result<Self> {
+        ensure!(!row.puzzle.is_empty(), "the column `puzzle` is empty");
         let puzzle = puzzles::find(row.puzzle, row.metric)?;
         puzzle.check_limit(row.limit)?;
         ensure!(
@@ -56,6 +58,10 @@ impl Instance {
 
 pub fn read(path: &Path) -> Result<Vec<Instance>> {
     Ok(read_columns(path, false)?.0)
+}
+
+pub fn read_with_extras(path: &Path) -> Result<(Vec<Instance>, Extras)> {
+    read_columns(path, true)
 }
 
 fn read_columns(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {

@@ -34,11 +34,9 @@ fn check(instance: &Instance, memory: u64) -> Result<(), String> {
         )),
         None => Ok(()),
     };
+    check_solution(instance)?;
     let depth = match *claim {
         Claim::Unlabeled(_) => return Ok(()),
-        Claim::Unsolvable if !solution.is_empty() => {
-            return Err("it has a solution in the file".to_owned());
-        }
         Claim::Unsolvable => return refute(limit.unwrap_or(u32::MAX)),
         Claim::Exact(depth) | Claim::UpperBound(depth) => depth,
     };
@@ -46,19 +44,27 @@ fn check(instance: &Instance, memory: u64) -> Result<(), String> {
         // The column is optional, so search stands in for it.
         solution_within(depth)
             .ok_or_else(|| format!("nothing within {} solves it", counted(depth, "move")))?;
-    } else if solution.len() != depth as usize {
-        return Err(format!("its solution has {}", counted(solution.len(), "move")));
-    } else {
-        match puzzle.replay(state, solution) {
-            Replay::Solved => {}
-            Replay::NotSolved => return Err("its solution does not solve it".to_owned()),
-            Replay::Illegal(index) => {
-                return Err(format!("move {} of its solution is illegal", index + 1));
-            }
-        }
     }
     match (claim, depth.checked_sub(1)) {
         (Claim::Exact(_), Some(shorter)) => refute(shorter),
         _ => Ok(()),
+    }
+}
+
+/// The part of the proof that needs no search: the solution, if there is one, fits the label.
+pub fn check_solution(instance: &Instance) -> Result<(), String> {
+    let Instance { puzzle, state, claim, solution, .. } = instance;
+    match *claim {
+        _ if solution.is_empty() => Ok(()),
+        Claim::Unlabeled(_) => Ok(()),
+        Claim::Unsolvable => Err("it has a solution in the file".to_owned()),
+        Claim::Exact(depth) | Claim::UpperBound(depth) if solution.len() != depth as usize => {
+            Err(format!("its solution has {}", counted(solution.len(), "move")))
+        }
+        Claim::Exact(_) | Claim::UpperBound(_) => match puzzle.replay(state, solution) {
+            Replay::Solved => Ok(()),
+            Replay::NotSolved => Err("its solution does not solve it".to_owned()),
+            Replay::Illegal(index) => Err(format!("move {} of its solution is illegal", index + 1)),
+        },
     }
 }

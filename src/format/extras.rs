@@ -6,6 +6,8 @@ use super::dataset::COLUMNS;
 #[derive(Default)]
 pub struct TextColumn {
     pub name: String,
+    /// Empty cells at the top take no memory: spreadsheets add thousands of empty columns.
+    leading_blanks: usize,
     text: String,
     ends: Vec<usize>,
 }
@@ -17,10 +19,11 @@ impl TextColumn {
 
     pub fn push(&mut self, cell: &str) {
         self.text.push_str(cell);
-        self.ends.push(self.text.len());
+        if self.is_blank() { self.leading_blanks += 1 } else { self.ends.push(self.text.len()) }
     }
 
     pub fn cell(&self, row: usize) -> &str {
+        let Some(row) = row.checked_sub(self.leading_blanks) else { return "" };
         &self.text[row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]]
     }
 

@@ -9,6 +9,7 @@ pub mod json_lines;
 pub mod lock;
 pub mod manifest;
 pub mod output;
+pub mod parquet;
 pub mod position;
 pub mod results;
 pub mod shard;
@@ -16,6 +17,7 @@ pub mod sheet;
 pub mod spelling;
 pub mod stream;
 mod text;
+pub mod typed;
 
 /// The files of a run's folder.
 pub mod run_files {

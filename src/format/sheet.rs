@@ -202,15 +202,31 @@ impl Sheet {
     }
 }
 
-/// `None` for an empty cell. Data frames write `5.0` beside empty cells.
+/// `None` for an empty cell. Data frames write `5.0` beside empty cells, and spreadsheets `5E+00`.
 pub fn whole_number<T: FromStr>(text: &str, column: &str) -> Result<Option<T>> {
-    let whole = text
-        .split_once(['.', ','])
-        .filter(|(_, decimals)| matches!(*decimals, "0" | "00"))
-        .map_or(text, |parts| parts.0);
-    match whole.parse() {
-        Ok(number) => Ok(Some(number)),
-        Err(_) if text.is_empty() => Ok(None),
-        Err(_) => bail!("`{text}` in the column `{column}` is not a whole number from 0 up"),
+    let from_real = || {
+        // `1.000` and `1,000` may be one or a thousand.
+        let is_ambiguous = text.ends_with(".000") || text.ends_with(",000");
+        let real: f64 = text.replace(',', ".").parse().ok().filter(|_| !is_ambiguous)?;
+        (real.fract() == 0.0 && real < 1e15).then(|| real.to_string().parse().ok())?
+    };
+    if text.is_empty() {
+        return Ok(None);
+    }
+    match text.parse().ok().or_else(from_real) {
+        Some(number) => Ok(Some(number)),
+        None => bail!("`{text}` in the column `{column}` is not a whole number from 0 up"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_numbers_are_read_as_spreadsheets_write_them() {
+        let read = |text| whole_number::<u32>(text, "limit").ok();
+        assert_eq!(["7", "7.0", "7,00", "7E+00", "0.7e1"].map(read), [Some(Some(7)); 5]);
+        assert_eq!(["7.5", "-7", "7,000", "NaN", "inf", "1e10"].map(read), [None; 6]);
     }
 }

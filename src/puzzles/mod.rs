@@ -1,6 +1,7 @@
 //! The puzzles, and the one trait through which the rest of the program sees them.
 
 pub mod cube;
+pub mod description;
 pub mod mayan;
 #[cfg(test)]
 pub mod planted;
@@ -82,6 +83,9 @@ pub trait Puzzle: Sync {
     fn claims(&self, _text: &str) -> bool {
         false
     }
+    /// One position that stands for all those that are symmetric to this one.
+    fn canonical(&self, state: &State) -> State;
+    fn description(&self) -> description::Description;
     fn state_text(&self, state: &State) -> String;
     fn draw(&self, state: &State) -> Drawing;
     fn parse_moves(&self, text: &str) -> Result<Vec<Move>>;

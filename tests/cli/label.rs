@@ -35,6 +35,8 @@ fn a_list_is_labeled_in_order_and_shallow_scrambles_are_counted() {
 #[test]
 fn numbers_that_start_again_are_not_ids() {
     assert_eq!(labeled("1. R\n2. U\n1. F2\n", "--metric htm", "id depth"), ["1|1", "2|1", "3|1"]);
+    let digits = TURNED_R.chars().map(|face| format!("{} ", 4 + "URFDLB".find(face).unwrap()));
+    assert_eq!(labeled(&digits.collect::<String>(), "", "id solution"), ["1|R'"]);
 }
 
 #[test]
@@ -74,6 +76,11 @@ fn a_stopped_search_proves_nothing() {
     let list = "R U F D L B R U F D\na/ba/bcd/ca/bdcd\n";
     let rows = labeled(list, "--node-limit 1 --limit 10", "label depth");
     assert_eq!(rows, ["upper-bound|10", "|"]);
+    // A quick solution stands in for a scramble that is too long to be a useful bound.
+    let rows =
+        labeled("(R U' F2 D L')71", "--node-limit 1000 --metric htm --memory 5M", "label depth");
+    let depth = rows[0].strip_prefix("upper-bound|").unwrap();
+    assert!(depth.parse::<u32>().unwrap() <= 30, "{depth}");
     assert_eq!(labeled(list, "--limit 2", "label depth"), ["unsolvable|"; 2]);
     assert_eq!(labeled("R U F", "--limit 2", "label"), ["unsolvable"]);
     assert_eq!(labeled("R U F", "--limit 3", "label"), ["exact"]);
@@ -100,9 +107,11 @@ fn whatever_cannot_be_read_is_refused_with_its_place() {
         ("{\"scramble\": \"R\"}\n{\"scramble\" 1}\n", "in, line 2, column 13: expected `:`"),
         ("{\"scramble\": \"R\", \"scramble\": \"U\"}", "line 1: the key `scramble` occurs twice"),
         ("{\"mix\": \"R\"}", "no column `state` or `scramble`"),
+        ("[\n{\"scramble\": \"R\"}]", "JSON Lines has one object a line"),
         ("a/a//a/\n", "in, line 1: a Mayan board needs a limit"),
         ("//ab/a\na/a//a/\n", "in, line 1, column 1: a board has 5 columns"),
         (&format!("1\n{}", "w".repeat(54)), "in, line 2: wrong stickers"),
+        ("1. R\n2. // later\n", "in, line 2, column 1: there are no moves here"),
         ("// nothing\n", "in holds no puzzles"),
     ] {
         sandbox.write("in", text);
@@ -111,6 +120,24 @@ fn whatever_cannot_be_read_is_refused_with_its_place() {
     sandbox.write("in", b"R\nU\x92\n");
     sandbox.refuses("label in -o out.csv", "in, line 2: this is not UTF-8");
     assert!(!sandbox.path("out.csv").exists());
+}
+
+#[test]
+fn a_dataset_is_read_as_a_spreadsheet_saves_it() {
+    let (sandbox, clean) = (Sandbox::new(), include_str!("../fixtures/labeled.csv"));
+    let separated = |mark| clean.replace(',', mark).replace(&format!("R{mark} U"), "R, U");
+    let wide = "\u{feff}".encode_utf16().chain(separated("\t").encode_utf16()).collect::<Vec<_>>();
+    let saved: [Vec<u8>; 4] = [
+        format!("\u{feff}Cubes;;\r\n;;\r\n{};;\r\n", separated(";").replace('\n', "\r\n")).into(),
+        clean.replace('\n', "\r\r").replace("puzzle,metric,state", "Puzzle, METRIC ,State").into(),
+        format!("state\n{}", clean.trim_end().replace(",3,exact", ",3.0,Exact")).into(),
+        wide.into_iter().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for bytes in saved {
+        sandbox.write("saved.csv", bytes);
+        sandbox.ok("export saved.csv -o out --format csv --force");
+        assert_eq!(sandbox.read("out/data.csv"), clean);
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod browser;
 mod checkpoints;
 mod compare;
 mod fixtures;
+mod export;
 mod generate;
 mod golden;
 mod interrupting;

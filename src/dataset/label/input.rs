@@ -55,6 +55,16 @@ impl Options<'_> {
     }
 }
 
+/// Refuses what would be the solved cube only because nothing is written, such as `3. // later`.
+pub(super) fn parse_entry(puzzle: &dyn Puzzle, text: &str) -> Result<Entry> {
+    let entry = puzzle.parse_entry(text)?;
+    let has_letters =
+        text.split("//").next().is_some_and(|moves| moves.contains(char::is_alphabetic));
+    let is_empty = entry.scramble.as_ref().is_some_and(|scramble| scramble.length == 0);
+    ensure!(has_letters || !is_empty, "there are no moves here");
+    Ok(entry)
+}
+
 /// One puzzle of the input.
 pub(super) struct Item<'a> {
     /// Empty if the file gives none.
@@ -164,7 +174,8 @@ fn form_of(text: &str, options: &Options) -> Form {
     let is_count = first_line.len() < 10 && first_line.bytes().all(|byte| byte.is_ascii_digit());
     if first_line.is_empty() {
         Form::List
-    } else if first_line.starts_with('{') {
+    } else if text.trim_start().trim_start_matches('[').trim_start().starts_with('{') {
+        // A JSON array gets here too, to be told what is wrong with it.
         Form::Jsonl
     } else if options.column.is_some()
         || !list::starts_with_a_puzzle(text, options) && column_in(text, options).is_some()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::input::{Input, Item, Options};
+use super::input::{Input, Item, Options, parse_entry};
 use crate::format::position::{Misread, without_line_number};
 use crate::puzzles::PUZZLES;
 
@@ -19,7 +19,7 @@ fn entries<'a>(text: &'a str, options: &Options) -> impl Iterator<Item = (u64, &
     };
     let is_blank = move |line: &str| match line.strip_prefix("//") {
         Some(rest) => !has_boards || rest.chars().next().is_none_or(char::is_whitespace),
-        None => line.is_empty(),
+        None => line.is_empty() || line == "\"\"",
     };
     (1..).zip(text.lines()).filter(move |(_, line)| !is_blank(line.trim()))
 }
@@ -37,7 +37,9 @@ fn parse<'a>(line: u64, whole: &'a str, options: &Options) -> Result<Item<'a>> {
     } else {
         (end - body.len(), body.split_once(" //").map_or(body, |(board, _)| board))
     };
-    let entry = puzzle.parse_entry(text).map_err(|error| Misread::within(error, whole, start))?;
+    let entry = parse_entry(puzzle, text).map_err(|error| Misread::within(error, whole, start))?;
+    let number =
+        number.filter(|_| entry.scramble.is_some() || puzzle.parse_state(unquoted).is_err());
     let (id, limit, solution) = (number.unwrap_or_default(), None, Vec::new());
     Ok(Item { id, puzzle, text: body.trim_end(), entry, limit, solution, line })
 }

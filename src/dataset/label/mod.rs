@@ -50,8 +50,14 @@ impl Prover {
             Outcome::Solved(moves) => solved(Claim::Exact, &moves),
             Outcome::NoSolution if known_fits => solved(Claim::Exact, known),
             Outcome::NoSolution => unsolved(Claim::Unsolvable),
-            Outcome::Stopped(_) if known.is_empty() => unsolved(Claim::Unlabeled(None)),
-            Outcome::Stopped(_) => solved(Claim::UpperBound, known),
+            Outcome::Stopped(_) => {
+                let quick = puzzle.any_solution(state);
+                let known = Some(&known[..]).filter(|moves| !moves.is_empty());
+                match known.into_iter().chain(quick.as_deref()).min_by_key(|moves| moves.len()) {
+                    Some(moves) => solved(Claim::UpperBound, moves),
+                    None => unsolved(Claim::Unlabeled(None)),
+                }
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::input::{Input, Item, Options};
+use super::input::{Input, Item, Options, parse_entry};
 use crate::format::dataset::COLUMNS;
 use crate::format::extras::Extras;
 use crate::format::json_lines::JsonLines;
@@ -81,7 +81,7 @@ impl Layout {
         };
         let text = &*joined(text);
         let puzzle = options.puzzle_of(text, optional(self.puzzle), optional(self.metric))?;
-        let mut entry = puzzle.parse_entry(text).with_context(|| format!("in `{name}`"))?;
+        let mut entry = parse_entry(puzzle, text).with_context(|| format!("in `{name}`"))?;
         if !scramble.is_empty() {
             let advice = "choose one of the two columns with --column";
             let scrambled = (puzzle.parse_entry(&joined(scramble)))

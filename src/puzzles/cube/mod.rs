@@ -100,6 +100,15 @@ impl Puzzle for Metric {
         notation::parse_entry(text, *self)
     }
 
+    fn canonical(&self, state: &State) -> State {
+        let cube = Cube::from_stickers(state).expect("states are checked when they are read");
+        dispatch!(|s| symmetry::least_image(s, cube)).stickers()
+    }
+
+    fn description(&self) -> super::description::Description {
+        super::description::CUBE
+    }
+
     fn state_text(&self, state: &State) -> String {
         notation::state_text(state)
     }

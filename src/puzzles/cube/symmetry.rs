@@ -121,6 +121,19 @@ impl Symmetry {
     }
 }
 
+/// The same cube for all 48 images of this one.
+#[inline(always)]
+pub fn least_image<S: Simd>(s: S, cube: Cube) -> Cube {
+    let mut least = cube;
+    for symmetry in &SYMMETRIES.all {
+        let image = symmetry.apply(s, cube);
+        if image.0.words() < least.0.words() {
+            least = image;
+        }
+    }
+    least
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -78,6 +78,14 @@ impl Puzzle for Mayan {
         notation::looks_like_board(text)
     }
 
+    fn canonical(&self, state: &State) -> State {
+        Grid::from(state).canonical().into()
+    }
+
+    fn description(&self) -> super::description::Description {
+        super::description::MAYAN
+    }
+
     fn state_text(&self, state: &State) -> String {
         notation::board_text(&state.into())
     }

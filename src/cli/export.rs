@@ -1,0 +1,93 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use rayon::prelude::*;
+
+use super::Status;
+use crate::dataset::export::folder::ExportFolder;
+use crate::dataset::export::split::Shares;
+use crate::dataset::export::{self, Format, Request, first_moves, judge};
+use crate::dataset::{self, Instance, verify};
+use crate::terminal::{counted, note, plain_table, print, warn};
+
+#[derive(Args)]
+pub struct Export {
+    /// The dataset's CSV file
+    dataset: PathBuf,
+    /// The folder to write
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Format,
+    /// Percent of each depth for train, validation and test, by whole symmetry classes
+    #[arg(long, value_name = "80/10/10")]
+    split: Option<Shares>,
+    /// The same seed gives the same split
+    #[arg(long, default_value_t = 1, value_name = "S")]
+    seed: u64,
+    /// Add the column `first_moves`: every move that starts a shortest solution
+    #[arg(long)]
+    first_moves: bool,
+    /// The most moves in the answers of --format judge [default: 5 for a cube; a board's own]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+    /// Replace an earlier export in the folder
+    #[arg(long)]
+    force: bool,
+}
+
+impl Export {
+    pub fn execute(self, memory: u64) -> Result<Status> {
+        let is_judge = self.format == Format::Judge;
+        ensure!(
+            !(is_judge && self.first_moves),
+            "the judge formats have no place for --first-moves"
+        );
+        ensure!(is_judge || self.limit.is_none(), "--limit is for --format judge");
+        let folder = ExportFolder::check(&self.output, &self.dataset, self.force)?;
+        let (instances, extras) = dataset::read_with_extras(&self.dataset)?;
+        for instance in instances.iter().filter(|_| is_judge) {
+            judge::check(instance, self.limit).with_context(|| self.place_of(instance))?;
+        }
+        let fault = |row| verify::check_solution(row).err().map(|reason| (row, reason));
+        if let Some(fault) = instances.par_iter().find_map_first(fault) {
+            return Ok(self.refuse(fault));
+        }
+
+        let Self { format, seed, limit, .. } = self;
+        let request = Request {
+            dataset: &self.dataset,
+            format,
+            shares: self.split.clone(),
+            seed,
+            limit,
+            memory,
+        };
+        let mut export = export::Export::new(request, &instances, extras)?;
+        export.division.gaps().iter().for_each(warn);
+        if self.first_moves {
+            match first_moves::of_all(&instances, memory) {
+                Ok(moves) => export.add_first_moves(&moves),
+                Err(fault) => return Ok(self.refuse(fault)),
+            }
+        }
+        folder.write(|path| export.write(path))?;
+        let written = counted(instances.len(), "instance");
+        note(format_args!("Wrote {written} to {}", self.output.display()));
+        let (header, rows) = export.count_table();
+        print(plain_table(&header, 2, rows)).map(|()| Status::Done)
+    }
+
+    fn place_of(&self, instance: &Instance) -> String {
+        format!("{}, line {}", self.dataset.display(), instance.line)
+    }
+
+    fn refuse(&self, (instance, reason): (&Instance, String)) -> Status {
+        let (place, id) = (self.place_of(instance), &instance.id);
+        note(format_args!(
+            "error: {place}: the label of {id} is false: {reason}; `prunelab label` corrects labels"
+        ));
+        Status::CheckFailed
+    }
+}

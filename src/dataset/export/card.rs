@@ -1,0 +1,257 @@
+//! The dataset card, in Hugging Face's format: YAML that `datasets` loads by, then Markdown.
+
+use serde_json::json;
+
+use super::{Export, Format, WHOLE, first_moves};
+use crate::dataset::origin::{self, Origin};
+use crate::format::dataset::COLUMNS;
+use crate::format::typed::{Cell, Column, Kind};
+use crate::puzzles::{PUZZLES, Puzzle};
+use crate::terminal::counted;
+
+pub const FILE: &str = "README.md";
+/// Tells a card of ours from any other README.
+pub const MARK: &str = "Exported by prunelab";
+
+pub fn text(export: &Export, columns: &[Column]) -> String {
+    let mut puzzles = PUZZLES.to_vec();
+    puzzles.retain(|&puzzle| export.instances.iter().any(|row| row.puzzle == puzzle));
+    puzzles.dedup_by_key(|puzzle| puzzle.name());
+    let names: Vec<_> = puzzles.iter().map(|puzzle| puzzle.description().title).collect();
+    let (title, origin) = (names.join(" and "), origin::of(export.instances));
+    let contents = match export.request.format {
+        Format::Judge => files(export),
+        _ => column_table(columns, &puzzles),
+    };
+    [
+        front_matter(export, columns, &title, &puzzles),
+        format!(
+            "# {title}\n\n{} with their solution depths. {MARK} {}.\n",
+            counted(export.instances.len(), "instance"),
+            env!("CARGO_PKG_VERSION")
+        ),
+        contents,
+        counts(export),
+        rebuilding(export, &origin),
+        bias(export, &origin, &puzzles),
+    ]
+    .join("\n")
+}
+
+fn hub_type(export: &Export, column: &Column) -> &'static str {
+    let is_csv = export.request.format == Format::Csv;
+    let has_nulls =
+        || (0..export.instances.len()).any(|row| matches!((column.cell)(row), Cell::Null));
+    match column.kind {
+        Kind::Words if !is_csv => "sequence: string",
+        Kind::Text | Kind::Words => "dtype: string",
+        // `datasets` cannot read an empty cell of a CSV file as an integer.
+        Kind::Integer if !(is_csv && has_nulls()) => "dtype: int64",
+        Kind::Integer | Kind::Real => "dtype: float64",
+    }
+}
+
+/// Users' names are written as JSON strings, which YAML reads as they are.
+fn front_matter(
+    export: &Export,
+    columns: &[Column],
+    title: &str,
+    puzzles: &[&dyn Puzzle],
+) -> String {
+    let sizes = ["n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M"];
+    let size = sizes[(export.instances.len().ilog10() as usize).clamp(2, 7) - 2];
+    let mut yaml = format!("---\npretty_name: {}\nsize_categories:\n- {size}\n", json!(title));
+    yaml += "tags:\n- prunelab\n- puzzle\n- search\n";
+    yaml.extend(puzzles.iter().map(|puzzle| format!("- {}\n", puzzle.name())));
+    if export.request.format == Format::Judge {
+        return yaml + "viewer: false\n---\n";
+    }
+    let features = |indent: &str| -> String {
+        let feature = |column: &Column| {
+            format!(
+                "{indent}- name: {}\n{indent}  {}\n",
+                json!(column.name),
+                hub_type(export, column)
+            )
+        };
+        format!("{indent}features:\n{}", columns.iter().map(feature).collect::<String>())
+    };
+    yaml += "configs:\n- config_name: default\n  data_files:\n";
+    // `datasets` refuses a split without rows.
+    for part in export.division.parts.iter().filter(|part| !part.rows.is_empty()) {
+        let split = if part.name == WHOLE { "train" } else { part.name };
+        yaml += &format!("  - split: {split}\n    path: {}\n", export.file_of(part));
+    }
+    if export.request.format == Format::Csv {
+        // Otherwise an id such as `007` comes back as a number, and an empty solution as missing.
+        yaml += &features("  ");
+        yaml += "  keep_default_na: false\n  na_values:\n";
+        for column in
+            columns.iter().filter(|column| matches!(column.kind, Kind::Integer | Kind::Real))
+        {
+            yaml += &format!("    {}: ['']\n", json!(column.name));
+        }
+    }
+    yaml + "dataset_info:\n" + &features("  ") + "---\n"
+}
+
+/// Users' text, with everything that Markdown or HTML could act on as a character reference.
+fn escaped(text: &str) -> String {
+    let is_plain = |symbol: char| symbol.is_alphanumeric() || symbol == ' ';
+    let escape = |c: char| if is_plain(c) { c.to_string() } else { format!("&#{};", u32::from(c)) };
+    if text.chars().all(|symbol| is_plain(symbol) || "_-".contains(symbol)) {
+        format!("`{text}`")
+    } else {
+        text.chars().map(escape).collect()
+    }
+}
+
+fn markdown_table(header: &[&str], rows: Vec<Vec<String>>) -> String {
+    let rows: String = rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
+    format!("| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(header.len()))
+}
+
+fn meaning(column: &str) -> &'static str {
+    match column {
+        "id" => "Unique in the dataset.",
+        "puzzle" => "`cube` or `mayan`.",
+        "metric" => "What counts as one move of a cube: `qtm` a quarter turn, `htm` any face turn.",
+        "state" => "The position.",
+        "limit" => "The most moves allowed. Missing: any number.",
+        "depth" => "The moves in `solution`. Missing if there is none.",
+        "label" => {
+            "`exact`: search has shown that no solution is shorter. `upper-bound`: one may be. \
+             `unsolvable`: none exists within `limit`. Empty: nothing is proven."
+        }
+        "solution" => "One solution, its moves separated by spaces.",
+        first_moves::COLUMN => {
+            "Every move that starts a shortest solution. Known for `exact` rows only."
+        }
+        _ => "Kept from the dataset.",
+    }
+}
+
+fn column_table(columns: &[Column], puzzles: &[&dyn Puzzle]) -> String {
+    let row = |column: &Column| {
+        let kind = match column.kind {
+            Kind::Text => "text",
+            Kind::Integer => "integer",
+            Kind::Real => "number",
+            Kind::Words => "list of moves",
+        };
+        vec![escaped(column.name), kind.to_owned(), meaning(column.name).to_owned()]
+    };
+    let table = markdown_table(&["column", "type", "meaning"], columns.iter().map(row).collect());
+    let notation: Vec<_> = puzzles.iter().map(|puzzle| puzzle.description().notation).collect();
+    format!("## Columns\n\n{table}\n{}\n", notation.join("\n\n"))
+}
+
+fn files(export: &Export) -> String {
+    let limit = export.request.limit.map(|limit| format!(" --limit {limit}")).unwrap_or_default();
+    format!(
+        "## Files\n\nEach instance has an input, `NAME.in`, and its answer, `NAME.ans`, named after \
+         its id. Cubes are in the format of ZOJ 2477 and boards in that of NOIP 2011. The answer \
+         is the first in move order, as `prunelab solve PUZZLE NAME.in{limit}` prints it.\n"
+    )
+}
+
+fn counts(export: &Export) -> String {
+    let (header, rows) = export.count_table();
+    let mut text = format!(
+        "## Counts by depth\n\n{}\nA class is a position with all its symmetric images: a cube's 48 \
+         rotations and reflections, or a board's mirror image and recolorings.\n",
+        markdown_table(&header, rows)
+    );
+    if let Some(shares) = &export.request.shares {
+        text += &format!(
+            "\nEach depth is split {shares} by whole classes, so no class occurs in two splits. \
+             Positions on the way to a solution are not kept apart, and neither is a cube's \
+             inverse.\n"
+        );
+        text.extend(export.division.gaps().iter().map(|gap| format!("\n- {gap}.\n")));
+    }
+    text
+}
+
+fn rebuilding(export: &Export, origin: &Origin) -> String {
+    let (request, mut name) = (&export.request, "dataset.csv");
+    let (introduction, mut script) = match origin {
+        Origin::Generated(commands) => {
+            let added = export.extras.columns.len() > usize::from(export.has_first_moves);
+            let caveat = if added { " The other columns were added afterward." } else { "" };
+            let words = format!(
+                "The ids record the seed and options that give the {} standard columns.{caveat} The \
+                 checksum is that of the rows that were exported, so it shows any later edit.",
+                COLUMNS.len()
+            );
+            (words, generating(commands, name))
+        }
+        Origin::Altered | Origin::Unknown => {
+            let is_plain = |name: &&str| {
+                let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+                !name.starts_with('-') && name.bytes().all(is_safe)
+            };
+            let own = request.dataset.file_name().and_then(|name| name.to_str());
+            name = own.filter(is_plain).unwrap_or(name);
+            let words = format!(
+                "These rows are not the unchanged output of `prunelab generate`, so no seed \
+                 rebuilds them: you need the dataset `{name}`."
+            );
+            (words, String::new())
+        }
+    };
+    script += &format!("sha256sum {name}  # {}\n", export.sha256);
+    script += &format!("prunelab export {name} -o export --format {}", request.format.name());
+    script.extend(
+        request.shares.iter().map(|shares| format!(" --split {shares} --seed {}", request.seed)),
+    );
+    script.extend(request.limit.map(|limit| format!(" --limit {limit}")));
+    script.extend(export.has_first_moves.then_some(" --first-moves"));
+    format!(
+        "## Rebuilding\n\n{introduction}\n\n```sh\n{script}\n```\n\nThe export replayed the \
+         solution of each labeled row. `prunelab verify {name}` proves the depths again.\n"
+    )
+}
+
+fn generating(commands: &[String], name: &str) -> String {
+    if let [command] = commands {
+        return format!("{command} -o {name}\n");
+    }
+    let parts: Vec<_> = (1..=commands.len()).map(|number| format!("part{number}.csv")).collect();
+    let lines = commands.iter().zip(&parts).map(|(command, part)| format!("{command} -o {part}\n"));
+    format!("{}awk 'NR == 1 || FNR > 1' {} > {name}\n", lines.collect::<String>(), parts.join(" "))
+}
+
+fn bias(export: &Export, origin: &Origin, puzzles: &[&dyn Puzzle]) -> String {
+    let mut paragraphs = match origin {
+        Origin::Generated(_) => Vec::new(),
+        Origin::Altered => vec![
+            "Generated rows were selected, changed or mixed with others, which adds a bias that \
+             prunelab does not know. That of the generator follows.",
+        ],
+        Origin::Unknown => {
+            return "## Bias\n\nThe ids name no generator. These instances have the bias of their \
+                    source, which prunelab does not know.\n"
+                .to_owned();
+        }
+    };
+    let is_marked = |name: Option<&str>, mark: &str| {
+        let mut rows = export.instances.iter().filter(|row| row.id.contains(mark));
+        rows.any(|row| {
+            name.is_none_or(|name| row.puzzle.name() == name) && origin::is_generated(row)
+        })
+    };
+    for puzzle in puzzles {
+        let biases = puzzle.description().biases.iter();
+        paragraphs.extend(
+            biases.filter(|bias| is_marked(Some(puzzle.name()), bias.0)).map(|bias| bias.1),
+        );
+    }
+    if is_marked(None, "-hardest") {
+        paragraphs.push(
+            "`--hardest-of` kept the instances that cost one search the most nodes. They need not \
+             be hard for another solver.",
+        );
+    }
+    format!("## Bias\n\n{}\n", paragraphs.join("\n\n"))
+}

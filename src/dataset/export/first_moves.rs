@@ -1,0 +1,51 @@
+//! Every move that starts a shortest solution: the target of a learned policy.
+
+use rayon::prelude::*;
+
+use crate::dataset::Instance;
+use crate::format::dataset::Claim;
+use crate::puzzles::State;
+use crate::search::{Move, Query};
+use crate::terminal::{counted, progress_bar};
+
+pub const COLUMN: &str = "first_moves";
+
+/// The moves of each row in move order, none where the label is not `exact`. The searches prove
+/// those labels again, so the first that is false comes back instead, with the reason.
+pub fn of_all(
+    instances: &[Instance],
+    memory: u64,
+) -> Result<Vec<Box<[Move]>>, (&Instance, String)> {
+    let bar = progress_bar("finding first moves".to_owned(), instances.len() as u64);
+    let found: Vec<_> = (instances.par_iter().with_max_len(1))
+        .map(|instance| first_moves(instance, memory))
+        .inspect(|_| bar.inc(1))
+        .collect();
+    found.into_iter().zip(instances).map(|(moves, row)| moves.map_err(|why| (row, why))).collect()
+}
+
+fn first_moves(instance: &Instance, memory: u64) -> Result<Box<[Move]>, String> {
+    let Instance { puzzle, state, claim: Claim::Exact(depth @ 1..), .. } = instance else {
+        return Ok(Box::default());
+    };
+    let query = Query { memory, ..puzzle.shortest_query(Some(depth - 1)) };
+    let (mut moves, mut searched) = (Vec::new(), Vec::<(State, Option<usize>)>::new());
+    for (played, child) in puzzle.specimens().successors(state) {
+        // A swap can be played from either side.
+        let earlier = searched.iter().find(|(other, _)| *other == child).map(|&(_, rest)| rest);
+        let rest = earlier
+            .unwrap_or_else(|| puzzle.solve(&child, &query).outcome.solution().map(<[_]>::len));
+        searched.push((child, rest));
+        match rest {
+            Some(rest) if rest as u32 + 1 == *depth => moves.push(played),
+            Some(rest) => {
+                return Err(format!("it has a solution of {}", counted(rest + 1, "move")));
+            }
+            None => {}
+        }
+    }
+    if moves.is_empty() {
+        return Err(format!("nothing within {} solves it", counted(*depth, "move")));
+    }
+    Ok(moves.into())
+}

@@ -1,0 +1,74 @@
+//! An input file and an answer file for each instance, as `solve` and the classic programs use them.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use crate::dataset::Instance;
+use crate::format::dataset::Claim;
+use crate::puzzles::{self, Replay};
+use crate::search::Query;
+
+pub const EXTENSIONS: [&str; 2] = ["in", "ans"];
+/// File systems allow 255 bytes.
+const LONGEST_NAME: usize = 250;
+
+/// The id, with each byte that could leave the folder, hide the file or trouble a shell as `%XX`.
+fn file_name(id: &str) -> String {
+    let mut name = String::with_capacity(id.len());
+    for (place, symbol) in id.char_indices() {
+        if symbol.is_alphanumeric() || symbol == '_' || place > 0 && "-.+".contains(symbol) {
+            name.push(symbol);
+        } else {
+            name.extend(symbol.to_string().bytes().map(|byte| format!("%{byte:02X}")));
+        }
+    }
+    name
+}
+
+pub fn check(instance: &Instance, limit: Option<u32>) -> Result<()> {
+    let is_short = file_name(&instance.id).len() <= LONGEST_NAME;
+    ensure!(is_short, "the id is too long for a file's name: at most {LONGEST_NAME} bytes");
+    instance.puzzle.check_limit(limit.or(instance.limit))
+}
+
+/// Writes these rows into `folder`. Returns how many of them have a solution by their label, and
+/// yet `-1` for an answer. `limit` replaces that of the format.
+pub fn write(
+    folder: &Path,
+    instances: &[Instance],
+    rows: &[usize],
+    (limit, memory): (Option<u32>, u64),
+    bar: &ProgressBar,
+) -> Result<usize> {
+    fs::create_dir_all(folder)?;
+    let write_case = |&row: &usize| {
+        let instance = &instances[row];
+        // The format has one metric, the default, whichever the label was proven in.
+        let puzzle = puzzles::find(instance.puzzle.name(), "")?;
+        let input = puzzle.judge_input(&instance.state, limit.or(instance.limit));
+        let limit = limit.unwrap_or(puzzle.read_judge_input(&input)?[0].limit);
+        let book = puzzle.rule_book(None);
+        let query = Query { memory, ..Query::new(book.goal, Some(limit), book.same_answer()) };
+        let outcome = puzzle.solve(&instance.state, &query).outcome;
+        if let Some(moves) = outcome.solution() {
+            let replay = puzzle.replay(&instance.state, moves);
+            assert_eq!(replay, Replay::Solved, "the reference model rejects a solution");
+        }
+        let answer = puzzle.judge_answer(outcome.solution());
+        for (extension, text) in EXTENSIONS.into_iter().zip([input, answer]) {
+            let name = format!("{}.{extension}", file_name(&instance.id));
+            // Two ids may be one name where the file system ignores letter case.
+            let file = File::create_new(folder.join(&name));
+            file.and_then(|mut file| file.write_all(text.as_bytes())).context(name)?;
+        }
+        bar.inc(1);
+        let is_solvable = matches!(instance.claim, Claim::Exact(_) | Claim::UpperBound(_));
+        Ok(usize::from(is_solvable && outcome.solution().is_none()))
+    };
+    rows.par_iter().with_max_len(1).map(write_case).sum()
+}
