@@ -71,7 +71,7 @@ impl Label {
             note_deep_cubes(&input.instances);
         }
         let prover = Prover {
-            limits: Limits { nodes, time: self.time_limit, cancel: None },
+            limits: Limits { nodes, time: self.time_limit, ..Limits::default() },
             memory,
             on_all_threads: is_unlimited && input.instances.len() < rayon::current_num_threads(),
         };

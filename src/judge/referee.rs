@@ -80,7 +80,8 @@ impl Referee<'_> {
     pub fn search(&self, instance: &Instance, limit: Option<u32>) -> Outcome {
         let book = instance.puzzle.rule_book(self.goal);
         let rules = if self.is_ordered(instance) { book.same_answer() } else { book.all() };
-        let limits = Limits { nodes: self.node_limit, time: None, cancel: Some(self.stop) };
+        let limits =
+            Limits { nodes: self.node_limit, cancel: Some(self.stop), ..Limits::default() };
         let query = Query { limits, memory: self.memory, ..Query::new(book.goal, limit, rules) };
         instance.puzzle.solve(&instance.state, &query).outcome
     }

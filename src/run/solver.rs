@@ -74,7 +74,12 @@ impl<'a> Solver<'a> {
 
     fn query(&self, job: &Job, rules: RuleSet) -> Query<'a> {
         let Settings { node_limit, time_limit, memory, .. } = self.settings;
-        let limits = Limits { nodes: node_limit, time: time_limit, cancel: Some(self.stop) };
+        let limits = Limits {
+            nodes: node_limit,
+            time: time_limit,
+            cancel: Some(self.stop),
+            cancel_after_set_up: true,
+        };
         Query { limits, memory, ..Query::new(job.lineup.book.goal, job.instance.limit, rules) }
     }
 

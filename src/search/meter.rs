@@ -15,6 +15,8 @@ pub struct Limits<'a> {
     /// CPU time of the searching thread.
     pub time: Option<Duration>,
     pub cancel: Option<&'a AtomicBool>,
+    /// Cancels a search that has had to wait for a table, for a caller that would time it again.
+    pub cancel_after_set_up: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,7 @@ pub struct Meter<'a> {
     nodes_before_last: u64,
     time_limit: Option<Duration>,
     set_up_tables: bool,
+    cancel_after_set_up: bool,
 }
 
 impl<'a> Meter<'a> {
@@ -57,6 +60,7 @@ impl<'a> Meter<'a> {
             nodes_before_last: 0,
             time_limit: limits.time,
             set_up_tables: false,
+            cancel_after_set_up: limits.cancel_after_set_up,
         };
         meter.start_clock();
         meter
@@ -69,6 +73,9 @@ impl<'a> Meter<'a> {
     /// Records a wait for a table, which the time limit does not count.
     pub fn note_table_set_up(&mut self) {
         self.set_up_tables = true;
+        if self.cancel_after_set_up {
+            (self.stop, self.checkpoint) = (Some(Stop::Canceled), 0);
+        }
         self.start_clock();
     }
 
@@ -124,5 +131,19 @@ impl<'a> Meter<'a> {
     pub fn finish(self, outcome: Outcome) -> Answer {
         let Self { tally, nodes_before_last, set_up_tables, .. } = self;
         Answer { outcome, tally, nodes_before_last, set_up_tables }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_that_will_be_timed_again_ends_with_its_table_set_up() {
+        for cancel_after_set_up in [false, true] {
+            let mut meter = Meter::new(Limits { cancel_after_set_up, ..Limits::default() });
+            meter.note_table_set_up();
+            assert_eq!(meter.count_node(), !cancel_after_set_up);
+        }
     }
 }

@@ -32,6 +32,7 @@ fn inspect(sandbox: &Sandbox, files: &[String]) -> (Vec<String>, Vec<String>) {
 }
 
 #[test]
+#[ignore = "needs Chromium; .ci/run installs it and runs this"]
 fn pages_have_no_error_request_or_overlapping_label() {
     let sandbox = Sandbox::new();
     sandbox.ok("generate mayan --depth 1-4 --count 4 --slack 1 -o boards.csv");
