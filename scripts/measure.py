@@ -24,7 +24,7 @@ def timed(*command: object, stdin: str = "", cwd: Path | None = None) -> Timed:
     """Runs a command that must succeed. CPU time is user plus system, of the whole process."""
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     words = [str(word) for word in command]
-    done = subprocess.run(words, input=stdin, capture_output=True, text=True, cwd=cwd)
+    done = subprocess.run(words, input=stdin, capture_output=True, text=True, cwd=cwd, check=False)
     wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
     if done.returncode != 0:
         raise SystemExit(f"{' '.join(words)} failed:\n{done.stderr}")

@@ -34,7 +34,11 @@ pub type Draw = fn(&str, &str, &str) -> Option<Drawing>;
 /// Writes the folder's reports, and returns the text for the terminal.
 pub fn write(folder: &Path, draw: Draw) -> Result<String> {
     let study = Study::read(folder)?;
-    let report = Report::new(folder, &study, &analyze(folder, &study)?, draw)?;
+    let (report, summary) = rayon::join(
+        || Report::new(folder, &study, &analyze(folder, &study)?, draw),
+        || output::replace(&folder.join(SUMMARY), |file| summary::write(&study, file)),
+    );
+    let report = summary.and(report)?;
     let put = |path: &Path, text: &str| {
         output::replace(&folder.join(path), |file| Ok(file.write_all(text.as_bytes())?))
     };
@@ -55,7 +59,6 @@ pub fn write(folder: &Path, draw: Draw) -> Result<String> {
         let rows: Vec<_> = report.headline.iter().map(Vec::as_slice).collect();
         put(&plot_path("headline"), &plot::standalone(&rows))?;
     }
-    output::replace(&folder.join(SUMMARY), |file| summary::write(&study, file))?;
     put(MARKDOWN.as_ref(), &markdown::render(&report.summary))?;
     put(LATEX.as_ref(), &latex::render(&report.summary))?;
     put(PAGE.as_ref(), &html::render(report.title, &report.subtitle, &report.page))?;

@@ -7,6 +7,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::{Job, Task};
@@ -110,6 +111,7 @@ impl<'a> Schedule<'a> {
     /// One worker's share: each call claims the next solve that no worker has.
     pub fn claims(&self) -> impl Iterator<Item = Task<'a>> {
         let (mut turn, mut first_ticket) = (0, 0);
+        let (mut shuffled_for, mut places) = (None, Vec::new());
         let claim = move || {
             let ticket = self.tickets.0.fetch_add(1, Relaxed);
             loop {
@@ -118,14 +120,45 @@ impl<'a> Schedule<'a> {
                 let (within, solves) =
                     (ticket - first_ticket, configs * u64::from(self.numbering.repeats));
                 if within < solves {
-                    // The sets take turns at going first, when the caches are coldest.
-                    let repeat = within / configs;
-                    let place = (within + repeat + job as u64) % configs;
-                    return Some(self.numbering.task(job, repeat as u32, place as usize));
+                    let round = (job, (within / configs) as u32);
+                    if shuffled_for.replace(round) != Some(round) {
+                        shuffle_sets(&mut places, configs as usize, round);
+                    }
+                    return Some(self.numbering.task(
+                        job,
+                        round.1,
+                        places[(within % configs) as usize],
+                    ));
                 }
                 (turn, first_ticket) = (turn + 1, first_ticket + solves);
             }
         };
         std::iter::from_fn(claim).filter(|task| !self.done.contains(task.number))
+    }
+}
+
+/// A solve warms the caches for the next, so no set may always follow the same other.
+fn shuffle_sets(places: &mut Vec<usize>, sets: usize, (job, repeat): (usize, u32)) {
+    places.clear();
+    places.extend(0..sets);
+    if sets > 1 {
+        places.shuffle(&mut random::Random::seed_from_u64((job as u64) << 32 | u64::from(repeat)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_set_follows_every_other() {
+        let (mut places, mut neighbors) = (Vec::new(), HashSet::new());
+        for job in 0..200 {
+            shuffle_sets(&mut places, 6, (job, 0));
+            neighbors.extend(places.windows(2).map(|pair| (pair[0], pair[1])));
+        }
+        assert_eq!(neighbors.len(), 6 * 5);
     }
 }

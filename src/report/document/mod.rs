@@ -26,7 +26,7 @@ pub enum Block {
     Findings(Vec<Finding>),
     Table(Table),
     Figure(Figure),
-    Exhibits(Vec<std::rc::Rc<Exhibit>>),
+    Exhibits(Vec<std::sync::Arc<Exhibit>>),
 }
 
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! The hardest instances, drawn, each with a command that repeats its solve.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -114,7 +114,7 @@ pub fn sections(
     let mut states = states(&folder.join(DATASET), &Vec::from_iter(ids))?.into_iter();
     let section = |(analysis, solves): &(&Analysis, Vec<&Solve>)| {
         let exhibits: Vec<_> = (solves.iter().zip(&mut states))
-            .map(|(solve, state)| Rc::new(exhibit(study, analysis, solve, &state, draw)))
+            .map(|(solve, state)| Arc::new(exhibit(study, analysis, solve, &state, draw)))
             .collect();
         let set = analysis.main_set();
         let remark = match exhibits.iter().any(|exhibit| exhibit.command.is_some()) {
