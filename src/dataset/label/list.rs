@@ -8,6 +8,11 @@ use super::input::{Input, Item, Options, parse_entry};
 use crate::format::position::{Misread, without_line_number};
 use crate::puzzles::PUZZLES;
 
+/// Whether what follows `//` cannot be the rest of a board.
+fn reads_as_comment(rest: &str) -> bool {
+    rest.chars().next().is_none_or(char::is_whitespace)
+}
+
 /// The numbered lines that are neither empty nor comments.
 fn entries<'a>(text: &'a str, options: &Options) -> impl Iterator<Item = (u64, &'a str)> + use<'a> {
     // A board whose first two columns are empty starts like a comment. Among boards, a comment
@@ -18,7 +23,7 @@ fn entries<'a>(text: &'a str, options: &Options) -> impl Iterator<Item = (u64, &
         None => text.lines().any(|line| is_board(without_line_number(line).1)),
     };
     let is_blank = move |line: &str| match line.strip_prefix("//") {
-        Some(rest) => !has_boards || rest.chars().next().is_none_or(char::is_whitespace),
+        Some(rest) => !has_boards || reads_as_comment(rest),
         None => line.is_empty() || line == "\"\"",
     };
     (1..).zip(text.lines()).filter(move |(_, line)| !is_blank(line.trim()))
@@ -30,7 +35,8 @@ fn parse<'a>(line: u64, whole: &'a str, options: &Options) -> Result<Item<'a>> {
     let (unquoted, end) = quoted.map_or((whole, whole.len()), |inner| (inner, inner.len() + 1));
     let (number, body) = without_line_number(unquoted);
     // A line that starts like a comment and is none can only be a board.
-    let puzzle = options.puzzle_of(body, if body.starts_with("//") { "mayan" } else { "" }, "")?;
+    let is_board = body.strip_prefix("//").is_some_and(|rest| !reads_as_comment(rest));
+    let puzzle = options.puzzle_of(body, if is_board { "mayan" } else { "" }, "")?;
     // The cube's parser takes the number too: only it can tell one from a sticker.
     let (start, text) = if puzzle == PUZZLES[0] {
         (end - unquoted.len(), unquoted)
