@@ -10,8 +10,12 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from measure import Lab, Row, parser, show, show_header, timed
+
+# Times are medians of this many rounds. The slow classic programs run only once.
+ROUNDS = 3
 
 # A baseline takes instances, and gives its CPU time and its answers in prunelab's notation.
 Baseline = Callable[[Path, list[Row]], tuple[float, list[str]]]
@@ -69,12 +73,12 @@ RACES = [
     Race("20,000 such cubes", cube_classic, "cube --depth 5 --count 20000", "all", 3000, 60),
     Race("Boards, 5 moves", mayan_classic, boards(5, 24, 6, 40), "classic", 3),
     Race("Boards, 5 moves", mayan_classic, boards(5, 24, 6, 40), "all", 200),
-    Race("5 moves, 24 blocks, 6 colors", mayan_spread, boards(5, 24, 6, 4000), "all", 3),
-    Race("The same, limit 7", mayan_spread, boards(5, 24, 6, 1000, "--slack 2"), "all", 3),
-    Race("7 moves, 27 blocks, 7 colors", mayan_spread, boards(7, 27, 7, 200), "all", 3),
+    Race("5 moves, 24 blocks, 6 colors", mayan_spread, boards(5, 24, 6, 5000), "all", 3),
+    Race("The same, limit 7", mayan_spread, boards(5, 24, 6, 2500, "--slack 2"), "all", 3),
+    Race("7 moves, 27 blocks, 7 colors", mayan_spread, boards(7, 27, 7, 250), "all", 3),
     Race("9 moves, 30 blocks, 8 colors", mayan_spread, boards(9, 30, 8, 20), "all", 3),
-    Race("Tall: 5 moves, 30 blocks, 3 colors", mayan_spread, boards(5, 30, 3, 100), "all", None),
-    Race("Tall: 6 moves, 30 blocks, 4 colors", mayan_spread, boards(6, 30, 4, 40), "all", None),
+    Race("Tall: 5 moves, 30 blocks, 3 colors", mayan_spread, boards(5, 30, 3, 400), "all", None),
+    Race("Tall: 6 moves, 30 blocks, 4 colors", mayan_spread, boards(6, 30, 4, 100), "all", None),
     Race(
         "Unsolvable in 7, 27 blocks, 7 colors",
         mayan_spread,
@@ -88,15 +92,18 @@ RACES = [
 def race(lab: Lab, baselines: Path, entry: Race) -> bool:
     dataset, rows = lab.generate(entry.request)
     program = entry.baseline.__name__
-    if entry.baseline is cube_classic:
-        # A first run fills the table cache.
-        lab.run(dataset, entry.rules)
-    their_cpu, answers = entry.baseline(baselines / program, rows[: entry.sample])
-    ours, results = lab.run(dataset, entry.rules)
+    their_times, our_times = [], []
+    # Rounds take turns, so that drift touches both sides. The first fills the table cache.
+    for round_number in range(ROUNDS):
+        if round_number == 0 or entry.baseline is mayan_spread:
+            their_cpu, answers = entry.baseline(baselines / program, rows[: entry.sample])
+            their_times.append(their_cpu / len(answers))
+        ours, results = lab.run(dataset, entry.rules)
+        our_times.append(ours.cpu / len(rows))
     if answers != [result["solution"] for result in results[: entry.sample]]:
         raise SystemExit(f"{entry.name}: the answers differ from those of {program}")
     name = f"{entry.name}: `{entry.rules}` against `{program}`"
-    return show(name, their_cpu / len(answers), ours.cpu / len(rows), entry.target)
+    return show(name, median(their_times), median(our_times), entry.target)
 
 
 def main() -> int:
