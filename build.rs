@@ -1,13 +1,27 @@
-//! Signs the code that decides what a search does, so that a run is never continued or merged by
-//! a program that would count differently. Node counts of a few probes would be blind to the
-//! rules that only deep searches ask.
+//! Signs code, so that no program takes up what different code has left. Node counts of a few
+//! probes would be blind to the rules that only deep searches ask, and to rare entries of a table.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{env, fs, io};
 
 use xxhash_rust::xxh3::Xxh3;
 
-const SIGNED: [&str; 3] = ["src/puzzles", "src/search", "src/simd"];
+const SIGNATURES: [(&str, &[&str]); 2] = [
+    ("SEARCH_SIGNATURE", &["src/puzzles", "src/search", "src/simd"]),
+    // All that decides where a cube's entry lies, and what it means.
+    (
+        "TABLE_SIGNATURE",
+        &[
+            "src/puzzles/cube/tables",
+            "src/puzzles/cube/cubies.rs",
+            "src/puzzles/cube/layers.rs",
+            "src/puzzles/cube/moves.rs",
+            "src/puzzles/cube/reference.rs",
+            "src/puzzles/cube/symmetry.rs",
+            "src/simd",
+        ],
+    ),
+];
 const UNSIGNED: [&str; 3] = ["tests.rs", "testing.rs", "drawing.rs"];
 
 fn sign(path: &Path, signature: &mut Xxh3) -> io::Result<()> {
@@ -27,11 +41,15 @@ fn sign(path: &Path, signature: &mut Xxh3) -> io::Result<()> {
 }
 
 fn main() -> io::Result<()> {
-    let mut signature = Xxh3::new();
-    for folder in SIGNED {
-        println!("cargo::rerun-if-changed={folder}");
-        sign(Path::new(folder), &mut signature)?;
+    for (name, paths) in SIGNATURES {
+        let mut signature = Xxh3::new();
+        for path in paths {
+            println!("cargo::rerun-if-changed={path}");
+            sign(Path::new(path), &mut signature)?;
+        }
+        println!("cargo::rustc-env={name}={:016x}", signature.digest());
     }
-    println!("cargo::rustc-env=SEARCH_SIGNATURE={:016x}", signature.digest());
+    let [profile, level] = ["PROFILE", "OPT_LEVEL"].map(|name| env::var(name).unwrap_or_default());
+    println!("cargo::rustc-env=BUILD={profile}, opt-level {level}");
     Ok(())
 }

@@ -10,19 +10,30 @@ mod report;
 mod run;
 mod search;
 mod simd;
+mod store;
 mod terminal;
 
+use std::panic;
 use std::process::ExitCode;
 
 use clap::Parser;
 
 fn main() -> ExitCode {
-    let ended = if judge::launcher::is_this_process() {
-        judge::launcher::serve().map(|()| cli::Status::Done)
-    } else {
-        cli::Cli::parse().execute()
-    };
+    let ended = panic::catch_unwind(|| {
+        if judge::launcher::is_this_process() {
+            judge::launcher::serve().map(|()| cli::Status::Done)
+        } else {
+            cli::Cli::parse().execute()
+        }
+    });
+    let ended = ended.unwrap_or_else(|cause| match cause.downcast::<search::memory::Shortage>() {
+        Ok(shortage) => Err(anyhow::Error::msg(shortage.0)),
+        Err(cause) => panic::resume_unwind(cause),
+    });
     let status = ended.unwrap_or_else(|error| {
+        if error.is::<store::Interrupted>() {
+            return cli::Status::Interrupted;
+        }
         terminal::note(format_args!("error: {error:#}"));
         cli::Status::BadInput
     });

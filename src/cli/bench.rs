@@ -44,7 +44,7 @@ impl Bench {
         let jobs = [plan::jobs(&shallow, &ablation), plan::jobs(&deep, &removal)].concat();
         let settings =
             Settings { repeats: 1, node_limit: Some(NODE_LIMIT), time_limit: None, memory };
-        let request = Request { jobs: &jobs, settings, shard: None, outside: None };
+        let request = Request { jobs: &jobs, settings, shard: None, outside: None, inputs: &[] };
         super::run::run_and_report(request, &folder, true)
     }
 }

@@ -5,10 +5,12 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::Status;
+use super::signals::stop_flag;
 use crate::dataset::export::folder::ExportFolder;
 use crate::dataset::export::split::Shares;
 use crate::dataset::export::{self, Format, Request, first_moves, judge};
 use crate::dataset::{self, Instance, verify};
+use crate::store::NEVER;
 use crate::terminal::{counted, note, plain_table, print, warn};
 
 #[derive(Args)]
@@ -45,7 +47,10 @@ impl Export {
             "the judge formats have no place for --first-moves"
         );
         ensure!(is_judge || self.limit.is_none(), "--limit is for --format judge");
-        let folder = ExportFolder::check(&self.output, &self.dataset, self.force)?;
+        let inputs = [self.dataset.as_path()];
+        let open = |stop| ExportFolder::open(&self.output, &inputs, self.force, stop);
+        // Until the writing starts there is nothing to tidy up, so a signal ends the work at once.
+        open(&NEVER)?;
         let (instances, extras) = dataset::read_with_extras(&self.dataset)?;
         for instance in instances.iter().filter(|_| is_judge) {
             judge::check(instance, self.limit).with_context(|| self.place_of(instance))?;
@@ -72,7 +77,7 @@ impl Export {
                 Err(fault) => return Ok(self.refuse(fault)),
             }
         }
-        folder.write(|path| export.write(path))?;
+        open(stop_flag())?.write(|path| export.write(path, stop_flag()))?;
         let written = counted(instances.len(), "instance");
         note(format_args!("Wrote {written} to {}", self.output.display()));
         let (header, rows) = export.count_table();

@@ -6,14 +6,13 @@ use clap::{Args, Subcommand};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use super::{Status, resumable, values};
+use super::{Status, signals, values};
 use crate::dataset::checkpoint::{Checkpoint, read_shards};
-use crate::dataset::generate::{MAX_INSTANCES, Supply};
+use crate::dataset::generate::{MAX_INSTANCES, Supply, TooFew};
 use crate::dataset::origin::Tag;
 use crate::dataset::{self, generate};
 use crate::format::checkpoint::{Header, Steps};
 use crate::format::manifest::Machine;
-use crate::format::output::NewFile;
 use crate::format::shard::Shard;
 use crate::puzzles::Generator;
 use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric, Proof};
@@ -21,6 +20,7 @@ use crate::puzzles::mayan::{BoardGenerator, BoardOptions};
 use crate::run::plan::parse_set;
 use crate::run::this_machine;
 use crate::search::{DEFAULT_MEMORY, Query};
+use crate::store::file::NewFile;
 use crate::terminal::{counted, note};
 
 // Serialized, the flags tell whether a checkpoint or a shard belongs to this command, and let
@@ -115,32 +115,27 @@ struct Job {
     header: Header,
     /// The work of shards.
     steps: Steps,
+    shards: Vec<PathBuf>,
 }
 
 impl Generate {
     pub fn execute(self, memory: u64) -> Result<Status> {
-        self.execute_with(memory, Steps::new())
+        self.execute_with(memory, Steps::default(), &[])
     }
 
     /// Runs the shards' command on their work, so that the bytes are those of one machine.
-    pub fn merge(shards: &[PathBuf], output: PathBuf) -> Result<Status> {
+    pub fn merge(shards: &[PathBuf], output: PathBuf, force: bool) -> Result<Status> {
         let (headers, steps) = read_shards(shards)?;
-        let (Header { options, machine, .. }, name) = (&headers[0], shards[0].display());
-        let lines = headers[0].differences(&Header::new(options.clone(), machine.clone()));
-        ensure!(
-            lines.is_empty(),
-            "{name} is from another prunelab. It differs in\n  {}",
-            lines.join("\n  ")
-        );
+        let (Header { options, .. }, name) = (&headers[0], shards[0].display());
         let damaged = || format!("{name}, line 1 is damaged");
         let memory = options.get("memory").and_then(Value::as_u64).with_context(damaged)?;
         let mut command = Self::deserialize(options).with_context(damaged)?;
-        command.request().output = output;
+        (command.request().output, command.request().force) = (output, force);
         for Machine { shard, host, processor, .. } in headers.into_iter().map(|h| h.machine) {
             let (shard, host) = (shard.unwrap_or(Shard::WHOLE), host.unwrap_or_default());
             note(format_args!("Shard {shard}: {host}, {processor}"));
         }
-        command.execute_with(memory, steps)
+        command.execute_with(memory, steps, shards)
     }
 
     fn request(&mut self) -> &mut Request {
@@ -148,11 +143,11 @@ impl Generate {
         request
     }
 
-    fn execute_with(mut self, memory: u64, steps: Steps) -> Result<Status> {
+    fn execute_with(mut self, memory: u64, steps: Steps, shards: &[PathBuf]) -> Result<Status> {
         let mut flags: Map<String, Value> = serde_json::from_value(serde_json::to_value(&self)?)?;
         flags.insert("memory".to_owned(), memory.into());
         let header = Header::new(flags, this_machine(self.request().shard));
-        let job = Job { memory, header, steps };
+        let job = Job { memory, header, steps, shards: shards.to_vec() };
         match self {
             Self::Cube { request, metric, unproven, random } => {
                 let proof = match (unproven, random) {
@@ -189,7 +184,7 @@ impl Request {
 
     fn write<G: Generator>(
         self,
-        Job { memory, header, steps }: Job,
+        Job { memory, header, steps, shards }: Job,
         options: Tag,
         generator: impl Fn(u32, u64) -> Result<G>,
     ) -> Result<Status> {
@@ -201,7 +196,11 @@ impl Request {
             "{} are more than the limit of {MAX_INSTANCES}",
             counted(total, "instance")
         );
-        let file = NewFile::check(&self.output, self.force)?;
+        let file = NewFile::check(
+            &self.output,
+            self.force,
+            &Vec::from_iter(shards.iter().map(PathBuf::as_path)),
+        )?;
         let generators: Vec<G> =
             self.depth.clone().map(|depth| generator(depth, pool)).collect::<Result<_>>()?;
         let puzzle = generators[0].puzzle();
@@ -210,21 +209,17 @@ impl Request {
             ..Query::new(puzzle.goals()[0], None, parse_set(puzzle, None, &self.rank_by)?)
         };
 
-        let checkpoint = Checkpoint::open(&self.output, &header, self.force, steps)?;
-        let written = resumable::run(&checkpoint, || {
+        let checkpoint = Checkpoint::open(file, &header, self.force, steps)?;
+        let instances = signals::resumably(&checkpoint, |progress| {
             let mut instances = Vec::new();
             for generator in generators {
-                let supply = Supply { generator: &generator, checkpoint: &checkpoint };
-                let mut candidates = match self.shard {
-                    Some(shard) => supply.share(pool, shard)?,
-                    None => supply.distinct(pool)?,
-                };
-                if self.hardest_of.is_some() {
-                    candidates = supply.hardest(candidates, self.count, &ranking)?;
-                }
-                if self.shard.is_some() {
+                let ranking = self.hardest_of.map(|_| (self.count, ranking));
+                let supply = Supply { generator: &generator, progress, memory, ranking };
+                if let Some(shard) = self.shard {
+                    supply.share(pool, shard)?;
                     continue;
                 }
+                let candidates = supply.distinct(pool)?;
                 if let Some(shares) = generate::trait_shares(&generator, &candidates) {
                     note(format_args!("{}: {shares}", generator.id_prefix()));
                 }
@@ -232,14 +227,23 @@ impl Request {
                 instances
                     .extend(generate::instances(&generator, candidates).map(|row| tag.put_on(row)));
             }
-            if let Some(shard) = self.shard {
-                checkpoint.keep_as_shard(&self.output)?;
-                return Ok(format!("shard {shard}, for `prunelab merge`,"));
+            Ok(instances)
+        });
+        let instances = instances.inspect_err(|error| {
+            if error.is::<TooFew>() {
+                checkpoint.discard();
             }
-            file.write(|output| dataset::write(output, &instances))?;
-            checkpoint.discard();
-            Ok(counted(instances.len(), "instance"))
         })?;
+        let written = match self.shard {
+            Some(shard) => {
+                checkpoint.finish_as_shard()?;
+                format!("shard {shard}, for `prunelab merge`,")
+            }
+            None => {
+                checkpoint.finish(|output| dataset::write(output, &instances))?;
+                counted(instances.len(), "instance")
+            }
+        };
         note(format_args!("Wrote {written} to {}", self.output.display()));
         Ok(Status::Done)
     }

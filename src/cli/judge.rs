@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
 
 use super::Status;
-use super::run::{STOP, run_and_report};
+use super::run::run_and_report;
+use super::signals::stop_flag;
 use super::values::{self, NodeLimit};
 use crate::dataset::{self, Instance};
 use crate::format::shard::Shard;
@@ -19,6 +20,7 @@ use crate::report;
 use crate::run::plan::{self, Config, Lineup, Plan};
 use crate::run::{Request, Settings, Worker};
 use crate::search::Goal;
+use crate::store::Output;
 use crate::terminal::{counted, note, print};
 
 #[derive(Args)]
@@ -83,6 +85,10 @@ impl Judge {
             "--name `{name}` is blank or names a rule set; choose another"
         );
         let instances = self.instances()?;
+        let side_file = self.answers.as_ref().map(|_| scores::FILE);
+        if let Some(name) = side_file.or(self.shrink.then_some(shrink::FILE)) {
+            Output::begin(&self.output, name, &self.inputs(), stop_flag())?.check(name.as_ref())?;
+        }
         let node_limit = self.node_limit.and_then(|limit| limit.0);
         let referee = Referee {
             goal: self.goal,
@@ -90,7 +96,7 @@ impl Judge {
             default_limit: None,
             node_limit,
             memory,
-            stop: &STOP,
+            stop: stop_flag(),
         };
         let status = match &self.answers {
             Some(path) => {
@@ -103,7 +109,12 @@ impl Judge {
                 self.try_program(&instances, Referee { default_limit, ..referee })?
             }
         };
-        Ok(if STOP.load(Relaxed) { Status::Interrupted } else { status })
+        Ok(if stop_flag().load(Relaxed) { Status::Interrupted } else { status })
+    }
+
+    fn inputs(&self) -> Vec<&Path> {
+        let files = std::iter::once(&self.dataset).chain(&self.answers).map(PathBuf::as_path);
+        files.chain(self.program.iter().map(Path::new)).collect()
     }
 
     fn name(&self) -> &str {
@@ -152,7 +163,7 @@ impl Judge {
             if self.shrink {
                 let named = |id: &str| instances.iter().find(|instance| *instance.id == *id);
                 let rejected: Vec<_> = verdicts.first_rejected().filter_map(named).collect();
-                shrink::shrink_all(&program, &rejected, &self.output)?;
+                shrink::shrink_all(&program, &rejected, &self.output, &self.inputs())?;
             }
         }
         Ok(status)
@@ -164,9 +175,9 @@ impl Judge {
         if status != Status::Interrupted {
             if !self.no_report && self.shard.is_none() {
                 // Its text is about times, of which answers have none.
-                report::write(&self.output, super::report::draw)?;
+                report::write(&self.output, super::report::draw, referee.stop)?;
             }
-            print(scores::write(&self.output)?)?;
+            print(scores::write(&self.output, &self.inputs(), referee.stop)?)?;
             print(Verdicts::read(&self.output, self.name())?)?;
         }
         Ok(status)
@@ -193,7 +204,8 @@ impl Judge {
         let time_limit = self.answers.is_none().then_some(self.time_limit);
         let settings = Settings { repeats: self.repeats, node_limit, time_limit, memory };
         let jobs = plan::jobs(instances, &lineups);
-        let request = Request { jobs: &jobs, settings, shard: self.shard, outside: Some(worker) };
+        let (shard, inputs) = (self.shard, &self.inputs());
+        let request = Request { jobs: &jobs, settings, shard, outside: Some(worker), inputs };
         run_and_report(request, &self.output, with_report)
     }
 }

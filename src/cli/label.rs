@@ -4,16 +4,16 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
-use super::{Status, resumable, values};
+use super::{Status, signals, values};
 use crate::dataset::checkpoint::Checkpoint;
 use crate::dataset::label::input::{self, Form, Options};
 use crate::dataset::label::{Prover, parallel, summary};
 use crate::dataset::{self, Instance};
 use crate::format::checkpoint::{Header, Steps};
-use crate::format::output::NewFile;
 use crate::puzzles::cube::Metric;
 use crate::run::this_machine;
 use crate::search::Limits;
+use crate::store::file::NewFile;
 use crate::terminal::{counted, note, print};
 
 /// Proofs of cubes that are deeper than this take more than seconds.
@@ -54,7 +54,7 @@ pub struct Label {
 
 impl Label {
     pub fn execute(self, memory: u64) -> Result<Status> {
-        let file = NewFile::check(&self.output, self.force)?;
+        let file = NewFile::check(&self.output, self.force, &[&self.file, "/dev/stdin".as_ref()])?;
         let options = Options {
             form: self.input_format,
             column: self.column.as_deref(),
@@ -76,13 +76,12 @@ impl Label {
             on_all_threads: is_unlimited && input.instances.len() < rayon::current_num_threads(),
         };
         let header = Header::new(parallel::options(&input.instances, &prover), this_machine(None));
-        let checkpoint = Checkpoint::open(&self.output, &header, self.force, Steps::new())?;
-        resumable::run(&checkpoint, || {
-            parallel::label_all(&mut input.instances, &prover, &checkpoint)?;
-            let rows = input.instances.iter().enumerate();
-            file.write(|output| dataset::write_with_extras(output, rows, &input.extras))
+        let checkpoint = Checkpoint::open(file, &header, self.force, Steps::default())?;
+        signals::resumably(&checkpoint, |progress| {
+            parallel::label_all(&mut input.instances, &prover, progress)
         })?;
-        checkpoint.discard();
+        let rows = input.instances.iter().enumerate();
+        checkpoint.finish(|output| dataset::write_with_extras(output, rows, &input.extras))?;
         let written = counted(input.instances.len(), "instance");
         note(format_args!("Wrote {written} to {}", self.output.display()));
         print(summary(&input.instances, &input.scramble_lengths)).map(|()| Status::Done)

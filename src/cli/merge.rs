@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::Status;
 use super::generate::Generate;
+use super::signals::stop_flag;
 use crate::run;
 
 #[derive(Args)]
@@ -18,6 +19,9 @@ pub struct Merge {
     /// Leave a run's reports to a later `prunelab report`
     #[arg(long)]
     no_report: bool,
+    /// Replace the dataset if it exists, and discard another job's checkpoint
+    #[arg(long)]
+    force: bool,
 }
 
 impl Merge {
@@ -27,9 +31,10 @@ impl Merge {
                 !self.shards.iter().any(|shard| shard.is_dir()),
                 "the shards are both files and folders; merge a dataset's files, or a run's folders"
             );
-            return Generate::merge(&self.shards, self.output);
+            return Generate::merge(&self.shards, self.output, self.force);
         }
-        let ending = run::merge(&self.shards, &self.output)?;
+        ensure!(!self.force, "--force replaces a dataset, but never a run; choose an empty folder");
+        let ending = run::merge(&self.shards, &self.output, stop_flag())?;
         super::run::conclude(&ending, &self.output, !self.no_report)
     }
 }

@@ -4,10 +4,11 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Status;
+use super::signals::stop_flag;
 use crate::format::drawing::Drawing;
 use crate::format::run_files::PAGE;
 use crate::terminal::{note, print};
-use crate::{puzzles, report};
+use crate::{puzzles, report, run};
 
 #[derive(Args)]
 pub struct Report {
@@ -18,13 +19,14 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self) -> Result<Status> {
+        run::check_stored(&self.folder)?;
         write(&self.folder).map(|()| Status::Done)
     }
 }
 
 /// Writes a folder's reports, and prints their summary.
 pub fn write(folder: &Path) -> Result<()> {
-    print(report::write(folder, draw)?)?;
+    print(report::write(folder, draw, stop_flag())?)?;
     note(format_args!("The full report is {}", folder.join(PAGE).display()));
     Ok(())
 }

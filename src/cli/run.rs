@@ -1,5 +1,4 @@
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -7,6 +6,7 @@ use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
 
 use super::Status;
+use super::signals::stop_flag;
 use super::values::{self, NodeLimit};
 use crate::dataset;
 use crate::format::run_files;
@@ -81,29 +81,22 @@ impl Run {
         let settings =
             Settings { repeats: self.repeats, node_limit, time_limit: self.time_limit, memory };
         let jobs = plan::jobs(instances, &lineups);
-        let request = Request { jobs: &jobs, settings, shard: self.shard, outside: None };
+        let (shard, inputs) = (self.shard, &[self.dataset.as_path()]);
+        let request = Request { jobs: &jobs, settings, shard, outside: None, inputs };
         run_and_report(request, &self.output, !self.no_report)
     }
 }
 
-/// A flag that Ctrl-C and SIGTERM set. A second signal ends the program at once.
-pub static STOP: AtomicBool = AtomicBool::new(false);
-
-/// Starts or continues a run, until it is finished or [`STOP`] is set.
+/// Starts or continues a run, until it is finished or a signal stops it.
 pub fn run_and_report(request: Request, folder: &Path, with_report: bool) -> Result<Status> {
-    ctrlc::set_handler(|| {
-        if STOP.swap(true, Relaxed) {
-            std::process::exit(Status::Interrupted as i32);
-        }
-    })?;
-    conclude(&run::execute(request, folder, &STOP)?, folder, with_report)
+    conclude(&run::execute(request, folder, stop_flag())?, folder, with_report)
 }
 
 /// Writes the reports that are due, says how the run ended, and gives its exit status.
 pub fn conclude(ending: &Ending, folder: &Path, with_report: bool) -> Result<Status> {
     let (solves, name) = (counted(ending.solves, "solve"), folder.display());
-    if ending.counts.solves < ending.solves {
-        let done = HumanCount(ending.counts.solves);
+    if ending.done < ending.solves {
+        let done = HumanCount(ending.done);
         note(format_args!(
             "Stopped after {done} of {solves}. The same command continues in {name}"
         ));
@@ -117,7 +110,7 @@ pub fn conclude(ending: &Ending, folder: &Path, with_report: bool) -> Result<Sta
         true => note(format_args!("The run in {name} is already finished, with {solves}.")),
         false => note(format_args!("Wrote {solves} to {name}")),
     }
-    let run::Counts { failed_checks, rejected, .. } = ending.counts;
+    let run::Faults { failed_checks, rejected } = ending.faults;
     if failed_checks > 0 {
         note(format_args!(
             "error: {} of sound rule sets failed a check. Test the labels with `prunelab verify`.",

@@ -1,4 +1,4 @@
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use clap::Subcommand;
 
@@ -33,7 +33,12 @@ impl Tables {
     pub fn execute(self, memory: u64) -> Result<Status> {
         match self {
             Self::Build { metric } => {
+                let folder = cache_folder()?;
+                let cannot_keep = || format!("cannot keep tables in {}", folder.display());
+                std::fs::create_dir_all(&folder).with_context(cannot_keep)?;
                 tables::set_up_all(metric, memory);
+                let is_kept = |table: &TableSetUp| cache::holds(&folder, &table.name, table.bytes);
+                ensure!(tables::in_use(metric).iter().all(is_kept), cannot_keep());
                 let row = |TableSetUp { name, bytes, seconds, source }| {
                     let source = if source == TableSource::Built { "built" } else { "cached" };
                     vec![
@@ -72,8 +77,12 @@ impl Tables {
     }
 }
 
+fn cache_folder() -> Result<std::path::PathBuf> {
+    cache::folder().context("there is no cache folder; set PRUNELAB_CACHE")
+}
+
 fn cached_files(metric: Option<Metric>) -> Result<Vec<cache::CachedFile>> {
-    let folder = cache::folder().context("there is no cache folder; set PRUNELAB_CACHE")?;
+    let folder = cache_folder()?;
     note(format_args!("Cache: {}", folder.display()));
     let prefix = format!("cube-{}", metric.map_or("", Metric::label));
     cache::own_files(&folder, &prefix).with_context(|| format!("cannot read {}", folder.display()))

@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use clap::builder::PossibleValuesParser;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::puzzles::PUZZLES;
 use crate::puzzles::cube::tables::SMALLEST_BUDGET;
+use crate::search::memory;
 
 pub fn puzzle_names() -> PossibleValuesParser {
     let mut names = PUZZLES.map(|puzzle| puzzle.name()).to_vec();
@@ -36,11 +36,8 @@ pub fn memory(text: &str) -> Result<u64> {
         if size.ends_with(char::is_alphabetic) { format!("{size}ib") } else { size.to_owned() };
     let ByteSize(bytes) = binary.parse().ok().context("expected a size such as 512M or 2G")?;
     ensure!(bytes >= SMALLEST_BUDGET, "the smallest tables need {}M", SMALLEST_BUDGET >> 20);
-    let system = System::new_with_specifics(
-        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
-    );
-    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    ensure!(bytes <= total, "this machine has only {} of memory", ByteSize(total));
+    let (most, owner) = memory::limit();
+    ensure!(bytes <= most, "{owner} {} of memory", ByteSize(most));
     Ok(bytes)
 }
 

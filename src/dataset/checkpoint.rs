@@ -5,171 +5,164 @@
 //! which shard made a step.
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::format::checkpoint::{END, Header, Reader, Steps};
-use crate::format::lock::open_locked;
-use crate::format::output::{self, cannot_write};
+use crate::format::checkpoint::{END, Extent, Header, Seal, Steps};
 use crate::format::shard::Shard;
+use crate::store::file::{Fill, NewFile};
+use crate::store::{Journal, Stretch, go_on_unless, open_locked};
 use crate::terminal::{counted, note};
 
-/// One thread's steps that are not yet on disk, on a cache line of their own.
+/// The steps that are done. The default remembers nothing.
 #[derive(Default)]
-#[repr(align(128))]
-struct Pending(Mutex<(Vec<u8>, u64)>);
-
-struct Log {
-    file: File,
-    bytes: u64,
-    steps: u64,
+pub struct Progress {
+    recalled: Steps,
+    journal: Option<(Journal<1>, Seal)>,
+    has_failed: AtomicBool,
 }
 
-/// The default remembers nothing.
-#[derive(Default)]
+impl Progress {
+    /// The result of `work`, which is skipped if this stage and key have been done before.
+    /// `store` turns the result into what the file keeps. `load` turns that back and checks it,
+    /// and is told whether a checksum vouches for it.
+    pub fn recall_or<T, Stored: Serialize + DeserializeOwned>(
+        &self,
+        step: (&str, u64),
+        work: impl FnOnce() -> T,
+        store: impl FnOnce(&T) -> Stored,
+        load: impl FnOnce(Stored, bool) -> Result<T>,
+    ) -> Result<T> {
+        go_on_unless(&self.has_failed)?;
+        self.recalled.get(step, load).unwrap_or_else(|| {
+            let result = work();
+            if let Some((journal, seal)) = &self.journal {
+                journal.add(None, |[line]| seal.write(step, store(&result), line));
+            }
+            Ok(result)
+        })
+    }
+}
+
+/// A job's progress, in a file beside its output. The file is also the lock on that output.
 pub struct Checkpoint {
-    recalled: Steps,
+    output: NewFile,
     path: PathBuf,
-    pending: Vec<Pending>,
-    log: Option<Mutex<Log>>,
-    failure: OnceLock<String>,
+    progress: Progress,
 }
 
 impl Checkpoint {
-    /// Opens the checkpoint beside `output`, or starts one. One of another job is refused, or
-    /// with `force` discarded. `recalled` are steps from elsewhere.
-    pub fn open(output: &Path, header: &Header, force: bool, mut recalled: Steps) -> Result<Self> {
-        let mut path = output.as_os_str().to_owned();
-        path.push(".checkpoint");
-        let path = PathBuf::from(path);
-        let file = open_locked(&path, output)?;
-        output::remove_leftovers(output::folder_of(output), &output::temporary_prefix(output));
-
-        let mut reader = Reader::new(&path, &file);
-        let differences = reader.header()?.map(|stored| {
+    /// One of another job is refused, or with `force` discarded. `recalled` are steps of shards.
+    pub fn open(
+        output: NewFile,
+        header: &Header,
+        force: bool,
+        mut recalled: Steps,
+    ) -> Result<Self> {
+        let path = output.companion(".checkpoint")?;
+        let file = open_locked(&path, output.path())?;
+        let is_own = |stored: &Header, has_steps: bool| {
             let mut lines = stored.differences(header);
-            let [was, is] = [&stored, header].map(|own| own.machine.shard.unwrap_or(Shard::WHOLE));
+            let [was, is] = [stored, header].map(|own| own.machine.shard.unwrap_or(Shard::WHOLE));
             lines.extend((was != is).then(|| format!("the shard: {was}, not {is}")));
-            lines
-        });
-        let (bytes, steps) = match differences {
-            Some(lines) if lines.is_empty() => {
-                let read = reader.steps(&mut recalled);
-                read.with_context(|| format!("remove {} to start again", path.display()))?;
-                (reader.bytes, reader.lines - 1)
-            }
-            Some(lines) if !force && file.metadata()?.len() > reader.bytes => bail!(
+            ensure!(
+                lines.is_empty() || force || !has_steps,
                 "{} holds an interrupted job that differs in\n  {}\n\
                  Choose another name, or add --force to discard it.",
                 path.display(),
                 lines.join("\n  ")
-            ),
-            _ => (0, 0),
+            );
+            Ok(lines.is_empty())
         };
-        let mut log = Log { file, bytes, steps };
-        log.file.set_len(bytes).with_context(|| cannot_write(&path))?;
-        if bytes == 0 {
-            let line = serde_json::to_string(header)? + "\n";
-            log.append(line.as_bytes(), 0).with_context(|| cannot_write(&path))?;
-        } else if steps > 0 {
-            note(format_args!("Resuming with {} from {}", counted(steps, "step"), path.display()));
+        let line = serde_json::to_string(header)? + "\n";
+        let (mut seal, mut kept) = (Seal::of(line.as_bytes()), (Vec::new(), 0));
+        if let Some(extent @ Extent { steps: 1.., .. }) = recalled.add(&path, &file, is_own)? {
+            let steps = counted(extent.steps, "step");
+            note(format_args!("Resuming with {steps} from {}", path.display()));
+            let stretch =
+                Stretch { numbers: 0..0, bytes: std::array::from_fn(|_| 0..extent.bytes) };
+            (seal, kept) = (extent.seal, (vec![stretch], extent.steps));
         }
-        let pending = (0..rayon::current_num_threads()).map(|_| Pending::default()).collect();
-        Ok(Self { recalled, path, pending, log: Some(Mutex::new(log)), failure: OnceLock::new() })
+        let journal = Some((Journal::open([(path.clone(), file)], [&line], kept)?, seal));
+        let progress = Progress { recalled: recalled.sorted(), journal, ..Progress::default() };
+        Ok(Self { output, path, progress })
     }
 
-    /// The result of `work`, which is skipped if this stage and key have been done before.
-    /// `store` and `load` turn the result into what the file keeps, and back.
-    pub fn recall_or<T, Stored: Serialize + DeserializeOwned>(
+    fn journal(&self) -> &(Journal<1>, Seal) {
+        self.progress.journal.as_ref().expect("an opened checkpoint")
+    }
+
+    /// Runs `work`, and calls `on_flush` whenever its steps so far are on disk.
+    pub fn keep<T>(
         &self,
-        (stage, key): (&str, u64),
-        work: impl FnOnce() -> T,
-        store: impl FnOnce(&T) -> Stored,
-        load: impl FnOnce(Stored) -> Result<T>,
+        work: impl FnOnce(&Progress) -> Result<T>,
+        on_flush: impl Fn() + Sync,
     ) -> Result<T> {
-        if let Some(failure) = self.failure.get() {
-            bail!(std::io::Error::other(failure.clone()));
-        }
-        if let Some(value) = self.recalled.get(stage).and_then(|steps| steps.get(&key)) {
-            let loaded = serde_json::from_str(value.get()).map_err(Into::into).and_then(load);
-            return loaded.with_context(|| format!("the stored step {key} of {stage} is damaged"));
-        }
-        let result = work();
-        if let Some(pending) = self.pending.get(rayon::current_thread_index().unwrap_or(0)) {
-            let (text, steps) = &mut *pending.0.lock().expect("no panic under this lock");
-            serde_json::to_writer(&mut *text, &(stage, key, store(&result)))?;
-            text.push(b'\n');
-            *steps += 1;
-        }
-        Ok(result)
+        let give_up = || self.progress.has_failed.store(true, Relaxed);
+        let tick = |_| {
+            on_flush();
+            Ok(())
+        };
+        self.journal().0.keep(|| work(&self.progress), tick, give_up)
     }
 
-    fn log(&self) -> MutexGuard<'_, Log> {
-        self.log.as_ref().expect("an opened checkpoint").lock().expect("no panic under this lock")
+    /// Writes the output, after which the steps are not needed.
+    pub fn finish(self, fill: impl Fill) -> Result<()> {
+        self.output.write(fill).inspect(|()| self.discard())
     }
 
-    /// Puts the steps so far on disk. If that fails, so does every later step.
-    pub fn flush(&self) -> Result<()> {
-        let mut log = self.log();
-        for pending in &self.pending {
-            let (text, steps) =
-                std::mem::take(&mut *pending.0.lock().expect("no panic under this lock"));
-            let written = log.append(&text, steps).with_context(|| cannot_write(&self.path));
-            written.inspect_err(|error| drop(self.failure.set(format!("{error:#}"))))?;
-        }
-        Ok(())
-    }
-
-    /// Makes the file a finished shard of the name `output`.
-    pub fn keep_as_shard(&self, output: &Path) -> Result<()> {
-        self.flush()?;
-        let mut log = self.log();
-        let end = serde_json::to_string(&(END, log.steps, ()))? + "\n";
-        let written = log.append(end.as_bytes(), 0).and_then(|()| log.file.sync_data());
-        written.and_then(|()| fs::rename(&self.path, output)).with_context(|| cannot_write(output))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.log().steps == 0
+    /// Makes the steps themselves the output.
+    pub fn finish_as_shard(self) -> Result<()> {
+        let (journal, seal) = self.journal();
+        let end = (END, journal.entries());
+        journal.add(None, |[line]| seal.write(end, (), line));
+        self.keep(|_| Ok(()), || {})?;
+        journal.sync().and_then(|()| self.output.take(&self.path))
     }
 
     pub fn discard(&self) {
         let _ = fs::remove_file(&self.path);
     }
+
+    /// Removes the file if it holds no work, and says whether it did.
+    pub fn discard_if_empty(&self) -> bool {
+        (self.journal().0.entries() == 0).then(|| self.discard()).is_some()
+    }
 }
 
-impl Log {
-    /// All of the text or, if the disk is full, none.
-    fn append(&mut self, text: &[u8], steps: u64) -> std::io::Result<()> {
-        self.file.write_all(text).inspect_err(|_| drop(self.file.set_len(self.bytes)))?;
-        (self.bytes, self.steps) = (self.bytes + text.len() as u64, self.steps + steps);
-        Ok(())
+impl Drop for Checkpoint {
+    fn drop(&mut self) {
+        self.discard_if_empty();
     }
 }
 
 /// The steps of all shards of one job, with each shard's header, in the shards' order.
 pub fn read_shards(paths: &[PathBuf]) -> Result<(Vec<Header>, Steps)> {
-    let (mut headers, mut shards, mut steps) = (Vec::<Header>::new(), Vec::new(), Steps::new());
+    let (mut headers, mut steps) = (Vec::<Header>::new(), Steps::default());
+    let mut shards: Vec<(&Path, Shard)> = Vec::new();
     for path in paths {
         let name = path.display();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-        let mut reader = Reader::new(path, &file);
-        let incomplete = || format!("{name} is unfinished or cut off; generate that shard again");
-        let header = reader.header()?.with_context(incomplete)?;
-        let lines = header.differences(headers.first().unwrap_or(&header));
-        ensure!(
-            lines.is_empty(),
-            "{name} does not belong with {}. It differs in\n  {}",
-            paths[0].display(),
-            lines.join("\n  ")
-        );
-        ensure!(reader.steps(&mut steps)?, incomplete());
-        shards.push((path.as_path(), header.machine.shard.with_context(incomplete)?));
+        let belongs = |header: &Header, _| {
+            let lines = header.differences(headers.first().unwrap_or(header));
+            ensure!(
+                lines.is_empty(),
+                "{name} does not belong with {}. It differs in\n  {}",
+                paths[0].display(),
+                lines.join("\n  ")
+            );
+            Ok(true)
+        };
+        let whole = steps.add(path, &file, belongs)?.filter(|extent| extent.is_ended);
+        let (shard, header) = (whole.and_then(|own| Some((own.header.machine.shard?, own.header))))
+            .with_context(|| {
+                format!("{name} is unfinished or cut off; generate that shard again with --force")
+            })?;
+        shards.push((path, shard));
         headers.push(header);
     }
     Shard::check_complete(&shards)?;

@@ -7,15 +7,16 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::Instance;
-use super::checkpoint::Checkpoint;
+use super::checkpoint::Progress;
+use super::{Instance, verify};
 use crate::format::checkpoint::StoredClaim;
+use crate::format::manifest::SEARCH_SIGNATURE;
 use crate::format::shard::Shard;
-use crate::puzzles::{Candidate, Generator, Miss};
-use crate::search::Query;
-use crate::terminal::{bar_with_template, counted, progress_bar, warn};
+use crate::puzzles::{Candidate, Generator, Miss, Puzzle, State};
+use crate::search::{DEFAULT_MEMORY, Query};
+use crate::terminal::{bar_with_template, counted, warn};
 
 /// A request is given up after this many attempts in a row that bring nothing new,
 const PATIENCE: u64 = 3000;
@@ -27,13 +28,27 @@ pub const MAX_INSTANCES: u64 = 5_000_000;
 
 /// The first `count` different candidates, or all of them where fewer exist.
 pub fn distinct(generator: &dyn Generator, count: u64) -> Result<Vec<Candidate>> {
-    Supply { generator, checkpoint: &Checkpoint::default() }.distinct(count)
+    Supply { generator, progress: &Progress::default(), memory: DEFAULT_MEMORY, ranking: None }
+        .distinct(count)
 }
 
 /// A generator whose attempts are kept in a checkpoint.
 pub struct Supply<'a> {
     pub generator: &'a dyn Generator,
-    pub checkpoint: &'a Checkpoint,
+    pub progress: &'a Progress,
+    pub memory: u64,
+    /// Keeps only so many candidates: those that cost this search the most nodes, the hardest first.
+    pub ranking: Option<(u64, Query<'a>)>,
+}
+
+/// The error of a request that has lost patience. Trying again would end the same way.
+#[derive(Debug)]
+pub struct TooFew(String);
+
+impl std::fmt::Display for TooFew {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
 }
 
 /// An attempt as a checkpoint keeps it.
@@ -50,31 +65,30 @@ impl Supply<'_> {
     /// The first `count` different candidates, or all of them where fewer exist.
     pub fn distinct(&self, count: u64) -> Result<Vec<Candidate>> {
         let count = self.available(count);
-        let found = self.gather(Shard::WHOLE, |_, _| count)?;
+        let (found, kept) = self.gather(Shard::WHOLE, |_, _| count)?;
         let (name, advice) = (self.generator.id_prefix(), self.generator.advice());
         ensure!(
-            found.len() as u64 == count,
-            "found only {} of {count} for {name}: {advice}",
-            found.len()
+            found == count,
+            TooFew(format!("found only {found} of {count} for {name}: {advice}"))
         );
-        Ok(found)
+        Ok(kept)
     }
 
     /// Makes the attempts of one shard: every N-th, until it has its share of `count`. How far the
     /// whole job goes depends on all shards' luck, so it adds a standard deviation of its own. The
     /// merge makes whichever attempts are still missing, and decides whether there are enough.
-    pub fn share(&self, count: u64, shard: Shard) -> Result<Vec<Candidate>> {
+    pub fn share(&self, count: u64, shard: Shard) -> Result<()> {
         let share = self.available(count).div_ceil(shard.count.into());
         let wanted = |found: u64, attempts: u64| {
             let miss_rate = (attempts - found) as f64 / attempts.max(1) as f64;
             share + (share as f64 * miss_rate).sqrt() as u64
         };
-        let found = self.gather(shard, wanted)?;
-        if (found.len() as u64) < share && self.generator.population().is_none() {
+        let (found, _) = self.gather(shard, wanted)?;
+        if found < share && self.generator.population().is_none() {
             let (name, advice) = (self.generator.id_prefix(), self.generator.advice());
-            warn(format!("found only {} of {share} for {name}: {advice}", found.len()));
+            warn(format!("found only {found} of {share} for {name}: {advice}"));
         }
-        Ok(found)
+        Ok(())
     }
 
     fn available(&self, count: u64) -> u64 {
@@ -87,30 +101,37 @@ impl Supply<'_> {
     }
 
     /// Different candidates from a shard's indices, until it loses patience or has as many as are
-    /// `wanted` after so many finds and attempts.
-    fn gather(&self, shard: Shard, wanted: impl Fn(u64, u64) -> u64) -> Result<Vec<Candidate>> {
+    /// `wanted` after so many finds and attempts. Returns their number, and those that are kept.
+    fn gather(
+        &self,
+        shard: Shard,
+        wanted: impl Fn(u64, u64) -> u64,
+    ) -> Result<(u64, Vec<Candidate>)> {
         let (name, mut count) = (self.generator.id_prefix(), wanted(0, 0));
         self.generator.prepare();
         let template = "{msg} [{wide_bar}] {human_pos}/{human_len} {elapsed}, about {eta} left";
         let bar = bar_with_template(template, format!("generating {name}"), count);
-        let (mut found, mut identities) = (Vec::new(), HashSet::new());
-        let (mut next, mut misses, mut wasted_nodes) = (0, 0, 0);
-        while (found.len() as u64) < count {
+        // Hashes of 96 bits take a fifth of the room, and two positions share one once in 10^15 jobs.
+        let mut identities = HashSet::<[u8; 12]>::with_capacity(count as usize);
+        let (mut found, mut kept, mut nodes) = (0, Vec::new(), Vec::new());
+        let (mut next, mut misses, mut wasted_nodes, mut is_over) = (0, 0, 0, count == 0);
+        while !is_over {
             // Batches start small, so that a hopeless request ends soon, and shrink toward the end.
             let threads = rayon::current_num_threads() as u64;
-            let batch =
-                (count - found.len() as u64).min(next).clamp(threads, LARGEST_BATCH.max(threads));
+            let batch = (count - found).min(next).clamp(threads, LARGEST_BATCH.max(threads));
             let attempt = |nth: usize| {
                 let attempt = self.attempt(&name, shard.item(nth as u64));
                 attempt.inspect(|attempt| bar.inc(attempt.is_ok().into()))
             };
             let nths = (next as usize..(next + batch) as usize).into_par_iter().with_max_len(1);
-            let attempts: Vec<_> = nths.map(attempt).collect();
+            let mut attempts = Vec::new();
+            nths.map(attempt).collect_into_vec(&mut attempts);
             for attempt in attempts {
+                let hash = |state: &State| xxh3_128(&state.0).to_le_bytes().as_chunks().0[0];
                 match attempt? {
-                    Ok(candidate) if identities.insert(candidate.identity) => {
-                        found.push(candidate);
-                        (misses, wasted_nodes) = (0, 0);
+                    Ok(candidate) if identities.insert(hash(&candidate.identity)) => {
+                        kept.push(candidate);
+                        (found, misses, wasted_nodes) = (found + 1, 0, 0);
                     }
                     Ok(_) => misses += 1,
                     Err(Miss { nodes }) => {
@@ -118,18 +139,26 @@ impl Supply<'_> {
                     }
                 }
                 next += 1;
-                count = wanted(found.len() as u64, next);
-                if found.len() as u64 >= count
+                count = wanted(found, next);
+                is_over = found >= count
                     || misses == PATIENCE
-                    || wasted_nodes >= NODE_PATIENCE * if found.is_empty() { 1 } else { 10 }
-                {
-                    return Ok(found);
+                    || wasted_nodes >= NODE_PATIENCE * if found == 0 { 1 } else { 10 };
+                if is_over {
+                    break;
+                }
+            }
+            if let Some((hardest, query)) = &self.ranking {
+                self.rank(&kept, &mut nodes, query)?;
+                if is_over || kept.len() as u64 > 2 * hardest {
+                    let mut ranked = Vec::from_iter(nodes.into_iter().zip(kept));
+                    ranked.sort_by_key(|&(nodes, _)| Reverse(nodes));
+                    (nodes, kept) = ranked.into_iter().take(*hardest as usize).unzip();
                 }
             }
             bar.set_length(count);
-            bar.set_position(found.len() as u64);
+            bar.set_position(found);
         }
-        Ok(found)
+        Ok((found, kept))
     }
 
     fn attempt(&self, stage: &str, index: u64) -> Result<Result<Candidate, Miss>> {
@@ -144,41 +173,43 @@ impl Supply<'_> {
             ),
             Err(Miss { nodes }) => StoredAttempt::Miss(*nodes),
         };
-        let load = |stored| match stored {
+        let load = |stored, is_sealed| match stored {
             StoredAttempt::Found(state, limit, StoredClaim(claim), solution, identity) => {
                 let (state, solution) =
                     (puzzle.parse_state(&state)?, puzzle.parse_moves(&solution)?);
                 let identity = identity.map_or(Ok(state), |text| puzzle.parse_state(&text))?;
-                puzzle.check_limit(limit)?;
-                Ok(Ok(Candidate { state, limit, claim, solution, identity }))
+                let candidate = Candidate { state, limit, claim, solution, identity };
+                ensure!(
+                    self.generator.could_make(index, &candidate),
+                    "this job makes no such instance"
+                );
+                let instance = named(String::new(), puzzle, candidate.clone());
+                verify::check_stored(&instance, self.memory, is_sealed).map(|()| Ok(candidate))
             }
             StoredAttempt::Miss(nodes) => Ok(Err(Miss { nodes })),
         };
-        self.checkpoint.recall_or((stage, index), || self.generator.candidate(index), store, load)
+        self.progress.recall_or((stage, index), || self.generator.candidate(index), store, load)
     }
 
-    /// The `count` candidates that cost `query` the most nodes, the hardest first.
-    pub fn hardest(
-        &self,
-        pool: Vec<Candidate>,
-        count: u64,
-        query: &Query,
-    ) -> Result<Vec<Candidate>> {
-        let stage = format!("ranking {}", self.generator.id_prefix());
-        let bar = progress_bar(stage.clone(), pool.len() as u64);
-        let rank = |candidate: Candidate| {
+    /// Adds the nodes of the candidates that have none yet.
+    fn rank(&self, candidates: &[Candidate], nodes: &mut Vec<u64>, query: &Query) -> Result<()> {
+        // Another program may count other nodes, and its counts must not mix with these.
+        let stage = format!("ranking {} {SEARCH_SIGNATURE:.8}", self.generator.id_prefix());
+        let count = |candidate: &Candidate| {
             let query = Query { limit: candidate.limit, ..*query };
             let solve = || self.generator.puzzle().solve(&candidate.state, &query).tally.nodes;
             let step = (stage.as_str(), xxh3_64(&candidate.state.0));
-            let nodes = self.checkpoint.recall_or(step, solve, |&nodes| nodes, Ok)?;
-            bar.inc(1);
-            Ok((Reverse(nodes), candidate))
+            self.progress.recall_or(step, solve, |&nodes| nodes, |nodes, _| Ok(nodes))
         };
-        let mut ranked: Vec<_> =
-            pool.into_par_iter().with_max_len(1).map(rank).collect::<Result<_>>()?;
-        ranked.sort_by_key(|(nodes, _)| *nodes);
-        Ok(ranked.into_iter().take(count as usize).map(|(_, candidate)| candidate).collect())
+        let new = candidates[nodes.len()..].par_iter().with_max_len(1);
+        nodes.extend(new.map(count).collect::<Result<Vec<_>>>()?);
+        Ok(())
     }
+}
+
+fn named(id: String, puzzle: &'static dyn Puzzle, candidate: Candidate) -> Instance {
+    let Candidate { state, limit, claim, solution, .. } = candidate;
+    Instance { id: id.into(), puzzle, state, limit, claim, solution: solution.into(), line: 0 }
 }
 
 /// Names the candidates in order.
@@ -187,15 +218,9 @@ pub fn instances(
     candidates: Vec<Candidate>,
 ) -> impl Iterator<Item = Instance> + use<> {
     let (prefix, puzzle) = (generator.id_prefix(), generator.puzzle());
-    candidates.into_iter().zip(1..).map(move |(candidate, number): (_, u64)| Instance {
-        id: format!("{prefix}-{number:04}").into(),
-        puzzle,
-        state: candidate.state,
-        limit: candidate.limit,
-        claim: candidate.claim,
-        solution: candidate.solution.into(),
-        line: 0,
-    })
+    let numbered = candidates.into_iter().zip(1_u64..);
+    numbered
+        .map(move |(candidate, number)| named(format!("{prefix}-{number:04}"), puzzle, candidate))
 }
 
 /// The share of the candidates that have each of the generator's traits, as text.

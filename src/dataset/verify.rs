@@ -8,21 +8,41 @@ use crate::puzzles::Replay;
 use crate::search::{Move, Query};
 use crate::terminal::{counted, progress_bar};
 
+const NODES_FOR_A_STORED_LABEL: u64 = 20_000_000;
+
 /// The instances whose label is false, in order, each with the reason.
 pub fn false_labels(instances: &[Instance], memory: u64) -> Vec<(&Instance, String)> {
     let bar = progress_bar("verifying".to_owned(), instances.len() as u64);
     let faults = instances.par_iter().with_max_len(1).filter_map(|instance| {
-        let fault = check(instance, memory).err();
+        let fault = check(instance, memory, None).err();
         bar.inc(1);
         Some((instance, fault?))
     });
     faults.collect()
 }
 
-fn check(instance: &Instance, memory: u64) -> Result<(), String> {
+/// Checks a label that an earlier process stored. Without a checksum it is proven again, as far
+/// as that takes seconds: a false one nearly always has a much shorter solution.
+pub fn check_stored(instance: &Instance, memory: u64, is_sealed: bool) -> anyhow::Result<()> {
+    let Instance { claim, solution, limit, .. } = instance;
+    let fits = match *claim {
+        Claim::Exact(depth) if limit.is_some_and(|limit| depth > limit) => false,
+        Claim::Unsolvable => limit.is_some(),
+        _ => claim.depth().unwrap_or(0) as usize == solution.len(),
+    };
+    match (fits, is_sealed) {
+        (false, _) => Err("it does not fit its solution or limit".to_owned()),
+        (_, true) => check_solution(instance),
+        (_, false) => check(instance, memory, Some(NODES_FOR_A_STORED_LABEL)),
+    }
+    .map_err(|reason| anyhow::anyhow!("its label is false: {reason}"))
+}
+
+fn check(instance: &Instance, memory: u64, node_limit: Option<u64>) -> Result<(), String> {
     let Instance { puzzle, state, limit, claim, solution, .. } = instance;
     let solution_within = |moves: u32| -> Option<Vec<Move>> {
-        let query = Query { memory, ..puzzle.shortest_query(Some(moves)) };
+        let mut query = Query { memory, ..puzzle.shortest_query(Some(moves)) };
+        query.limits.nodes = node_limit;
         puzzle.solve(state, &query).outcome.solution().map(<[Move]>::to_vec)
     };
     let refute = |moves: u32| match solution_within(moves) {

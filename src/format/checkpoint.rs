@@ -1,27 +1,31 @@
 //! The file in which `generate` and `label` keep their finished steps, and a shard of `generate`.
 //!
-//! It is JSON Lines: a [`Header`], then `[stage, key, value]` for each step, in any order. A shard
-//! ends with `["end", number of steps, null]`.
+//! It is JSON Lines: a [`Header`], then `[stage, key, value, checksum]` for each step, in any
+//! order. A shard ends with `["end", number of steps, null, checksum]`. The checksum covers the
+//! header too. Version 1 has none.
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::dataset::Claim;
-use super::manifest::{Machine, SEARCH_SIGNATURE};
+use super::manifest::{Machine, SEARCH_SIGNATURE, rounded};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 pub const END: &str = "end";
 /// How every header starts.
 const OPENING: &str = r#"{"prunelab_checkpoint":"#;
 /// No line of ours comes near this.
-const LONGEST_LINE: u64 = 1 << 22;
+const LONGEST_LINE: u16 = u16::MAX;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
@@ -29,7 +33,7 @@ pub struct Header {
     format_version: u32,
     program_version: String,
     search_signature: String,
-    /// All that decides the output, by name.
+    /// All that decides the output, by name. The program does not: a seed keeps its bytes.
     pub options: Map<String, Value>,
     pub machine: Machine,
 }
@@ -41,90 +45,157 @@ impl Header {
         Self { format_version: FORMAT_VERSION, program_version, search_signature, options, machine }
     }
 
-    /// How it differs from `other` in what decides the output, the shard aside: a line each.
+    /// How its options differ from those of `other`: a line each.
     pub fn differences(&self, other: &Self) -> Vec<String> {
-        let aspects = |header: &Self| {
-            let mut aspects = header.options.clone();
-            aspects.insert("program version".into(), header.program_version.clone().into());
-            aspects.insert("search behavior".into(), header.search_signature.clone().into());
-            aspects
-        };
         let text = |value: Option<&Value>| match value {
-            None | Some(Value::Null) => "none".to_owned(),
+            None | Some(Value::Null | Value::Bool(false)) => "none".to_owned(),
             Some(Value::String(text)) => text.clone(),
+            Some(value) if value.is_f64() => value.as_f64().map_or(0.0, rounded).to_string(),
             Some(value) => value.to_string(),
         };
-        let (own, others) = (aspects(self), aspects(other));
-        let line = |(name, value): (&String, &Value)| {
-            let (own, other) = (text(Some(value)), text(others.get(name)));
+        let added = other.options.keys().filter(|name| !self.options.contains_key(*name));
+        let line = |name: &String| {
+            let (own, other) = (text(self.options.get(name)), text(other.options.get(name)));
             (own != other).then(|| format!("the {}: {own}, not {other}", name.replace('_', "-")))
         };
-        own.iter().filter_map(line).collect()
+        self.options.keys().chain(added).filter_map(line).collect()
     }
 }
 
-/// Values by stage and key, still as JSON.
-pub type Steps = HashMap<String, HashMap<u64, Box<RawValue>>>;
+/// Ties steps to their file's header, and shows an edit of either.
+#[derive(Clone, Copy)]
+pub struct Seal(u64);
 
-/// A checkpoint up to its last line end.
-pub struct Reader<'a> {
-    path: &'a Path,
-    input: BufReader<&'a File>,
-    line: Vec<u8>,
-    /// Of the whole lines so far.
-    pub lines: u64,
+impl Seal {
+    pub fn of(header_line: &[u8]) -> Self {
+        Self(xxh3_64(header_line))
+    }
+
+    fn checksum(self, stage: &str, key: u64, value: &RawValue) -> String {
+        let seed = xxh3_64_with_seed(stage.as_bytes(), self.0) ^ key;
+        format!("{:016x}", xxh3_64_with_seed(value.get().as_bytes(), seed))
+    }
+
+    pub fn write(self, (stage, key): (&str, u64), value: impl Serialize, line: &mut Vec<u8>) {
+        let value = serde_json::value::to_raw_value(&value).expect("plain data");
+        let step = (stage, key, &value, self.checksum(stage, key, &value));
+        serde_json::to_writer(&mut *line, &step).expect("plain data");
+        let _ = writeln!(line);
+    }
+}
+
+#[derive(Deserialize)]
+struct Step<'a>(&'a str, u64, #[serde(borrow)] &'a RawValue, #[serde(default)] Option<&'a str>);
+
+/// A file up to its last whole step.
+pub struct Extent {
+    pub header: Header,
+    pub seal: Seal,
     pub bytes: u64,
+    pub steps: u64,
+    /// Whether the end of a whole shard follows.
+    pub is_ended: bool,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(path: &'a Path, file: &'a File) -> Self {
-        Self { path, input: BufReader::new(file), line: Vec::new(), lines: 0, bytes: 0 }
-    }
+#[derive(Clone, Copy)]
+struct Place {
+    key: u64,
+    offset: u64,
+    line: u32,
+    length: u16,
+    file: u16,
+}
 
-    fn advance(&mut self) -> Result<bool> {
-        self.line.clear();
-        let read = (&mut self.input).take(LONGEST_LINE).read_until(b'\n', &mut self.line);
-        read.with_context(|| format!("cannot read {}", self.path.display()))?;
-        let is_whole = self.line.ends_with(b"\n");
-        if is_whole {
-            (self.lines, self.bytes) = (self.lines + 1, self.bytes + self.line.len() as u64);
-        }
-        Ok(is_whole)
-    }
+/// Where the steps of some files lie. They stay on disk, since there may be millions.
+#[derive(Default)]
+pub struct Steps {
+    files: Vec<(PathBuf, File)>,
+    by_stage: HashMap<String, Vec<Place>>,
+}
 
-    fn damaged(&self) -> String {
-        format!("{}, line {} is damaged", self.path.display(), self.lines)
-    }
-
-    /// `None` if the file ends within it.
-    pub fn header(&mut self) -> Result<Option<Header>> {
-        let (is_whole, name) = (self.advance()?, self.path.display());
+impl Steps {
+    /// Adds a file's steps, if `is_wanted` agrees to its header. `None` if it ends within that.
+    pub fn add(
+        &mut self,
+        path: &Path,
+        file: &File,
+        is_wanted: impl FnOnce(&Header, bool) -> Result<bool>,
+    ) -> Result<Option<Extent>> {
+        let (name, mut input, mut line) = (path.display(), BufReader::new(file), Vec::new());
+        let mut advance = |line: &mut Vec<u8>| {
+            line.clear();
+            let read = (&mut input).take(LONGEST_LINE.into()).read_until(b'\n', line);
+            read.map(|_| line.ends_with(b"\n")).with_context(|| format!("cannot read {name}"))
+        };
+        let is_whole = advance(&mut line)?;
         ensure!(
-            self.line.iter().zip(OPENING.bytes()).all(|(&found, wanted)| found == wanted),
+            line.iter().zip(OPENING.bytes()).all(|(&found, wanted)| found == wanted),
             "{name} is neither a checkpoint nor a shard from `generate --shard`"
         );
         if !is_whole {
             return Ok(None);
         }
-        let header: Header = serde_json::from_slice(&self.line).with_context(|| self.damaged())?;
+        let header: Header = serde_json::from_slice(&line).with_context(|| damaged(path, 1))?;
         ensure!(header.format_version <= FORMAT_VERSION, "{name} needs a newer prunelab");
-        Ok(Some(header))
+        let (seal, bytes) = (Seal::of(&line), line.len() as u64);
+        if !is_wanted(&header, file.metadata()?.len() > bytes)? {
+            return Ok(None);
+        }
+
+        let mut extent = Extent { header, seal, bytes, steps: 0, is_ended: false };
+        while advance(&mut line)? {
+            let number = extent.steps as u32 + 2;
+            let Step(stage, key, value, checksum) =
+                serde_json::from_slice(&line).with_context(|| damaged(path, number))?;
+            let is_intact = checksum.map_or(extent.header.format_version == 1, |checksum| {
+                checksum == seal.checksum(stage, key, value)
+            });
+            ensure!(is_intact, "{}: its checksum is wrong", damaged(path, number));
+            if stage == END {
+                extent.is_ended = key == extent.steps;
+                break;
+            }
+            let (length, file) = (line.len() as u16, self.files.len() as u16);
+            let place = Place { key, offset: extent.bytes, line: number, length, file };
+            self.by_stage.entry(stage.to_owned()).or_default().push(place);
+            (extent.bytes, extent.steps) = (extent.bytes + line.len() as u64, extent.steps + 1);
+        }
+        self.files.push((path.to_owned(), file.try_clone()?));
+        Ok(Some(extent))
     }
 
-    /// Adds the steps after the header. Returns whether they end as a whole shard does; that last
-    /// line is not counted.
-    pub fn steps(&mut self, steps: &mut Steps) -> Result<bool> {
-        while self.advance()? {
-            let (stage, key, value): (&str, u64, Box<RawValue>) =
-                serde_json::from_slice(&self.line).with_context(|| self.damaged())?;
-            if stage == END {
-                (self.lines, self.bytes) = (self.lines - 1, self.bytes - self.line.len() as u64);
-                return Ok(key == self.lines - 1);
-            }
-            steps.entry(stage.to_owned()).or_default().insert(key, value);
+    /// To be called after the last file has been added.
+    pub fn sorted(mut self) -> Self {
+        for places in self.by_stage.values_mut() {
+            places.sort_unstable_by_key(|place| (place.key, place.file, place.line));
         }
-        Ok(false)
+        self
     }
+
+    /// What `load` makes of the step, if there is one. It is told whether a checksum vouches for it.
+    pub fn get<Stored: DeserializeOwned, T>(
+        &self,
+        (stage, key): (&str, u64),
+        load: impl FnOnce(Stored, bool) -> Result<T>,
+    ) -> Option<Result<T>> {
+        let places = self.by_stage.get(stage)?;
+        let place = places.get(places.partition_point(|place| place.key < key))?;
+        let (path, file) = &self.files[usize::from(place.file)];
+        let read = || {
+            let mut line = vec![0; place.length.into()];
+            file.read_exact_at(&mut line, place.offset)?;
+            let Step(.., value, checksum) = serde_json::from_slice(&line)?;
+            load(serde_json::from_str(value.get())?, checksum.is_some())
+        };
+        (place.key == key).then(|| read().with_context(|| damaged(path, place.line)))
+    }
+}
+
+fn damaged(path: &Path, line: u32) -> String {
+    format!(
+        "{}, line {line} is damaged or edited (remove the file, and make it again)",
+        path.display()
+    )
 }
 
 /// How a [`Claim`] is kept: `{"exact":5}`, `"unsolvable"`.

@@ -5,12 +5,21 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::run_files;
 use super::shard::Shard;
-use super::{output, run_files};
+use crate::store::file;
 
-pub const FORMAT_VERSION: u32 = 1;
+/// Version 1 has no `label` in `results.csv`.
+pub const FORMAT_VERSION: u32 = 2;
 /// A hash of the code of the searches, rules, tables and generators, from `build.rs`.
 pub const SEARCH_SIGNATURE: &str = env!("SEARCH_SIGNATURE");
+/// How the program was compiled.
+pub const BUILD: &str = env!("BUILD");
+
+/// To the nanosecond, as limits are kept: 1.14, and never 1.1400000000000001.
+pub fn rounded(seconds: f64) -> f64 {
+    (seconds * 1e9).round() / 1e9
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -18,6 +27,8 @@ pub struct Manifest {
     pub program_version: String,
     #[serde(default)]
     pub search_signature: String,
+    #[serde(default)]
+    pub build: String,
     pub command_line: Vec<String>,
     /// Of the folder's `dataset.csv`.
     pub dataset_sha256: String,
@@ -37,6 +48,9 @@ pub struct Manifest {
     /// The rows that `results.csv` has when the run is finished.
     pub solves: u64,
     pub finished: bool,
+    /// Of `cuts.csv` and `results.csv`, once the run is finished.
+    #[serde(default)]
+    pub rows_checksum: Option<String>,
     pub wall_seconds: f64,
     /// Where the solves were timed: more than one after a merge, or a move to another machine.
     #[serde(default)]
@@ -98,18 +112,17 @@ pub struct SetEntry {
 }
 
 impl Manifest {
-    /// `None` if the folder has no manifest.
+    /// `None` if the folder has no manifest, or an empty one and no other.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
         #[derive(Deserialize)]
         struct Version {
             format_version: u32,
         }
-        let path = folder.join(run_files::MANIFEST);
-        if !path.exists() {
-            return Ok(None);
-        }
+        let paths = [run_files::MANIFEST, run_files::FIRST_MANIFEST].map(|name| folder.join(name));
+        let mut sizes = paths.iter().map_while(|path| Some((path, path.metadata().ok()?.len())));
+        let Some((path, _)) = sizes.find(|&(_, size)| size > 0) else { return Ok(None) };
         let read = || {
-            let bytes = std::fs::read(&path)?;
+            let bytes = std::fs::read(path)?;
             let Version { format_version } = serde_json::from_slice(&bytes)?;
             ensure!(
                 format_version <= FORMAT_VERSION,
@@ -120,8 +133,8 @@ impl Manifest {
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        output::replace(&folder.join(run_files::MANIFEST), |file| {
+    pub fn write(&self, path: &Path) -> Result<()> {
+        file::replace(path, |file| {
             serde_json::to_writer_pretty(&mut *file, self)?;
             Ok(writeln!(file)?)
         })

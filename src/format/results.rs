@@ -1,15 +1,18 @@
 //! `results.csv`, a row a solve, and `cuts.csv`, a row for each rule that cut in a solve.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::dataset::Claim;
 use super::manifest::Manifest;
+use super::run_files::DATASET;
 use super::sheet::Sheet;
 use super::spelling::unknown_name;
 use super::stream::{Cells, WholeRows};
 
-pub const COLUMNS: [&str; 19] = [
+pub const COLUMNS: [&str; 20] = [
     "id",
     "puzzle",
     "metric",
@@ -29,7 +32,13 @@ pub const COLUMNS: [&str; 19] = [
     "cuts",
     "reason",
     "peak_memory_bytes",
+    "label",
 ];
+
+/// Those that this run's file has.
+pub fn columns(run: &Manifest) -> &'static [&'static str] {
+    &COLUMNS[..if run.format_version == 1 { 19 } else { COLUMNS.len() }]
+}
 
 pub const CUT_COLUMNS: [&str; 4] = ["id", "config", "rule", "cuts"];
 
@@ -105,9 +114,17 @@ pub struct Row<'a> {
     pub reason: &'a str,
     /// Of an outside program.
     pub peak_memory_bytes: Option<u64>,
+    /// The dataset's, which says what `depth` means.
+    pub label: &'a str,
 }
 
 impl Row<'_> {
+    /// The `depth` column as a depth, and as a bound on one.
+    pub fn depth_and_upper_bound(&self) -> (Option<u32>, Option<u32>) {
+        let is_bound = self.label.eq_ignore_ascii_case(Claim::UpperBound(0).label());
+        if is_bound { (None, self.depth) } else { (self.depth, None) }
+    }
+
     pub fn write(&self, output: &mut Vec<u8>) {
         let mut cells = Cells(output);
         cells.text(self.id).word(self.puzzle).word(self.metric);
@@ -115,7 +132,8 @@ impl Row<'_> {
         cells.number(Some(self.repeat)).word(self.outcome.name()).number(Some(self.wrong));
         cells.number(self.length).text(self.solution).number(self.nodes);
         cells.number(Some(self.cpu_ns)).number(Some(self.wall_ns)).number(self.nodes_before_last);
-        cells.number(self.cuts).text(self.reason).number(self.peak_memory_bytes).end();
+        cells.number(self.cuts).text(self.reason).number(self.peak_memory_bytes);
+        cells.word(self.label).end();
     }
 
     /// Writes this solve's row of `cuts.csv` for one rule.
@@ -124,32 +142,41 @@ impl Row<'_> {
     }
 }
 
-/// How many rows to read of a file in a run's folder. The last row of an unfinished run may be
-/// torn, or still on its way.
-fn rows_to_read(path: &Path, manifest: Option<&Manifest>, columns: &[&str]) -> Result<u64> {
-    match manifest {
-        Some(manifest) if !manifest.finished => WholeRows::open(path, columns)?.count(),
-        _ => Ok(u64::MAX),
+/// The ids with an upper bound, in a run from before the `label` column.
+fn bounded_ids(folder: &Path) -> Result<HashSet<String>> {
+    let (path, mut ids) = (folder.join(DATASET), HashSet::new());
+    if path.exists() {
+        let mut sheet = Sheet::open(&path, &["id"], u64::MAX)?;
+        let (id, label) = (sheet.column("id"), sheet.column("label"));
+        while sheet.advance()? {
+            let is_bounded = sheet.text(label) == Claim::UpperBound(0).label();
+            ids.extend(is_bounded.then(|| sheet.text(id).to_owned()));
+        }
     }
-}
-
-fn manifest_beside(path: &Path) -> Result<Option<Manifest>> {
-    Manifest::read(path.parent().unwrap_or(path))
+    Ok(ids)
 }
 
 /// Hands each row to `visit`, whose errors get the file and line added. If the `run.json` beside
 /// the file says that the run is unfinished, a torn last row is left out; if finished, missing
 /// rows are an error.
 pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
-    let manifest = manifest_beside(path)?;
-    let most = rows_to_read(path, manifest.as_ref(), &COLUMNS)?;
+    let folder = path.parent().unwrap_or(path);
+    let manifest = Manifest::read(folder)?;
+    // The last row of an unfinished run may be torn, or still on its way.
+    let most = match &manifest {
+        Some(run) if !run.finished => WholeRows::open(path, columns(run))?.count()?,
+        _ => u64::MAX,
+    };
     if most == 0 {
         return Ok(());
     }
     let mut sheet = Sheet::open(path, &COLUMNS[..15], u64::MAX)?;
     let [id, puzzle, metric, depth, limit, goal, config, repeat, outcome, wrong, rest @ ..] =
         COLUMNS.map(|name| sheet.column(name));
-    let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, peak_memory] = rest;
+    let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, peak_memory, label] =
+        rest;
+    let has_labels = sheet.titles().iter().any(|title| title.eq_ignore_ascii_case("label"));
+    let bounded = if has_labels { HashSet::new() } else { bounded_ids(folder)? };
     let mut rows = 0;
     while rows < most && sheet.advance()? {
         let mut visit_row = || {
@@ -173,6 +200,10 @@ pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()>
                 cuts: sheet.number(cuts)?,
                 reason: sheet.text(reason),
                 peak_memory_bytes: sheet.number(peak_memory)?,
+                label: match bounded.contains(sheet.text(id)) {
+                    true => Claim::UpperBound(0).label(),
+                    false => sheet.text(label),
+                },
             })
         };
         visit_row().map_err(|cause| sheet.fault(cause))?;

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
 use super::referee::kind;
 use crate::format::results::{self, Row};
-use crate::format::{output, run_files};
+use crate::format::run_files;
+use crate::store::Output;
 use crate::terminal::plain_table;
 
-const FILE: &str = "scores.csv";
+pub const FILE: &str = "scores.csv";
 const GROUP: [&str; 3] = ["puzzle", "metric", "depth"];
 const COUNTS: [&str; 6] = ["instances", "missing", "unreadable", "legal", "solving", "optimal"];
 const SHARES: [&str; 3] = ["legal_share", "solving_share", "optimal_share"];
@@ -26,31 +28,35 @@ fn marks(row: &Row) -> [bool; 6] {
 }
 
 /// Writes the file, and returns the table for the terminal.
-pub fn write(folder: &Path) -> Result<String> {
+pub fn write(folder: &Path, inputs: &[&Path], stop: &AtomicBool) -> Result<String> {
     let (mut groups, mut total) = (BTreeMap::new(), [0u64; 6]);
     results::read(&folder.join(run_files::RESULTS), |row| {
-        let key = (row.puzzle.to_owned(), row.metric.to_owned(), row.depth.is_none(), row.depth);
+        let (depth, bound) = row.depth_and_upper_bound();
+        let key = (row.puzzle.to_owned(), row.metric.to_owned(), depth.is_none(), depth, bound);
         for counts in [groups.entry(key).or_insert([0u64; 6]), &mut total] {
             counts.iter_mut().zip(marks(&row)).for_each(|(count, mark)| *count += u64::from(mark));
         }
         Ok(())
     })?;
-    let groups: Vec<([String; 3], [u64; 6])> = (groups.into_iter())
-        .map(|((puzzle, metric, _, depth), counts)| {
-            ([puzzle, metric, depth.map(|depth| depth.to_string()).unwrap_or_default()], counts)
-        })
-        .collect();
+    let cell = |number: &Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
     let shares =
         |counts: &[u64; 6]| [3, 4, 5].map(|place| counts[place] as f64 / counts[0].max(1) as f64);
 
-    output::replace(&folder.join(FILE), |file| {
+    let output = Output::begin(folder, FILE, inputs, stop)?;
+    output.write(FILE, |file| {
         let mut writer = csv::Writer::from_writer(file);
-        writer.write_record(GROUP.iter().chain(&COUNTS).chain(&SHARES))?;
-        for (group, counts) in &groups {
-            writer.serialize((group, counts, shares(counts).map(|share| format!("{share:.6}"))))?;
+        writer.write_record(GROUP.iter().chain(&COUNTS).chain(&SHARES).chain(&["upper_bound"]))?;
+        for ((puzzle, metric, _, depth, bound), counts) in &groups {
+            let shares = shares(counts).map(|share| format!("{share:.6}"));
+            writer.serialize((puzzle, metric, depth, counts, shares, bound))?;
         }
         Ok(writer.flush()?)
     })?;
+    output.publish(FILE)?;
+    let groups = groups.into_iter().map(|((puzzle, metric, _, depth, bound), counts)| {
+        let depth = bound.map_or(cell(&depth), |bound| format!("at most {bound}"));
+        ([puzzle, metric, depth], counts)
+    });
     let line = |(group, counts): ([String; 3], [u64; 6])| {
         // Rounded down, so that 100% means all.
         let percent =
@@ -70,5 +76,5 @@ pub fn write(folder: &Path) -> Result<String> {
         "Solving",
         "Optimal",
     ];
-    Ok(plain_table(&header, 2, groups.into_iter().chain([all]).map(line).collect()))
+    Ok(plain_table(&header, 2, groups.chain([all]).map(line).collect()))
 }

@@ -13,18 +13,23 @@ use super::program::Program;
 use super::referee::{Ruling, kind};
 use crate::dataset::{self, Instance};
 use crate::format::dataset::Claim;
-use crate::format::output;
 use crate::puzzles::Replay;
 use crate::puzzles::specimens::{self, Case};
 use crate::search::Outcome;
+use crate::store::Output;
 use crate::terminal::{bar_with_template, print, warn};
 
-const FILE: &str = "shrunk.csv";
+pub const FILE: &str = "shrunk.csv";
 /// After this long on one instance, the smallest so far must do.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Prints the small instances, and writes them to the folder as a dataset.
-pub fn shrink_all(program: &Program, rejected: &[&Instance], folder: &Path) -> Result<()> {
+pub fn shrink_all(
+    program: &Program,
+    rejected: &[&Instance],
+    folder: &Path,
+    inputs: &[&Path],
+) -> Result<()> {
     let mut small: Vec<Instance> = Vec::new();
     for instance in rejected {
         match shrink(program, instance)? {
@@ -40,9 +45,10 @@ pub fn shrink_all(program: &Program, rejected: &[&Instance], folder: &Path) -> R
     if small.is_empty() {
         return Ok(());
     }
-    let path = folder.join(FILE);
-    output::replace(&path, |file| dataset::write(file, &small))?;
-    print(format_args!("\nThe shrunk instances are in {}\n", path.display()))
+    let output = Output::begin(folder, FILE, inputs, program.referee.stop)?;
+    output.write(FILE, |file| dataset::write(file, &small))?;
+    output.publish(FILE)?;
+    print(format_args!("\nThe shrunk instances are in {}\n", folder.join(FILE).display()))
 }
 
 fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ruling, Execution)>> {

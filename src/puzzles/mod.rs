@@ -190,6 +190,8 @@ pub trait Generator: Sync {
     fn prepare(&self) {}
     /// Depends on the generator's options and the index alone.
     fn candidate(&self, index: u64) -> Result<Candidate, Miss>;
+    /// Whether `candidate` can be the one of this index, as far as that shows without search.
+    fn could_make(&self, index: u64, candidate: &Candidate) -> bool;
     /// Traits worth counting over a suite, and whether this candidate has each.
     fn traits(&self, _candidate: &Candidate) -> Vec<(&'static str, bool)> {
         Vec::new()

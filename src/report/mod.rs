@@ -14,13 +14,15 @@ mod statistics;
 mod study;
 mod summary;
 
+use std::fs;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::format::drawing::Drawing;
-use crate::format::output;
-use crate::format::run_files::{CUTS, LATEX, MARKDOWN, PAGE, PLOTS, SUMMARY, TABLES};
+use crate::format::run_files::{CUTS, LATEX, MARKDOWN, PAGE, PLOTS, REPORT, SUMMARY, TABLES};
+use crate::store::Output;
 use analysis::Analysis;
 use analysis::cuts::Cuts;
 use analysis::strata::Strata;
@@ -32,22 +34,23 @@ use study::{Family, Study};
 pub type Draw = fn(&str, &str, &str) -> Option<Drawing>;
 
 /// Writes the folder's reports, and returns the text for the terminal.
-pub fn write(folder: &Path, draw: Draw) -> Result<String> {
+pub fn write(folder: &Path, draw: Draw, stop: &AtomicBool) -> Result<String> {
+    ensure!(!folder.is_file(), "{} is a file; name a run's folder", folder.display());
+    let mut output = Output::begin(folder, REPORT, &[], stop)?;
     let study = Study::read(folder)?;
     let (report, summary) = rayon::join(
         || Report::new(folder, &study, &analyze(folder, &study)?, draw),
-        || output::replace(&folder.join(SUMMARY), |file| summary::write(&study, file)),
+        || output.write(SUMMARY, |file| summary::write(&study, file)),
     );
     let report = summary.and(report)?;
-    let put = |path: &Path, text: &str| {
-        output::replace(&folder.join(path), |file| Ok(file.write_all(text.as_bytes())?))
-    };
+    let put =
+        |path: &Path, text: &str| output.write(path, |file| Ok(file.write_all(text.as_bytes())?));
     let plot_path = |name: &str| Path::new(PLOTS).join(format!("{name}.svg"));
     for block in &report.page {
         match block {
             Block::Table(table) => {
-                let path = folder.join(TABLES).join(format!("{}.csv", table.name));
-                output::replace(&path, |file| table.write_csv(file))?;
+                let path = Path::new(TABLES).join(format!("{}.csv", table.name));
+                output.write(path, |file| table.write_csv(file))?;
             }
             Block::Figure(figure) => {
                 put(&plot_path(&figure.name), &plot::standalone(&[&figure.panels]))?;
@@ -62,6 +65,12 @@ pub fn write(folder: &Path, draw: Draw) -> Result<String> {
     put(MARKDOWN.as_ref(), &markdown::render(&report.summary))?;
     put(LATEX.as_ref(), &latex::render(&report.summary))?;
     put(PAGE.as_ref(), &html::render(report.title, &report.subtitle, &report.page))?;
+    // The first format kept no record, and a copy of a folder may have left it behind.
+    let page = || fs::read_to_string(folder.join(PAGE)).unwrap_or_default();
+    if !output.is_on_record() && html::is_ours(&page()) {
+        output.adopt(output.draft().files()?);
+    }
+    output.publish(PAGE)?;
     Ok(text::render(&report.summary))
 }
 

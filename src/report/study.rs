@@ -37,6 +37,8 @@ pub struct Family {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level {
     pub depth: Option<u32>,
+    /// In place of the depth, where the label gives no more.
+    pub upper_bound: Option<u32>,
     pub limit: Option<u32>,
 }
 
@@ -132,7 +134,8 @@ impl Family {
             self.name(),
             self.goal
         );
-        let level = Level { depth: row.depth, limit: row.limit };
+        let (depth, upper_bound) = row.depth_and_upper_bound();
+        let level = Level { depth, upper_bound, limit: row.limit };
         let instance = self.ids.get_index_of(row.id).unwrap_or_else(|| {
             self.instances.push(Instance { level, length: None });
             self.ids.insert_full(row.id.into()).0
@@ -254,6 +257,7 @@ impl Study {
                 cuts: None,
                 reason: "",
                 peak_memory_bytes: None,
+                label: "exact",
             };
             study.add(row).unwrap();
         }

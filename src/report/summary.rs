@@ -10,7 +10,7 @@ use super::statistics::median;
 use super::study::{Family, Level, Solve, Study, Totals};
 use crate::format::cell::guard;
 
-const COLUMNS: [&str; 17] = [
+const COLUMNS: [&str; 18] = [
     "puzzle",
     "metric",
     "depth",
@@ -28,6 +28,7 @@ const COLUMNS: [&str; 17] = [
     "node_ratio",
     "time_ratio",
     "ratio_bound",
+    "upper_bound",
 ];
 
 pub fn write(study: &Study, output: &mut dyn Write) -> Result<()> {
@@ -82,5 +83,6 @@ fn row(
         ratio(node_ratio),
         ratio(time_ratio),
         cell(time_ratio.map(|ratio| ratio.bound.name())),
+        cell(level.upper_bound),
     ]
 }

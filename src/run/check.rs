@@ -1,5 +1,7 @@
 //! Holding an answer against the reference model, the label and other answers.
 
+use anyhow::{Result, anyhow, ensure};
+
 use crate::dataset::Instance;
 use crate::format::dataset::Claim;
 use crate::puzzles::Replay;
@@ -22,11 +24,7 @@ pub fn against_instance(instance: &Instance, goal: Goal, found: Found) -> Result
             _ => Ok(()),
         };
     };
-    match instance.puzzle.replay(&instance.state, moves) {
-        Replay::Solved => {}
-        Replay::NotSolved => return Err("its moves do not solve the instance".to_owned()),
-        Replay::Illegal(index) => return Err(format!("its move {} is illegal", index + 1)),
-    }
+    replay(instance, moves)?;
     let length = moves.len() as u32;
     let fault = match instance.claim {
         _ if length > limit || goal == Goal::Exact && length != limit => {
@@ -44,6 +42,32 @@ pub fn against_instance(instance: &Instance, goal: Goal, found: Found) -> Result
         _ => return Ok(()),
     };
     Err(format!("its solution has length {length}, but {fault}"))
+}
+
+fn replay(instance: &Instance, moves: &[Move]) -> Result<(), String> {
+    match instance.puzzle.replay(&instance.state, moves) {
+        Replay::Solved => Ok(()),
+        Replay::NotSolved => Err("its moves do not solve the instance".to_owned()),
+        Replay::Illegal(index) => Err(format!("its move {} is illegal", index + 1)),
+    }
+}
+
+pub fn edited(fault: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("the answer is marked as right, but {fault}; was the file edited?")
+}
+
+/// Checks an answer from a file again. Without a goal, its moves need only solve the instance.
+pub fn stored(instance: &Instance, goal: Option<Goal>, found: Found) -> Result<()> {
+    match goal {
+        Some(goal) => against_instance(instance, goal, found),
+        None => found.map_or(Ok(()), |moves| replay(instance, moves)),
+    }
+    .map_err(edited)
+}
+
+pub fn stored_length(length: u64, moves: &[Move]) -> Result<()> {
+    ensure!(length == moves.len() as u64, edited(format!("its length is not {length}")));
+    Ok(())
 }
 
 /// Whether two answers agree as far as the weaker of their guarantees promises. An unsound set

@@ -1,26 +1,30 @@
 //! Claiming a run's folder: a new one, or one that holds the same run.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
+use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
+use super::rows::{self, Contents};
 use super::schedule::Numbering;
-use super::{Job, Request, identity, journal};
+use super::{Request, identity};
 use crate::dataset;
-use crate::format::lock::Lock;
-use crate::format::manifest::{Manifest, SEARCH_SIGNATURE, TableSetUp};
-use crate::format::output::{self, TEMPORARY};
-use crate::format::run_files::{CUTS, DATASET, MANIFEST, PLOTS, REPORTS, RESULTS, TABLES};
+use crate::format::manifest::{BUILD, Manifest, SEARCH_SIGNATURE, TableSetUp};
+use crate::format::run_files::{
+    CUTS, DATASET, FIRST_MANIFEST, MANIFEST, PAGE, REPORT, REPORTS, RESULTS,
+};
 use crate::puzzles::PUZZLES;
+use crate::store::{Draft, Journal, Lock, NEVER, Output, cannot_write, file, is_taken};
 use crate::terminal::warn;
 
 /// Fails early if no run could be started or continued there.
 pub fn check_usable(folder: &Path) -> Result<()> {
-    lock(folder).map(drop)
+    lock(folder, &NEVER).map(drop)
 }
 
 /// Whether this very command was interrupted there.
@@ -30,69 +34,74 @@ pub fn awaits_this_command(folder: &Path) -> bool {
         !run.finished
             && run.command_line == identity::command_line()
             && run.search_signature == SEARCH_SIGNATURE
+            && run.build == BUILD
             && check_usable(folder).is_ok()
     })
 }
 
-fn lock(folder: &Path) -> Result<Lock> {
+fn lock(folder: &Path, stop: &AtomicBool) -> Result<Lock> {
     ensure!(!folder.is_file(), "{} is a file; name a folder", folder.display());
     let lock = Lock::on_folder(folder)?;
-    let mut outputs = [RESULTS, CUTS].into_iter().chain(REPORTS);
-    if let Some(name) = outputs.find(|name| folder.join(name).exists())
-        && !folder.join(MANIFEST).exists()
+    Draft::settle(folder, stop)?;
+    let mut outputs = [RESULTS, CUTS].into_iter().chain(REPORTS).chain([MANIFEST]);
+    if let Some(name) = outputs.find(|name| is_taken(&folder.join(name)))
+        && Manifest::read(folder)?.is_none()
     {
-        bail!("{} already holds {name} but no {MANIFEST}; choose another folder", folder.display());
+        bail!(
+            "{} already holds {name}, but no {MANIFEST} that says of which run; choose another \
+             folder. `prunelab report` needs only {RESULTS}",
+            folder.display()
+        );
     }
     Ok(lock)
 }
 
-pub struct Folder {
-    path: PathBuf,
-    manifest: Manifest,
+pub struct Folder<'a> {
+    path: &'a Path,
+    pub manifest: Manifest,
     /// What the manifest would say if this process had started the run.
     own: Manifest,
     earlier_seconds: f64,
     started: Instant,
+    stop: &'a AtomicBool,
     _lock: Lock,
 }
 
-impl Folder {
-    pub fn claim(path: &Path, request: &Request, numbering: &Numbering) -> Result<Self> {
-        let (started, _lock) = (Instant::now(), lock(path)?);
+impl<'a> Folder<'a> {
+    pub fn claim(
+        path: &'a Path,
+        request: &Request,
+        numbering: &Numbering,
+        stop: &'a AtomicBool,
+    ) -> Result<Self> {
+        let (started, _lock) = (Instant::now(), lock(path, stop)?);
         let (stored, copy) = (Manifest::read(path)?, path.join(DATASET));
-        let hash = if stored.is_none() && !copy.exists() {
-            write_dataset(&copy, request.jobs)?
-        } else {
-            let hash = hash_dataset(request.jobs, io::sink())?;
-            ensure!(
-                stored.is_some() || hash_file(&copy)? == hash,
-                "{} would be overwritten; choose another folder",
-                copy.display()
-            );
-            hash
+        let write_rows = |output: &mut (dyn io::Write + Send)| {
+            dataset::batches::write(output, request.jobs, |job| job.instance)
         };
+        let mut hash = IoWrapper(Sha256::new());
+        let is_new = stored.is_none() && !is_taken(&copy);
+        let hash = if is_new {
+            file::replace(&copy, write_rows).and_then(|()| hash_file(&copy))?
+        } else {
+            write_rows(&mut hash).map(|()| hex::encode(hash.0.finalize()))?
+        };
+        let is_copied = is_new || hash_file(&copy).is_ok_and(|copied| copied == hash);
         let own = identity::manifest(request, numbering, hash);
-        match &stored {
-            Some(stored) => {
-                check_same(path, stored, &own)?;
-                journal::settle_sort(path)?;
-                if !copy.exists() || hash_file(&copy)? != own.dataset_sha256 {
-                    warn(format!("{} is cut off or changed; writing it again", copy.display()));
-                    write_dataset(&copy, request.jobs)?;
-                }
+        if let Some(stored) = &stored {
+            check_same(path, stored, &own)?;
+            if !is_copied {
+                file::check_not_input(&copy, request.inputs)?;
+                warn(format!("{} is cut off or changed; writing it again", copy.display()));
+                file::replace(&copy, write_rows)?;
             }
-            None => own.write(path)?,
-        }
-        for part in ["", PLOTS, TABLES] {
-            output::remove_leftovers(&path.join(part), TEMPORARY);
+        } else {
+            ensure!(is_copied, "{} would be overwritten; choose another folder", copy.display());
+            [FIRST_MANIFEST, MANIFEST].iter().try_for_each(|name| own.write(&path.join(name)))?;
         }
         let manifest = stored.unwrap_or_else(|| own.clone());
-        let (path, earlier_seconds) = (path.to_owned(), manifest.wall_seconds);
-        Ok(Self { path, manifest, own, earlier_seconds, started, _lock })
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.manifest.finished
+        let earlier_seconds = manifest.wall_seconds;
+        Ok(Self { path, manifest, own, earlier_seconds, started, stop, _lock })
     }
 
     /// Records that this machine is about to add rows.
@@ -109,19 +118,36 @@ impl Folder {
         if is_new {
             machines.push(machine.clone());
         }
-        if is_new || self.manifest.finished { self.save(false) } else { Ok(()) }
+        let was_finished = std::mem::take(&mut self.manifest.finished);
+        self.manifest.rows_checksum = None;
+        if is_new || was_finished { self.save() } else { Ok(()) }
     }
 
     /// Brings the manifest up to date.
-    pub fn save(&mut self, finished: bool) -> Result<()> {
-        if finished {
-            // Reports on the unfinished run must not pass for final ones.
-            REPORTS.iter().for_each(|name| drop(fs::remove_file(self.path.join(name))));
-        }
+    pub fn save(&mut self) -> Result<()> {
         add_tables(&mut self.manifest, PUZZLES.iter().flat_map(|puzzle| puzzle.tables_in_use()));
-        self.manifest.finished = finished;
         self.manifest.wall_seconds = self.earlier_seconds + self.started.elapsed().as_secs_f64();
-        self.manifest.write(&self.path)
+        self.manifest.write(&self.path.join(MANIFEST))
+    }
+
+    /// Puts the rows in order, and only then calls the run finished.
+    pub fn finish(&mut self, journal: Journal<2>) -> Result<()> {
+        let contents = Contents { stretches: journal.stretches(), ..Contents::default() };
+        if contents.is_in_order() {
+            journal.sync()?;
+        } else {
+            let draft = Draft::begin(self.path, self.stop)?;
+            let written = rows::write_in_order(&[(self.path, &contents)], &self.manifest, &draft);
+            written.with_context(|| cannot_write(self.path))?;
+            draft.publish(Vec::new(), "")?;
+        }
+        // Reports on the unfinished run must not pass for final ones.
+        if REPORTS.iter().any(|name| self.path.join(name).exists()) {
+            Output::begin(self.path, REPORT, &[], self.stop)?.publish(PAGE)?;
+        }
+        self.manifest.rows_checksum = Some(rows::checksum(self.path)?);
+        self.manifest.finished = true;
+        self.save()
     }
 }
 
@@ -151,34 +177,9 @@ fn check_same(folder: &Path, stored: &Manifest, own: &Manifest) -> Result<()> {
     Ok(())
 }
 
-/// Hashes what passes through it.
-struct Hashing<W>(Sha256, W);
-
-impl<W: Write> Write for Hashing<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.write(bytes).inspect(|&written| self.0.update(&bytes[..written]))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.1.flush()
-    }
-}
-
-fn hash_dataset(jobs: &[Job], output: impl Write + Send) -> Result<String> {
-    let mut output = Hashing(Sha256::new(), output);
-    dataset::batches::write(&mut output, jobs, |job| job.instance)?;
-    Ok(hex::encode(output.0.finalize()))
-}
-
-fn write_dataset(path: &Path, jobs: &[Job]) -> Result<String> {
-    let mut hash = String::new();
-    output::replace(path, |file| hash_dataset(jobs, file).map(|written| hash = written))?;
-    Ok(hash)
-}
-
 pub fn hash_file(path: &Path) -> Result<String> {
-    let mut output = Hashing(Sha256::new(), io::sink());
-    let read = File::open(path).and_then(|mut file| io::copy(&mut file, &mut output));
+    let mut hash = IoWrapper(Sha256::new());
+    let read = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash));
     read.with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(hex::encode(output.0.finalize()))
+    Ok(hex::encode(hash.0.finalize()))
 }

@@ -6,7 +6,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use super::schedule::Numbering;
 use super::{Job, Request};
 use crate::format::manifest::{
-    FORMAT_VERSION, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry,
+    BUILD, FORMAT_VERSION, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry, rounded,
 };
 use crate::format::shard::Shard;
 use crate::simd;
@@ -20,6 +20,7 @@ pub fn manifest(request: &Request, numbering: &Numbering, dataset_sha256: String
         format_version: FORMAT_VERSION,
         program_version: env!("CARGO_PKG_VERSION").to_owned(),
         search_signature: SEARCH_SIGNATURE.to_owned(),
+        build: BUILD.to_owned(),
         command_line: command_line(),
         dataset_sha256,
         shard: request.shard,
@@ -29,12 +30,13 @@ pub fn manifest(request: &Request, numbering: &Numbering, dataset_sha256: String
         threads: machine.threads,
         repeats: settings.repeats,
         node_limit: settings.node_limit,
-        time_limit_seconds: settings.time_limit.map(|limit| limit.as_secs_f64()),
+        time_limit_seconds: settings.time_limit.map(|limit| rounded(limit.as_secs_f64())),
         memory_bytes: settings.memory,
         tables: Vec::new(),
         puzzles: puzzle_plans(request.jobs),
         solves: numbering.len(),
         finished: false,
+        rows_checksum: None,
         wall_seconds: 0.0,
         machines: vec![machine],
     }
@@ -82,14 +84,16 @@ pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
         }
     };
     type Aspect = (&'static str, fn(&Manifest) -> String);
-    let aspects: [Aspect; 7] = [
+    let aspects: [Aspect; 9] = [
         ("the dataset", |run| format!("SHA-256 {:.16}", run.dataset_sha256)),
         ("the repeats", |run| format!("--repeats {}", run.repeats)),
         ("the node limit", |run| flag("--node-limit", run.node_limit)),
-        ("the time limit", |run| flag("--time-limit", run.time_limit_seconds)),
+        ("the time limit", |run| flag("--time-limit", run.time_limit_seconds.map(rounded))),
         ("the table size", |run| flag("--memory", Some(ByteSize(run.memory_bytes)))),
         ("the program version", |run| run.program_version.clone()),
         ("the search behavior", |run| format!("signature {}", run.search_signature)),
+        ("the build", |run| format!("`{}`", run.build)),
+        ("the format", |run| format!("version {}", run.format_version)),
     ];
     for (name, text) in aspects {
         compare(name, text(one), text(other));

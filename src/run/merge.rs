@@ -1,21 +1,21 @@
 //! Joining the folders of a run's shards into one ordinary run.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 
-use super::journal::{self, Contents, FILES};
 use super::plan::{self, Lineup};
 use super::recovery::Recovery;
+use super::rows::{self, Contents};
 use super::schedule::{self, Numbering};
-use super::{Counts, Ending, folder, identity};
+use super::{Ending, Faults, folder, identity};
 use crate::dataset;
 use crate::format::manifest::Manifest;
-use crate::format::output::{self, cannot_write};
-use crate::format::run_files::{DATASET, MANIFEST};
+use crate::format::run_files::{DATASET, FIRST_MANIFEST, MANIFEST};
 use crate::format::shard::Shard;
+use crate::store::{Draft, Lock, cannot_write, file};
 use crate::terminal::warn;
 
 struct Part<'a> {
@@ -25,10 +25,12 @@ struct Part<'a> {
 }
 
 /// The output appears whole or not at all, and the shards stay as they are.
-pub fn merge(folders: &[PathBuf], output: &Path) -> Result<Ending> {
+pub fn merge(folders: &[PathBuf], output: &Path, stop: &AtomicBool) -> Result<Ending> {
     let parts = read_parts(folders)?;
     let mut manifest = merged_manifest(&parts);
-    let was_finished = check_output(output, &manifest)?;
+    let draft = Draft::begin(output, stop)?;
+    let _no_run = output.exists().then(|| Lock::on_folder(output)).transpose()?;
+    let earlier = earlier_merge(output, &manifest)?;
 
     let source = parts[0].path.join(DATASET);
     ensure!(
@@ -49,13 +51,25 @@ pub fn merge(folders: &[PathBuf], output: &Path) -> Result<Ending> {
     let numbering = Numbering::new(&jobs, manifest.repeats);
     (manifest.instances, manifest.solves) = (jobs.len() as u64, numbering.len());
 
-    let (contents, mut counts) = (read_rows(&parts, &numbering)?, Counts::default());
-    contents.iter().for_each(|contents| counts += contents.counts);
+    let (contents, mut faults) = (read_rows(&parts, &numbering)?, Faults::default());
+    contents.iter().for_each(|contents| faults += contents.faults);
+    let mut was_finished = false;
+    if let Some(run) = earlier {
+        let merged = Recovery::new(&numbering).read(output, &run, |_, _| Ok(()))?;
+        let copy = folder::hash_file(&output.join(DATASET));
+        was_finished = merged.is_whole(output, &run)?
+            && run.finished
+            && copy.is_ok_and(|copy| copy == run.dataset_sha256);
+        if !was_finished {
+            warn(format!("the merged run in {} is cut off; merging again", output.display()));
+        }
+    }
     if !was_finished {
         let sources: Vec<_> = parts.iter().map(|part| part.path).zip(&contents).collect();
-        write(output, &source, &sources, &manifest).with_context(|| cannot_write(output))?;
+        write(&draft, &source, &sources, &mut manifest).with_context(|| cannot_write(output))?;
+        draft.publish(Vec::new(), MANIFEST)?;
     }
-    Ok(Ending { counts, solves: numbering.len(), was_finished })
+    Ok(Ending { done: manifest.solves, faults, solves: manifest.solves, was_finished })
 }
 
 /// All shards of one study, in their order.
@@ -106,16 +120,21 @@ fn merged_manifest(parts: &[Part]) -> Manifest {
     merged
 }
 
-/// Whether these shards are merged there already. Any other content is an error.
-fn check_output(output: &Path, merged: &Manifest) -> Result<bool> {
-    ensure!(!output.is_file(), "{} is a file; name a folder", output.display());
-    let is_empty = fs::read_dir(output).map_or(true, |mut entries| entries.next().is_none());
-    let is_merged = Manifest::read(output)?.is_some_and(|stored| {
-        identity::differences(&stored, merged).is_empty()
+/// The manifest, if these shards have been merged there before. Any other content is an error.
+fn earlier_merge(output: &Path, merged: &Manifest) -> Result<Option<Manifest>> {
+    let earlier = Manifest::read(output)?.filter(|stored| {
+        identity::differences(stored, merged).is_empty()
             && (stored.shard, &stored.machines) == (None, &merged.machines)
     });
-    ensure!(is_empty || is_merged, "{} is not empty; choose another folder", output.display());
-    Ok(is_merged)
+    let is_lock_or_draft =
+        |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".prunelab");
+    let is_empty = fs::read_dir(output).into_iter().flatten().flatten().all(is_lock_or_draft);
+    ensure!(
+        is_empty || earlier.is_some(),
+        "{} is not empty; choose another folder",
+        output.display()
+    );
+    Ok(earlier)
 }
 
 /// Fails unless each shard holds the solves of its share, and no others.
@@ -123,12 +142,14 @@ fn read_rows(parts: &[Part], numbering: &Numbering) -> Result<Vec<Contents>> {
     let (deck, mut recovery) = (schedule::deck(numbering.jobs), Recovery::new(numbering));
     let (mut all, mut faults) = (Vec::new(), Vec::new());
     for Part { path, shard, manifest } in parts {
-        all.push(recovery.read(path, |_, _| Ok(()))?);
+        let contents = recovery.read(path, manifest, |_, _| Ok(()))?;
+        let is_whole = manifest.finished && contents.is_whole(path, manifest)?;
+        all.push(contents);
         let share = schedule::share(&deck, *shard);
         let numbers = || share.iter().flat_map(|&job| numbering.of_job(job));
         let done = numbers().filter(|&number| recovery.done.contains(number)).count();
         let solves = numbers().count();
-        if done < solves || !manifest.finished {
+        if done < solves || !is_whole {
             let state = if manifest.finished { "cut off" } else { "unfinished" };
             let path = path.display();
             faults.push(format!("shard {shard} in {path} is {state}: {done} of {solves} solves"));
@@ -139,19 +160,15 @@ fn read_rows(parts: &[Part], numbering: &Numbering) -> Result<Vec<Contents>> {
 }
 
 fn write(
-    output: &Path,
+    draft: &Draft,
     dataset: &Path,
     sources: &[(&Path, &Contents)],
-    manifest: &Manifest,
+    manifest: &mut Manifest,
 ) -> Result<()> {
-    let (parent, prefix) = (output::folder_of(output), output::temporary_prefix(output));
-    fs::create_dir_all(parent)?;
-    output::remove_leftovers(parent, &prefix);
-    let mut builder = tempfile::Builder::new();
-    let draft = builder.prefix(&prefix).permissions(Permissions::from_mode(0o777));
-    let draft = draft.tempdir_in(parent)?;
-    fs::copy(dataset, draft.path().join(DATASET))?;
-    journal::write_in_order(sources, &FILES.map(|(name, _)| draft.path().join(name)))?;
-    manifest.write(draft.path())?;
-    Ok(fs::rename(draft.path(), output)?)
+    file::replace(&draft.path().join(DATASET), |output| {
+        Ok(std::io::copy(&mut fs::File::open(dataset)?, output).map(drop)?)
+    })?;
+    rows::write_in_order(sources, manifest, draft)?;
+    manifest.rows_checksum = Some(rows::checksum(draft.path())?);
+    [FIRST_MANIFEST, MANIFEST].iter().try_for_each(|name| manifest.write(&draft.path().join(name)))
 }

@@ -3,46 +3,44 @@
 pub mod check;
 mod folder;
 mod identity;
-mod journal;
 mod merge;
 mod outbox;
 pub mod plan;
 mod progress;
 mod recovery;
+mod rows;
 mod schedule;
 mod solver;
+mod stored;
 mod task;
 
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::HumanCount;
 
 use crate::dataset::Instance;
 use crate::format::shard::Shard;
+use crate::store::Tick;
 use crate::terminal::{counted, note, warn};
 use folder::Folder;
-use journal::Journal;
 use plan::Lineup;
 use progress::Progress;
 use recovery::Recovery;
+use rows::Contents;
 use schedule::{Numbering, Schedule};
 use solver::Solver;
 
 pub use folder::{awaits_this_command, check_usable};
 pub use identity::this_machine;
 pub use merge::merge;
-pub use outbox::{Counts, Outbox};
+pub use outbox::{Faults, Outbox};
+pub use stored::check_stored;
 pub use task::{Task, Worker};
 
-/// How often finished rows go to disk.
-pub const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
-/// How often they are forced out of the system's cache, and the manifest is brought up to date.
-const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 pub const DEFAULT_NODE_LIMIT: u64 = 100_000_000;
 
 /// An instance and the rule sets to solve it under.
@@ -68,11 +66,14 @@ pub struct Request<'a> {
     pub shard: Option<Shard>,
     /// Gets the tasks of the configs that are outside programs.
     pub outside: Option<&'a dyn Worker>,
+    /// The files that the request was read from.
+    pub inputs: &'a [&'a Path],
 }
 
 pub struct Ending {
     /// Of all rows in the folder, those of earlier processes too.
-    pub counts: Counts,
+    pub done: u64,
+    pub faults: Faults,
     /// How many the finished run has.
     pub solves: u64,
     /// There was nothing left to do.
@@ -86,85 +87,49 @@ pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Endin
         places.into_iter().map(|place| request.jobs[place]).collect()
     });
     let numbering = Numbering::new(&jobs, request.settings.repeats);
-    let mut folder = Folder::claim(path, &request, &numbering)?;
+    let mut folder = Folder::claim(path, &request, &numbering, stop)?;
     let mut solver = Solver::new(&jobs, request.settings, stop);
     let mut recovery = Recovery::new(&numbering);
-    let contents = recovery.read(path, |task, solution| solver.recall(task, solution))?;
+    let contents =
+        recovery.read(path, &folder.manifest, |task, found| solver.recall(task, found))?;
 
-    let (counts, solves) = (contents.counts, numbering.len());
-    if folder.is_finished() {
-        if counts.solves == solves && contents.is_all_of(path) {
-            return Ok(Ending { counts, solves, was_finished: true });
+    let (Contents { solves: done, faults, .. }, solves) = (&contents, numbering.len());
+    let (done, faults) = (*done, *faults);
+    if folder.manifest.finished {
+        if contents.is_whole(path, &folder.manifest)? {
+            return Ok(Ending { done, faults, solves, was_finished: true });
         }
         warn(format!("the finished run in {} is cut off; repairing it", path.display()));
     }
-    if counts.solves > 0 {
-        let (done, all) = (HumanCount(counts.solves), counted(solves, "solve"));
-        note(format_args!("Resuming after {done} of {all}."));
+    if done > 0 {
+        note(format_args!("Resuming after {} of {}.", HumanCount(done), counted(solves, "solve")));
     }
     folder.take_over()?;
-    let mut journal = Journal::open(path, contents)?;
-    if counts.solves < solves {
+    let journal = rows::open(path, &folder.manifest, contents)?;
+    let outbox = Outbox { journal, faults: faults.into() };
+    if done < solves {
         solver.prepare();
         let schedule = Schedule::new(&numbering, recovery.into_done());
-        let progress = Progress::new(solves, counts.solves);
-        let work = |task: &Task, outbox: &Outbox| match (request.outside, &task.config.program) {
-            (Some(outside), Some(_)) => outside.work(task, outbox),
-            _ => solver.work(task, outbox),
+        let progress = Progress::new(solves, done);
+        let work = |task: Task| match (request.outside, &task.config.program) {
+            (Some(outside), Some(_)) => outside.work(&task, &outbox),
+            _ => solver.work(&task, &outbox),
         };
-        let mut synced = Instant::now();
-        work_through(&schedule, work, stop, |outboxes, is_last| {
-            journal.flush(outboxes, is_last)?;
-            progress.show(journal.counts().solves);
-            if synced.elapsed() >= SYNC_INTERVAL {
-                journal.sync()?;
-                folder.save(false)?;
-                synced = Instant::now();
-            }
-            Ok(())
-        })?;
+        let give_up = || stop.store(true, Relaxed);
+        let work_through = |_: rayon::BroadcastContext| {
+            let mut tasks = schedule.claims().take_while(|_| !stop.load(Relaxed));
+            tasks.try_for_each(work).inspect_err(|_| give_up())
+        };
+        let tick = |tick| {
+            progress.show(outbox.journal.entries());
+            if tick == Tick::Synced { folder.save() } else { Ok(()) }
+        };
+        let on_all_threads = || rayon::broadcast(work_through).into_iter().collect::<Result<()>>();
+        outbox.journal.keep(on_all_threads, tick, give_up)?;
     }
 
-    let counts = journal.counts();
-    if counts.solves == solves {
-        journal.put_in_order()?;
-    }
-    folder.save(counts.solves == solves)?;
-    Ok(Ending { counts, solves, was_finished: false })
-}
-
-/// Works on all threads, while this one calls `flush` now and then, and once at the end.
-fn work_through(
-    schedule: &Schedule,
-    work: impl Fn(&Task, &Outbox) -> Result<()> + Sync,
-    stop: &AtomicBool,
-    mut flush: impl FnMut(&[Outbox], bool) -> Result<()>,
-) -> Result<()> {
-    let outboxes: Vec<_> = (0..rayon::current_num_threads()).map(|_| Outbox::default()).collect();
-    rayon::in_place_scope(|scope| {
-        // The channel closes when the last worker is done.
-        let (failures, failure) = mpsc::channel();
-        for outbox in &outboxes {
-            let (failures, work) = (failures.clone(), &work);
-            scope.spawn(move |_| {
-                let mut tasks = schedule.claims().take_while(|_| !stop.load(Relaxed));
-                if let Err(error) = tasks.try_for_each(|task| work(&task, outbox)) {
-                    stop.store(true, Relaxed);
-                    let _ = failures.send(error);
-                }
-            });
-        }
-        drop(failures);
-        let mut result = Ok(());
-        loop {
-            let received = failure.recv_timeout(FLUSH_INTERVAL);
-            let is_last = matches!(received, Err(RecvTimeoutError::Disconnected));
-            flush(&outboxes, is_last).inspect_err(|_| stop.store(true, Relaxed))?;
-            match received {
-                Ok(error) => result = result.and(Err(error)),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return result,
-            }
-        }
-    })
+    let Outbox { journal, faults } = outbox;
+    let (done, faults) = (journal.entries(), faults.into_inner()?);
+    if done == solves { folder.finish(journal) } else { journal.sync().and(folder.save()) }?;
+    Ok(Ending { done, faults, solves, was_finished: false })
 }

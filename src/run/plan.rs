@@ -80,8 +80,9 @@ impl Lineup {
                 Config { name, rules: RuleSet::NONE, guarantee, program }
             }
         };
+        let goal = puzzle.goals().iter().copied().find(|goal| goal.name() == plan.goal);
         let configs = plan.sets.iter().map(config).collect();
-        Ok(Self { puzzle, book: puzzle.rule_book(None), configs })
+        Ok(Self { puzzle, book: puzzle.rule_book(goal), configs })
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! A solve is whole if its row in `results.csv` has its line end, and its rows in `cuts.csv` add
 //! up to that row's `cuts`. The files may end anywhere. Damage before their ends comes from no
-//! interruption, and is an error, so that no rows behind it are thrown away.
+//! interruption, and is an error, so that no rows behind it are thrown away. So is an answer that
+//! is marked as right and fails its check.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -11,11 +12,15 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Task;
-use super::journal::{Contents, FILES};
-use super::outbox::{Counts, Stretch};
+use super::check::{self, Found};
+use super::outbox::Faults;
+use super::rows::{self, Contents, FILES};
 use super::schedule::{Done, Numbering};
+use crate::format::manifest::Manifest;
 use crate::format::results::Verdict;
 use crate::format::stream::WholeRows;
+use crate::search::Move;
+use crate::store::Stretch;
 
 // Places in `results::COLUMNS` and `results::CUT_COLUMNS`.
 const ID: usize = 0;
@@ -23,6 +28,7 @@ const CONFIG: usize = 6;
 const REPEAT: usize = 7;
 const OUTCOME: usize = 8;
 const WRONG: usize = 9;
+const LENGTH: usize = 10;
 const SOLUTION: usize = 11;
 const TOTAL_CUTS: usize = 16;
 const CUT_CONFIG: usize = 1;
@@ -36,6 +42,33 @@ pub struct Recovery<'a> {
     pub done: Done,
 }
 
+/// The last answer that passed. The rows of one instance mostly repeat it.
+#[derive(Default)]
+struct Checked {
+    /// The job, whether an outside program gave it, and the outcome.
+    source: Option<(usize, bool, Verdict)>,
+    text: String,
+    moves: Vec<Move>,
+}
+
+impl Checked {
+    fn pass(&mut self, task: &Task, outcome: Verdict, row: &WholeRows) -> Result<Found<'_>> {
+        let (instance, text) = (task.instance, row.text(SOLUTION)?);
+        let (is_outside, is_solved) = (task.config.program.is_some(), outcome == Verdict::Solved);
+        let source = Some((task.job, is_outside, outcome));
+        if self.source != source || self.text != text {
+            self.moves = instance.puzzle.parse_moves(text)?;
+            // A program may rightly give up on a deep instance, or be asked for another goal.
+            let goal = (!is_outside).then_some(task.lineup.book.goal);
+            check::stored(instance, goal, is_solved.then_some(&self.moves))?;
+            self.source = source;
+            text.clone_into(&mut self.text);
+        }
+        check::stored_length(row.number(LENGTH)?, &self.moves)?;
+        Ok(is_solved.then_some(&self.moves))
+    }
+}
+
 impl<'a> Recovery<'a> {
     pub fn new(numbering: &'a Numbering<'a>) -> Self {
         Self { numbering, jobs_by_id: OnceCell::new(), last: (0, 0), done: Done::default() }
@@ -46,12 +79,13 @@ impl<'a> Recovery<'a> {
     pub fn read(
         &mut self,
         folder: &Path,
-        mut on_answer: impl FnMut(&Task<'a>, Option<&str>) -> Result<()>,
+        run: &Manifest,
+        mut on_answer: impl FnMut(&Task<'a>, Found) -> Result<()>,
     ) -> Result<Contents> {
-        let [cuts, results] =
-            FILES.map(|(name, columns)| WholeRows::open(&folder.join(name), columns));
-        let (mut cuts, mut results, mut contents) = (cuts?, results?, Contents::default());
-        let mut starts = contents.lengths();
+        let open =
+            |place: usize| WholeRows::open(&folder.join(FILES[place]), rows::columns(run)[place]);
+        let (mut cuts, mut results, mut contents) = (open(0)?, open(1)?, Contents::default());
+        let (mut starts, mut checked) = ([cuts.end, results.end], Checked::default());
         while results.advance()? {
             let mut parse = || {
                 let task = self.locate(&results)?;
@@ -63,15 +97,16 @@ impl<'a> Recovery<'a> {
                 break;
             }
             if outcome.is_answer() && wrong == 0 {
-                let solution = (outcome == Verdict::Solved).then(|| results.text(SOLUTION));
-                let shown = solution.transpose().and_then(|solution| on_answer(&task, solution));
+                let found = checked.pass(&task, outcome, &results);
+                let shown = found.and_then(|found| on_answer(&task, found));
                 shown.map_err(|cause| results.fault(cause))?;
             }
             let bytes = [starts[0]..cuts.end, starts[1]..results.end];
             starts = [cuts.end, results.end];
             let numbers = task.number..task.number + 1;
             Stretch { numbers, bytes }.append_to(&mut contents.stretches);
-            contents.counts += Counts::of(&task, outcome, wrong != 0);
+            contents.solves += 1;
+            contents.faults += Faults::of(&task, outcome, wrong != 0);
             self.done.insert(task.number);
         }
         Ok(contents)

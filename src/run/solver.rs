@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::check::{self, Found};
 use super::plan::Config;
@@ -50,11 +50,19 @@ impl<'a> Solver<'a> {
 
     /// Takes note of a right answer that an earlier process found, so that the instance's other
     /// sets are held against it as in an undisturbed run.
-    pub fn recall(&mut self, task: &Task<'a>, solution: Option<&str>) -> Result<()> {
-        let witness = self.witnesses[task.job].get_mut().expect("no panic under this lock");
-        if task.config.program.is_none() && task.config.guarantee < strength(witness) {
-            let moves = solution.map(|text| task.instance.puzzle.parse_moves(text)).transpose()?;
-            *witness = Some(Witness { set: Some(task.config), solution: moves.map(Box::from) });
+    pub fn recall(&mut self, task: &Task<'a>, found: Found) -> Result<()> {
+        let (witness, config) = (self.witnesses[task.job].get_mut(), task.config);
+        let witness = witness.expect("no panic under this lock");
+        if config.program.is_some() || config.guarantee == Guarantee::Unsound {
+            return Ok(());
+        }
+        if let Some(known @ Witness { set: Some(set), solution }) = &*witness {
+            let agree =
+                check::agree((found, config.guarantee), (solution.as_deref(), known.guarantee()));
+            ensure!(agree, check::edited(format!("{} has another", set.name)));
+        }
+        if config.guarantee < strength(witness) {
+            *witness = Some(Witness { set: Some(config), solution: found.map(Box::from) });
         }
         Ok(())
     }

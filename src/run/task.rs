@@ -26,7 +26,7 @@ use crate::format::results::{Row, Verdict};
 /// }
 /// ```
 pub trait Worker: Sync {
-    /// Adds one row, or none if the run's stop flag (`cli::run::STOP`) interrupted the task, which
+    /// Adds one row, or none if the run's stop flag interrupted the task, which
     /// the next process then repeats. An error stops the run, and keeps the rows so far.
     fn work(&self, task: &Task, outbox: &Outbox) -> Result<()>;
 }
@@ -69,6 +69,7 @@ impl<'a> Task<'a> {
             cuts: None,
             reason: "",
             peak_memory_bytes: None,
+            label: instance.claim.label(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What every puzzle's search shares: goals, limits, counters, rules and answers.
 
 pub mod clock;
-pub mod huge_pages;
+pub mod memory;
 mod meter;
 mod rule;
 mod rule_set;

@@ -39,20 +39,51 @@ fn a_checkpoint_may_be_cut_at_any_byte() {
 #[test]
 fn a_checkpoint_serves_only_its_own_job() {
     let sandbox = Sandbox::new();
-    let marked = checkpoint_of(&sandbox, SHORT).replace("exact", "upper-bound");
-    sandbox.write("out.csv.checkpoint", &marked);
+    sandbox.write("out.csv.checkpoint", checkpoint_of(&sandbox, SHORT));
     sandbox.refuses(&format!("{SHORT} --slack 1 -o out.csv"), "the slack: 0, not 1");
     sandbox.refuses(&format!("{SHORT} --shard 2/2 -o out.csv"), "the shard: 1/1, not 2/2");
-    sandbox.ok(&format!("{SHORT} -o out.csv"));
-    assert!(sandbox.records("out.csv").iter().all(|row| row["label"] == "upper-bound"));
-
-    sandbox.write("out.csv.checkpoint", &marked);
-    sandbox.ok(&format!("{SHORT} --seed 2 -o out.csv --force"));
-    assert!(sandbox.records("out.csv").iter().all(|row| row["label"] == "exact"));
+    let forced = sandbox.run(&format!("{SHORT} --seed 2 -o out.csv --force"));
+    assert!(forced.status == 0 && !forced.stderr.contains("Resuming"), "{forced:?}");
+    sandbox.ok(&format!("{SHORT} --seed 2 -o fresh.csv"));
+    assert_eq!(sandbox.read("out.csv"), sandbox.read("fresh.csv"));
 
     sandbox.write("mine.csv.checkpoint", "notes");
     sandbox.refuses(&format!("{SHORT} -o mine.csv"), "neither a checkpoint");
     assert_eq!(sandbox.read("mine.csv.checkpoint"), "notes");
+}
+
+#[test]
+fn an_edited_checkpoint_is_named_and_kept() {
+    let sandbox = Sandbox::new();
+    let edited = checkpoint_of(&sandbox, SHORT).replace("exact", "upper-bound");
+    sandbox.write("out.csv.checkpoint", &edited);
+    sandbox
+        .refuses(&format!("{SHORT} -o out.csv"), "out.csv.checkpoint, line 2 is damaged or edited");
+    assert_eq!(sandbox.read("out.csv.checkpoint"), edited);
+}
+
+#[test]
+fn a_hangup_stops_a_job_unless_it_runs_under_nohup() {
+    for (job, log) in [
+        ("generate mayan --depth 5 --count 1000000 -o out.csv", "out.csv.checkpoint"),
+        ("run d.csv -o out --rules none --repeats 1000", "out/results.csv"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.ok("generate mayan --depth 4 --count 200 -o d.csv");
+        let protected = Running::spawn(&mut in_shell(&sandbox, "trap '' HUP", job));
+        wait_until(|| lines(&sandbox, log) > 1);
+        protected.signal("-HUP");
+        // A job that stops writes twice more at the most.
+        for _ in 0..3 {
+            let before = lines(&sandbox, log);
+            wait_until(|| lines(&sandbox, log) > before);
+        }
+        assert_eq!(protected.stop("-TERM"), Some(130));
+
+        let (before, exposed) = (lines(&sandbox, log), Running::start(&sandbox, job));
+        wait_until(|| lines(&sandbox, log) > before);
+        assert_eq!(exposed.stop("-HUP"), Some(130));
+    }
 }
 
 #[test]
@@ -78,7 +109,7 @@ fn labeling_that_is_killed_again_and_again_gives_the_same_bytes() {
     let boards = sandbox.records("boards.csv");
     let list: String = boards.iter().map(|row| format!("{}\n", row["state"])).collect();
     sandbox.write("list.txt", list.repeat(10));
-    let label = "label list.txt --limit 7 --node-limit 20000";
+    let label = "label list.txt --limit 7 --node-limit 20000 --time-limit 101.14";
     sandbox.ok(&format!("{label} -o whole.csv"));
     let command = format!("{label} -o out.csv --threads 1");
     let first = Running::start(&sandbox, &command);

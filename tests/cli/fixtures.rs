@@ -41,10 +41,85 @@ fn stored_shards_merge_into_the_stored_run() {
     assert_eq!(manifest(&sandbox, "out")["machines"].as_array().unwrap().len(), 2);
 }
 
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(format!("{FIXTURES}/{name}")).unwrap()
+}
+
 #[test]
-fn a_stored_shard_of_generate_is_read_and_told_from_those_of_this_program() {
+fn stored_shards_of_generate_merge_and_resume() {
     let sandbox = Sandbox::new();
-    let shard = sandbox.read(&format!("{FIXTURES}/generate-shard.jsonl"));
-    sandbox.write("old", shard.replace("\"search_signature\":\"", "\"search_signature\":\"old "));
-    sandbox.refuses("merge old -o d.csv", "the search behavior: old ");
+    sandbox.ok(&format!("merge '{FIXTURES}/generate-shard.jsonl' -o merged.csv"));
+    sandbox.ok("generate mayan --depth 2 --count 2 --hardest-of 4 -o fresh.csv");
+    assert_eq!(sandbox.read("merged.csv"), sandbox.read("fresh.csv"));
+
+    sandbox.ok(&format!(
+        "merge '{FIXTURES}/cube-shard-1.jsonl' '{FIXTURES}/cube-shard-2.jsonl' -o cubes.csv"
+    ));
+    assert_eq!(sandbox.read("cubes.csv"), fixture("cube-shards.csv"));
+    let unfinished: String = fixture("cube-shard-1.jsonl").split_inclusive('\n').take(2).collect();
+    sandbox.write("first.checkpoint", unfinished);
+    let resumed = sandbox.run("generate cube --depth 6 --count 4 --shard 1/2 -o first");
+    assert!(resumed.stderr.contains("Resuming with 1 step"), "{resumed:?}");
+    sandbox.ok(&format!("merge first '{FIXTURES}/cube-shard-2.jsonl' -o mixed.csv"));
+    assert_eq!(sandbox.read("mixed.csv"), fixture("cube-shards.csv"));
+}
+
+#[test]
+fn stored_steps_without_a_checksum_yield_no_false_label() {
+    let sandbox = Sandbox::new();
+    let (shard, board) =
+        (fixture("generate-shard.jsonl"), r#""a/baabb/ac/acb/cb",2,{"exact":2},"00R 10R""#);
+    for (edited, cause) in [
+        (r#""a/baabb/ac/acb/cb",2,{"exact":1},"00R""#, "no such instance"),
+        (r#""a/baabb/ac/acb/cb",2,{"exact":2},"00R 00R""#, "does not solve it"),
+        (r#""///aa/a",2,{"exact":2},"30R 30R""#, "solves it in 1 move"),
+    ] {
+        sandbox.write("old", shard.replace(board, edited));
+        let finished = sandbox.run("merge old -o d.csv");
+        assert!(
+            finished.status == 2 && finished.stderr.contains("old, line 9 is damaged or edited"),
+            "{finished:?}"
+        );
+        assert!(finished.stderr.contains(cause), "{finished:?}");
+    }
+    let other = fixture("cube-shard-2.jsonl");
+    let found =
+        |shard: &str| shard.split("found").nth(1).unwrap().lines().next().unwrap().to_owned();
+    sandbox.write("cubes", other.replace(&found(&other), &found(&fixture("cube-shard-1.jsonl"))));
+    let swapped = sandbox.run(&format!("merge '{FIXTURES}/cube-shard-1.jsonl' cubes -o d.csv"));
+    assert!(swapped.status == 2 && swapped.stderr.contains("cubes, line 2"), "{swapped:?}");
+}
+
+#[test]
+fn a_stored_checkpoint_of_label_resumes_and_is_checked() {
+    let sandbox = Sandbox::new();
+    let label =
+        format!("label '{FIXTURES}/label-input.txt' --time-limit 1000.14 --memory 5M -o out.csv");
+    // The stopped search of the last cube stands in for hours of proof.
+    let deep = ["B' L' D' F' U' R'"; 4].join(" ");
+    let whole = format!(
+        "{}[\"label\",2,[{{\"upper-bound\":24}},\"{deep}\"]]\n",
+        fixture("label.checkpoint")
+    );
+    sandbox.write(
+        "out.csv.checkpoint",
+        whole.replace(r#"{"exact":1},"R""#, r#"{"exact":3},"R' R' R'""#),
+    );
+    sandbox.refuses(&label, "line 3 is damaged or edited");
+    sandbox.write("out.csv.checkpoint", whole);
+    sandbox.ok(&label);
+    assert_eq!(column(&sandbox, "out.csv", "depth"), ["3", "1", "24"]);
+}
+
+#[test]
+fn an_upper_bound_is_no_depth_in_a_report_of_either_format() {
+    let sandbox = with_fixtures(&["run-unproven"]);
+    sandbox.ok("run run-unproven/dataset.csv -o new --rules undo --node-limit 10 --repeats 1");
+    assert_eq!(column(&sandbox, "new/results.csv", "label"), ["upper-bound"]);
+    for folder in ["run-unproven", "new"] {
+        assert!(!sandbox.ok(&format!("report {folder}")).contains("30 moves"));
+        let summary = &sandbox.records(&format!("{folder}/summary.csv"))[0];
+        assert_eq!((&*summary["depth"], &*summary["upper_bound"]), ("", "30"));
+        assert!(!sandbox.read(&format!("{folder}/report.html")).contains("depth 30"));
+    }
 }

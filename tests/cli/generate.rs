@@ -37,6 +37,23 @@ fn files_are_the_same_on_one_thread_or_many_and_their_labels_are_true() {
 }
 
 #[test]
+fn one_cube_gets_the_same_solution_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate cube --depth 11 --count 12 --memory 5M -o d.csv");
+    for row in sandbox.records("d.csv") {
+        sandbox.write("one.txt", &row["state"]);
+        let solve = format!("solve cube --state {} --memory 5M", row["state"]);
+        let solution = sandbox.ok(&format!("{solve} --stats"));
+        assert_eq!(sandbox.ok(&solve), solution);
+        for threads in [1, 2] {
+            sandbox
+                .ok(&format!("label one.txt -o out.csv --force --memory 5M --threads {threads}"));
+            assert_eq!(sandbox.records("out.csv")[0]["solution"], solution.trim());
+        }
+    }
+}
+
+#[test]
 fn a_depth_with_too_few_cubes_is_written_whole_with_a_warning() {
     let sandbox = Sandbox::new();
     let finished = sandbox.run("generate cube --depth 1-3 --count 200 -o d.csv");
@@ -94,6 +111,7 @@ fn requests_that_cannot_be_met_end_with_the_reason() {
         ("cube --depth 27 --count 1", "no cube is deeper than 26"),
         ("cube --depth 7-3 --count 1", "the lower depth comes first"),
         ("cube --count 1", "--depth"),
+        ("cube --depth 1 --count 13 --unproven", "lower --count, or raise --depth"),
     ] {
         sandbox.refuses(&format!("generate {request} -o d.csv"), cause);
         assert!(!sandbox.path("d.csv").exists());

@@ -14,13 +14,24 @@ pub struct Running(Child);
 
 impl Running {
     pub fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        let mut command = sandbox.command(arguments);
+        Self::spawn(&mut sandbox.command(arguments))
+    }
+
+    pub fn spawn(command: &mut Command) -> Self {
         Self(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
     }
 
-    /// The exit status, unless the signal ended it.
-    pub fn stop(mut self, signal: &str) -> Option<i32> {
+    pub fn signal(&self, signal: &str) {
         Command::new("kill").args([signal, &self.0.id().to_string()]).status().unwrap();
+    }
+
+    /// The exit status, unless the signal ended it.
+    pub fn stop(self, signal: &str) -> Option<i32> {
+        self.signal(signal);
+        self.wait()
+    }
+
+    pub fn wait(mut self) -> Option<i32> {
         self.0.wait().unwrap().code()
     }
 }
@@ -71,13 +82,28 @@ pub fn harass(sandbox: &Sandbox, arguments: &str, log: &str, is_done: impl Fn() 
     midway
 }
 
-/// Runs the command as on a disk that has room for so many blocks of 512 bytes a file.
-pub fn with_room(sandbox: &Sandbox, blocks: usize, arguments: &str) -> Finished {
+/// The command, in a shell that has first run `set_up`.
+pub fn in_shell(sandbox: &Sandbox, set_up: &str, arguments: &str) -> Command {
     let program = sandbox.command(arguments);
     let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\""), "sh"]);
+    shell.envs(program.get_envs().map(|(name, value)| (name, value.unwrap())));
+    shell.args(["-c", &format!("{set_up}; exec \"$@\""), "sh"]).stdin(Stdio::null());
     shell.arg(program.get_program()).args(program.get_args()).current_dir(sandbox.path(""));
-    finish(shell.envs(program.get_envs().map(|(name, value)| (name, value.unwrap()))))
+    shell
+}
+
+/// Runs the command as on a disk that has room for so many blocks of 512 bytes a file.
+pub fn with_room(sandbox: &Sandbox, blocks: usize, arguments: &str) -> Finished {
+    finish(&mut in_shell(sandbox, &format!("trap '' XFSZ; ulimit -f {blocks}"), arguments))
+}
+
+/// The paths of all files and folders below one, hidden ones too.
+pub fn tree(sandbox: &Sandbox, folder: &str) -> Vec<String> {
+    let mut find = Command::new("find");
+    let found = finish(find.args([".", "-mindepth", "1"]).current_dir(sandbox.path(folder))).stdout;
+    let mut paths = Vec::from_iter(found.lines().map(|path| path[2..].to_owned()));
+    paths.sort();
+    paths
 }
 
 /// Every file of a folder, hidden ones too.

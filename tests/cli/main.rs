@@ -12,6 +12,7 @@ mod golden;
 mod interrupting;
 mod judge;
 mod label;
+mod ownership;
 mod report;
 mod resume;
 mod run;

@@ -97,20 +97,23 @@ fn a_kill_at_any_step_of_the_final_sort_loses_nothing() {
         [&text[..first], &text[second..], &text[first..second]].concat().into_bytes()
     });
     let (sorted_cuts, sorted_results) = (&sorted["cuts.csv"][..], &sorted["results.csv"][..]);
-    for (cuts_in_place, cuts_copy, results_copy) in [
-        (&cuts[..], None, None),
-        (&cuts, Some(&sorted_cuts[..30]), None),
-        (&cuts, Some(sorted_cuts), Some(&sorted_results[..200])),
-        (&cuts, Some(sorted_cuts), Some(sorted_results)),
-        (sorted_cuts, None, Some(sorted_results)),
+    for (cuts_in_place, draft, cuts_copy, results_copy) in [
+        (&cuts[..], "", None, None),
+        (&cuts, "", Some(&sorted_cuts[..30]), None),
+        (&cuts, "", Some(sorted_cuts), Some(&sorted_results[..200])),
+        (&cuts, ".ready", Some(sorted_cuts), Some(sorted_results)),
+        (sorted_cuts, ".ready", None, Some(sorted_results)),
     ] {
         restore(&sandbox, "out", &sorted);
         edit_manifest(&sandbox, "out", "finished", json!(false));
         sandbox.write("out/results.csv", &results);
         sandbox.write("out/cuts.csv", cuts_in_place);
-        cuts_copy.inspect(|bytes| sandbox.write("out/.prunelab-sorted-cuts.csv", bytes));
-        results_copy.inspect(|bytes| sandbox.write("out/.prunelab-sorted-results.csv", bytes));
+        let draft = format!("out/.prunelab-staging{draft}");
+        sandbox.write(&format!("{draft}/.prunelab-plan"), r#"{"obsolete": [], "last": ""}"#);
+        cuts_copy.inspect(|bytes| sandbox.write(&format!("{draft}/cuts.csv"), bytes));
+        results_copy.inspect(|bytes| sandbox.write(&format!("{draft}/results.csv"), bytes));
         sandbox.ok(&format!("{SMALL} -o out"));
+        assert!(!sandbox.path(&draft).exists());
         assert_same_run(&sandbox, "out", "whole");
         assert_eq!(snapshot(&sandbox, "out")["results.csv"], sorted_results);
     }
@@ -152,6 +155,8 @@ fn another_run_is_refused_with_the_difference_named() {
         sandbox.refuses(&format!("{command} -o whole"), difference);
         assert_eq!(snapshot(&sandbox, "whole"), before);
     }
+    edit_manifest(&sandbox, "whole", "build", json!("release, opt-level 9"));
+    sandbox.refuses(&format!("{SMALL} -o whole"), "the build: `release, opt-level 9`, not");
     edit_manifest(&sandbox, "whole", "search_signature", json!("0123456789abcdef"));
     sandbox
         .refuses(&format!("{SMALL} -o whole"), "the search behavior: signature 0123456789abcdef");
@@ -164,7 +169,7 @@ fn damage_before_the_end_is_named_and_left_alone() {
     let first_row = results.lines().nth(1).unwrap();
     for (damaged, cause) in [
         (results.replace("\nspare,", "\nspore,"), "line 2: this run has no instance `spore`"),
-        (results.replacen(",exact,", ",", 1), "line 2: the row has 18 cells"),
+        (results.replacen(",exact,", ",", 1), "line 2: the row has 19 cells"),
         (format!("{results}{first_row}\n"), "spare under classic has a row already"),
         (results.replace(&format!("{first_row}\n"), ""), "do not match"),
         (results.replace(',', ";"), "did another program save it?"),
@@ -174,6 +179,64 @@ fn damage_before_the_end_is_named_and_left_alone() {
         sandbox.refuses(&format!("{SMALL} -o out"), cause);
         assert_eq!(sandbox.read("out/results.csv"), damaged);
     }
+}
+
+#[test]
+fn edited_answers_are_named_by_run_and_report() {
+    let sandbox = with_small_run();
+    let (whole, results) = (snapshot(&sandbox, "whole"), sandbox.read("whole/results.csv"));
+    for (edited, cause) in [
+        (
+            results.replace(",2,00R 10R,", ",2,00R 00R,"),
+            "line 3: the answer is marked as right, but its moves",
+        ),
+        (results.replace(",2,00R 10R,", ",1,00R 10R,"), "its length is not 1"),
+        (results.replace(",2,00R 10R,", ",1,10R,"), "but the limit is 2"),
+    ] {
+        for is_finished in [true, false] {
+            restore(&sandbox, "out", &whole);
+            sandbox.write("out/results.csv", &edited);
+            edit_manifest(&sandbox, "out", "finished", json!(is_finished));
+            sandbox.refuses(&format!("{SMALL} -o out"), cause);
+            sandbox.refuses("report out", cause);
+        }
+    }
+    // No search can tell a changed time, but the checksum of a finished run does.
+    let time = &sandbox.records("whole/results.csv")[0]["cpu_ns"];
+    restore(&sandbox, "out", &whole);
+    sandbox.write("out/results.csv", results.replacen(time, "1", 1));
+    sandbox.refuses(&format!("{SMALL} -o out"), "edited since the run finished");
+    assert!(
+        sandbox.run("report out").stderr.contains("warning: out/results.csv or cuts.csv has been")
+    );
+}
+
+#[test]
+fn any_time_limit_can_be_resumed() {
+    let sandbox = with_small_run();
+    for limit in ["1.14", "0.57", "2.28", "1234567.000000001"] {
+        let command = format!("{SMALL} --time-limit {limit} -o {limit}");
+        sandbox.ok(&command);
+        assert!(sandbox.run(&command).stderr.contains("already finished"));
+        assert_eq!(manifest(&sandbox, limit)["time_limit_seconds"].to_string(), limit);
+    }
+}
+
+#[test]
+fn an_empty_manifest_strands_no_row() {
+    let sandbox = with_small_run();
+    let whole = snapshot(&sandbox, "whole");
+    restore(&sandbox, "out", &whole);
+    sandbox.write("out/run.json", "");
+    sandbox.refuses(&format!("{SMALL} --goal shortest -o out"), "the goal of mayan");
+    sandbox.ok(&format!("{SMALL} -o out"));
+    assert_same_run(&sandbox, "out", "whole");
+    assert_eq!(snapshot(&sandbox, "out")["results.csv"], whole["results.csv"]);
+
+    sandbox.write("out/run.json", "");
+    sandbox.write("out/.run.json.first", "");
+    sandbox.refuses(&format!("{SMALL} -o out"), "`prunelab report` needs only results.csv");
+    sandbox.ok("report out");
 }
 
 #[test]

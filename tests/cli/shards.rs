@@ -50,6 +50,39 @@ fn balanced_shards_merge_into_the_run_of_one_machine() {
 }
 
 #[test]
+fn merges_that_race_both_leave_the_whole_run() {
+    let sandbox = with_shards();
+    for round in 0..10 {
+        let command = format!("merge s1 s2 s3 -o out{round} --no-report");
+        let racers = [(); 2].map(|()| Running::start(&sandbox, &command));
+        assert_eq!(racers.map(Running::wait), [Some(0); 2]);
+        assert_eq!(lines(&sandbox, &format!("out{round}/results.csv")), 1 + 21 * 6);
+        assert_eq!(tree(&sandbox, &format!("out{round}")), tree(&sandbox, "s1"));
+    }
+    assert!(!tree(&sandbox, "").iter().any(|path| path.starts_with('.')));
+}
+
+#[test]
+fn a_merged_run_that_is_cut_off_is_merged_again() {
+    let sandbox = with_shards();
+    sandbox.ok("merge s1 s2 s3 -o out --no-report");
+    let whole = snapshot(&sandbox, "out");
+    for name in ["results.csv", "cuts.csv", "dataset.csv"] {
+        sandbox.write(&format!("out/{name}"), &whole[name][..whole[name].len() / 2]);
+        let again = sandbox.run("merge s1 s2 s3 -o out --no-report");
+        assert!(again.status == 0 && again.stderr.contains("merging again"), "{again:?}");
+        assert!(snapshot(&sandbox, "out") == whole, "{name}");
+    }
+    let results = sandbox.read("s2/results.csv");
+    let solution = &sandbox.records("s2/results.csv")[0]["solution"];
+    sandbox.write("s2/results.csv", results.replacen(&format!(",{solution},"), ",,", 1));
+    sandbox.refuses(
+        "merge s1 s2 s3 -o other",
+        "s2/results.csv, line 2: the answer is marked as right",
+    );
+}
+
+#[test]
 fn merge_names_what_is_missing_doubled_foreign_or_unfinished() {
     let sandbox = with_shards();
     sandbox.refuses("merge s2 -o out", "shards 1/3, 3/3 are missing");
@@ -104,7 +137,7 @@ fn sharded_generation_gives_the_bytes_of_one_machine() {
 }
 
 #[test]
-fn a_merged_dataset_is_made_of_the_shards_work() {
+fn a_dataset_is_merged_only_from_whole_and_unedited_shards() {
     let sandbox = Sandbox::new();
     let request = "generate mayan --depth 2 --count 9";
     (1..=2).for_each(|index| drop(sandbox.ok(&format!("{request} --shard {index}/2 -o s{index}"))));
@@ -116,9 +149,16 @@ fn a_merged_dataset_is_made_of_the_shards_work() {
     sandbox.write("cut", &shard[..shard.len() - 1]);
     sandbox.refuses("merge s1 cut -o d.csv", "cut is unfinished or cut off");
 
-    sandbox.write("s2", shard.replace("exact", "upper-bound"));
-    sandbox.ok("merge s1 s2 -o d.csv");
-    assert!(sandbox.read("d.csv").contains(",upper-bound,"));
-    sandbox.refuses("merge s1 s2 -o d.csv", "already exists");
+    for edited in
+        [shard.replace("exact", "upper-bound"), shard.replace("\"threads\":", "\"threads\":1")]
+    {
+        sandbox.write("edited", edited);
+        sandbox.refuses("merge s1 edited -o d.csv", "edited, line 2 is damaged or edited");
+    }
+    sandbox.write("d.csv", "earlier");
+    sandbox.refuses("merge s1 s2 -o d.csv", "add --force");
+    sandbox.refuses("merge s1 s2 -o s2 --force", "s2 is this command's input");
+    sandbox.ok("merge s1 s2 -o d.csv --force");
+    assert_eq!(sandbox.records("d.csv").len(), 9);
     sandbox.refuses("merge d.csv -o e.csv", "nor a shard");
 }

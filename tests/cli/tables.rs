@@ -1,9 +1,11 @@
 use std::fs;
 use std::process::Stdio;
 
+use crate::interrupting::in_shell;
 use crate::sandbox::{Finished, Sandbox, finish};
 
-const PERIMETER: &str = "cache/cube-qtm-perimeter.v1.prunelab-table";
+const PERIMETER: &str =
+    concat!("cache/cube-qtm-perimeter.v", env!("TABLE_SIGNATURE"), ".prunelab-table");
 const SOLVE: &str = "solve cube --scramble 'R U F'";
 const SOLUTION: &str = "F' U' R'\n";
 
@@ -62,6 +64,47 @@ fn a_cache_that_cannot_be_written_costs_only_a_warning() {
 }
 
 #[test]
+fn a_build_that_stores_nothing_fails() {
+    let sandbox = Sandbox::new();
+    sandbox.write("file", "where the folder should be");
+    for set_up in
+        ["export PRUNELAB_CACHE=file", "export PRUNELAB_CACHE=full; trap '' XFSZ; ulimit -f 9"]
+    {
+        let built = finish(&mut in_shell(&sandbox, set_up, "tables build --memory 5M"));
+        assert!(
+            built.status == 2 && built.stderr.contains("error: cannot keep tables in"),
+            "{built:?}"
+        );
+    }
+}
+
+#[test]
+fn a_table_of_other_code_is_never_read() {
+    let sandbox = Sandbox::new();
+    run(&sandbox, SOLVE);
+    let other = PERIMETER.replace(env!("TABLE_SIGNATURE"), "1");
+    fs::rename(sandbox.path(PERIMETER), sandbox.path(&other)).unwrap();
+    assert!(run(&sandbox, "tables list").stdout.contains("other version"));
+    assert_eq!(run(&sandbox, SOLVE).stdout, SOLUTION);
+    assert!(sandbox.path(PERIMETER).exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn too_little_memory_is_an_error_and_no_panic() {
+    let sandbox = Sandbox::new();
+    for (kibibytes, cause) in
+        [(200_000, "`ulimit -v` allows only"), (400_000, "no room for a table")]
+    {
+        let set_up = format!("export PRUNELAB_CACHE=cache; ulimit -v {kibibytes}");
+        let built =
+            finish(&mut in_shell(&sandbox, &set_up, "tables build --memory 320M --threads 2"));
+        assert!(built.status == 2 && built.stderr.contains(cause), "{built:?}");
+        assert!(!built.stderr.contains("panicked"), "{built:?}");
+    }
+}
+
+#[test]
 fn clear_removes_only_our_own_files() {
     let sandbox = Sandbox::new();
     run(&sandbox, SOLVE);
@@ -79,6 +122,6 @@ fn clear_removes_only_our_own_files() {
 #[test]
 fn impossible_budgets_are_refused() {
     let sandbox = Sandbox::new();
-    sandbox.refuses("tables build --memory 900T", "this machine has only");
+    sandbox.refuses("tables build --memory 900T", " only ");
     sandbox.refuses("tables build --memory 1M", "the smallest tables need 5M");
 }

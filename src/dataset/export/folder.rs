@@ -1,107 +1,105 @@
-//! An export's folder: filled out of sight, and never at the cost of a file that is not an export's.
+//! An export's folder, and which of its files are an earlier export's.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use tempfile::TempDir;
 
-use super::split::PART_NAMES;
+use super::split::{PART_NAMES, Shares};
 use super::{Format, WHOLE, card, judge};
-use crate::format::output::{cannot_write, folder_of, temporary_files};
+use crate::store::file::check_not_input;
+use crate::store::{Output, cannot_write, is_taken};
 
-pub struct ExportFolder<'a> {
-    path: &'a Path,
-    dataset: &'a Path,
-    overwrite: bool,
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-/// The files that are named as an export names its own.
-fn export_files(folder: &Path) -> Vec<PathBuf> {
-    let tables = PART_NAMES.into_iter().chain([WHOLE]).flat_map(|name| {
-        Format::value_variants().iter().map(move |format| format!("{name}.{}", format.name()))
-    });
-    let named = tables.chain([card::FILE.to_owned()]).map(|name| folder.join(name));
-    let is_case = |path: &PathBuf| {
-        path.extension().is_some_and(|own| judge::EXTENSIONS.iter().any(|known| own == *known))
-    };
-    let parts = PART_NAMES.into_iter().flat_map(|name| entries(&folder.join(name)));
-    named.filter(|path| path.exists()).chain(entries(folder).chain(parts).filter(is_case)).collect()
-}
+pub struct ExportFolder<'a>(Output<'a>);
 
 impl<'a> ExportFolder<'a> {
     /// Fails before any work if the export could not be put there.
-    pub fn check(path: &'a Path, dataset: &'a Path, overwrite: bool) -> Result<Self> {
-        ensure!(path.is_dir() || !path.exists(), "{} is a file; name a folder", path.display());
-        let folder = Self { path, dataset, overwrite };
-        folder.files_to_replace()?;
-        folder.staging().with_context(|| cannot_write(path))?;
-        Ok(folder)
-    }
-
-    fn files_to_replace(&self) -> Result<Vec<PathBuf>> {
-        let (files, folder) = (export_files(self.path), self.path.display());
-        let Some(first) = files.first() else { return Ok(files) };
-        let card = fs::read_to_string(self.path.join(card::FILE)).unwrap_or_default();
-        ensure!(
-            card.contains(card::MARK),
-            "{} already exists and belongs to no export; choose another folder",
-            first.display()
-        );
-        ensure!(
-            self.overwrite,
-            "{folder} already holds an export; choose another folder or add --force"
-        );
-        let dataset = self.dataset.canonicalize().ok();
-        ensure!(
-            dataset.is_none() || files.iter().all(|file| file.canonicalize().ok() != dataset),
-            "the dataset is part of the export in {folder}; choose another folder"
-        );
-        Ok(files)
-    }
-
-    fn staging(&self) -> Result<TempDir> {
-        let place = if self.path.exists() { self.path } else { folder_of(self.path) };
-        fs::create_dir_all(place)?;
-        Ok(temporary_files().permissions(Permissions::from_mode(0o777)).tempdir_in(place)?)
+    pub fn open(
+        path: &'a Path,
+        inputs: &'a [&'a Path],
+        overwrite: bool,
+        stop: &'a AtomicBool,
+    ) -> Result<Self> {
+        let (mut output, folder) = (Output::begin(path, "export", inputs, stop)?, path.display());
+        if !output.is_on_record() {
+            output.adopt(named_by_card(path)?);
+        }
+        if output.earlier().next().is_some() {
+            ensure!(
+                overwrite,
+                "{folder} already holds an export; choose another folder or add --force"
+            );
+            for name in output.earlier() {
+                check_not_input(&path.join(name), inputs).ok().with_context(|| {
+                    format!("the dataset is part of the export in {folder}; choose another folder")
+                })?;
+            }
+        } else {
+            // These would pass for a part of the new one.
+            let tables = PART_NAMES.into_iter().chain([WHOLE]).flat_map(|name| {
+                Format::value_variants()
+                    .iter()
+                    .map(move |format| format!("{name}.{}", format.name()))
+            });
+            for file in tables.chain([card::FILE.to_owned()]).map(|name| path.join(name)) {
+                ensure!(
+                    !is_taken(&file),
+                    "{} already exists and belongs to no export; choose another folder",
+                    file.display()
+                );
+            }
+        }
+        Ok(Self(output))
     }
 
     /// `fill` gets an empty folder, whose contents then take their place.
     pub fn write(self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-        let write = || {
-            let staging = self.staging()?;
-            fill(staging.path())?;
-            if !self.path.exists() {
-                return Ok(fs::rename(staging.path(), self.path)?);
-            }
-            let card = self.path.join(card::FILE);
-            for file in self.files_to_replace()?.into_iter().filter(|file| *file != card) {
-                fs::remove_file(file)?;
-            }
-            for part in PART_NAMES {
-                // This fails, as it should, on a folder that holds something of the user's.
-                let _ = fs::remove_dir(self.path.join(part));
-            }
-            move_contents(staging.path(), self.path)
-        };
-        write().with_context(|| cannot_write(self.path))
+        fill(self.0.draft().path()).with_context(|| cannot_write(self.0.folder()))?;
+        self.0.publish(card::FILE)
     }
 }
 
-fn move_contents(from: &Path, to: &Path) -> Result<()> {
-    for entry in fs::read_dir(from)?.collect::<Result<Vec<_>, _>>()? {
-        let (source, target) = (entry.path(), to.join(entry.file_name()));
-        if source.is_dir() && target.is_dir() {
-            move_contents(&source, &target)?;
-        } else {
-            fs::rename(source, target)?;
-        }
+/// The files of an export that has no record, as the command on its card names them.
+fn named_by_card(folder: &Path) -> Result<Vec<PathBuf>> {
+    let text = fs::read_to_string(folder.join(card::FILE)).unwrap_or_default();
+    let command = text.lines().find(|line| line.starts_with("prunelab export "));
+    let flag = |name: &str| command?.split(' ').skip_while(|word| *word != name).nth(1);
+    let Some(format) = flag("--format").filter(|_| text.contains(card::MARK)) else {
+        return Ok(Vec::new());
+    };
+    let shares = flag("--split").and_then(|shares| shares.parse::<Shares>().ok());
+    let parts = shares.map(|shares| Vec::from_iter(shares.0.into_iter().map(|part| part.0)));
+    let mut names = Vec::new();
+    if format == Format::Judge.name() {
+        names.extend(parts.unwrap_or(vec![""]).into_iter().flat_map(|part| cases(folder, part)));
+        // Its card counts the cases, but does not name them.
+        let count = text.lines().find(|line| line.contains(card::MARK));
+        let count = count.and_then(|line| line.split(' ').next()?.replace(',', "").parse().ok());
+        ensure!(
+            count.is_some_and(|count: usize| names.len() <= judge::EXTENSIONS.len() * count),
+            "{} holds more cases than its card counts, and no record tells which are the \
+             export's; choose another folder",
+            folder.display()
+        );
+    } else {
+        names.extend(
+            parts.unwrap_or(vec![WHOLE]).iter().map(|part| format!("{part}.{format}").into()),
+        );
     }
-    Ok(())
+    names.push(card::FILE.into());
+    Ok(names)
+}
+
+/// The inputs that have an answer beside them, and those answers.
+fn cases(folder: &Path, part: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder.join(part)).into_iter().flatten().flatten();
+    let names: HashSet<_> = entries.map(|entry| Path::new(part).join(entry.file_name())).collect();
+    let is_paired = |name: &&PathBuf| {
+        let pair = judge::EXTENSIONS.map(|extension| name.with_extension(extension));
+        pair.contains(name) && pair.iter().all(|half| names.contains(half))
+    };
+    names.iter().filter(is_paired).cloned().collect()
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
@@ -12,6 +13,7 @@ use crate::dataset::Instance;
 use crate::format::dataset::Claim;
 use crate::puzzles::{self, Replay};
 use crate::search::Query;
+use crate::store::go_on_unless;
 
 pub const EXTENSIONS: [&str; 2] = ["in", "ans"];
 /// File systems allow 255 bytes.
@@ -42,7 +44,7 @@ pub fn write(
     folder: &Path,
     instances: &[Instance],
     rows: &[usize],
-    (limit, memory): (Option<u32>, u64),
+    (limit, memory, stop): (Option<u32>, u64, &AtomicBool),
     bar: &ProgressBar,
 ) -> Result<usize> {
     fs::create_dir_all(folder)?;
@@ -53,8 +55,10 @@ pub fn write(
         let input = puzzle.judge_input(&instance.state, limit.or(instance.limit));
         let limit = limit.unwrap_or(puzzle.read_judge_input(&input)?[0].limit);
         let book = puzzle.rule_book(None);
-        let query = Query { memory, ..Query::new(book.goal, Some(limit), book.same_answer()) };
+        let mut query = Query { memory, ..Query::new(book.goal, Some(limit), book.same_answer()) };
+        query.limits.cancel = Some(stop);
         let outcome = puzzle.solve(&instance.state, &query).outcome;
+        go_on_unless(stop)?;
         if let Some(moves) = outcome.solution() {
             let replay = puzzle.replay(&instance.state, moves);
             assert_eq!(replay, Replay::Solved, "the reference model rejects a solution");

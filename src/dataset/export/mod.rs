@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::BufWriter;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use digest_io::IoWrapper;
@@ -137,10 +138,10 @@ impl<'a> Export<'a> {
     }
 
     /// Writes the data and the card into an empty folder.
-    pub fn write(&self, folder: &Path) -> Result<()> {
+    pub fn write(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {
         let columns = self.columns();
         match self.request.format {
-            Format::Judge => self.write_cases(folder)?,
+            Format::Judge => self.write_cases(folder, stop)?,
             _ => (self.division.parts.par_iter())
                 .try_for_each(|part| self.write_table(folder, part, &columns))?,
         }
@@ -165,9 +166,9 @@ impl<'a> Export<'a> {
         Ok(file.into_inner().map_err(|error| error.into_error())?.sync_all()?)
     }
 
-    fn write_cases(&self, folder: &Path) -> Result<()> {
+    fn write_cases(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {
         let bar = progress_bar("answering".to_owned(), self.instances.len() as u64);
-        let search = (self.request.limit, self.request.memory);
+        let search = (self.request.limit, self.request.memory, stop);
         let mut unanswered = 0;
         for Part { name, rows } in &self.division.parts {
             let folder = if *name == WHOLE { folder.to_owned() } else { folder.join(name) };

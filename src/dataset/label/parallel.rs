@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Label, Prover};
 use crate::dataset::Instance;
-use crate::dataset::checkpoint::Checkpoint;
+use crate::dataset::checkpoint::Progress;
+use crate::dataset::verify;
 use crate::format::checkpoint::StoredClaim;
 use crate::terminal::progress_bar;
 
@@ -32,20 +33,22 @@ pub fn options(instances: &[Instance], prover: &Prover) -> Map<String, Value> {
 }
 
 /// Gives each instance its label, in place.
-pub fn label_all(
-    instances: &mut [Instance],
-    prover: &Prover,
-    checkpoint: &Checkpoint,
-) -> Result<()> {
+pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &Progress) -> Result<()> {
     let bar = progress_bar("labeling".to_owned(), instances.len() as u64);
     instances.par_iter_mut().enumerate().with_max_len(1).try_for_each(|(row, instance)| {
         let puzzle = instance.puzzle;
         let store = |label: &Label| (StoredClaim(label.claim), puzzle.moves_text(&label.solution));
-        let load = |(StoredClaim(claim), moves): (_, String)| {
-            Ok(Label { claim, solution: puzzle.parse_moves(&moves)?.into() })
+        let load = |(StoredClaim(claim), moves): (_, String), is_sealed| {
+            let stored = Instance {
+                claim,
+                solution: puzzle.parse_moves(&moves)?.into(),
+                ..instance.clone()
+            };
+            verify::check_stored(&stored, prover.memory, is_sealed)?;
+            Ok(Label { claim, solution: stored.solution })
         };
         Label { claim: instance.claim, solution: instance.solution } =
-            checkpoint.recall_or(("label", row as u64), || prover.label(instance), store, load)?;
+            progress.recall_or(("label", row as u64), || prover.label(instance), store, load)?;
         bar.inc(1);
         Ok(())
     })

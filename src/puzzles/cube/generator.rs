@@ -83,7 +83,7 @@ impl CubeGenerator {
         let is_crowded =
             known_counts(metric).get(depth as usize).is_some_and(|&all| all <= 2 * count);
         let everything = (is_crowded && proof == Proof::Exact).then(|| {
-            let mut cubes = Layers::new(metric, depth).at(depth).to_vec();
+            let mut cubes = Layers::new(metric, depth).into_last();
             cubes.shuffle(&mut random::stream("cube layer", seed, depth, metric as u64));
             cubes
         });
@@ -122,6 +122,10 @@ impl CubeGenerator {
         let turned =
             |cube: Cube, &played: &Move| dispatch!(|s| cube.then(s, TURNS[usize::from(played)]));
         self.labeled(scramble.iter().fold(Cube::SOLVED, turned), undoing(&scramble))
+    }
+
+    fn random_state(&self, index: u64) -> Cube {
+        random_state(&mut random::stream("random cube", self.options.seed, 0, index))
     }
 
     /// The CPU time of one proof: that of shorter refutations, grown by the branching factor.
@@ -183,7 +187,7 @@ impl Generator for CubeGenerator {
     }
 
     fn candidate(&self, index: u64) -> Result<Candidate, Miss> {
-        let CubeOptions { seed, metric, .. } = self.options;
+        let metric = self.options.metric;
         if let Some(cubes) = &self.everything {
             let cube = *cubes.get(index as usize).ok_or(Miss::default())?;
             let first = Query {
@@ -197,7 +201,7 @@ impl Generator for CubeGenerator {
             );
         }
         if self.options.proof == Proof::RandomState {
-            let cube = random_state(&mut random::stream("random cube", seed, 0, index));
+            let cube = self.random_state(index);
             return Ok(
                 self.labeled(cube, metric.any_solution(&cube.stickers()).ok_or(Miss::default())?)
             );
@@ -213,8 +217,27 @@ impl Generator for CubeGenerator {
         }
     }
 
+    fn could_make(&self, index: u64, candidate: &Candidate) -> bool {
+        let cube = match (&self.everything, self.options.proof) {
+            (Some(cubes), _) => cubes.get(index as usize).copied(),
+            (_, Proof::RandomState) => Some(self.random_state(index)),
+            _ => return *candidate == self.scrambled(index),
+        };
+        let has_depth = self.everything.is_none() || candidate.claim == Claim::Exact(self.depth);
+        has_depth
+            && cube.is_some_and(|cube| *candidate == self.labeled(cube, candidate.solution.clone()))
+    }
+
     fn advice(&self) -> String {
-        "nearly all scrambles of this length have a shorter solution; lower --depth".to_owned()
+        match self.options.proof {
+            Proof::Exact => {
+                "nearly all scrambles of this length have a shorter solution; lower --depth"
+            }
+            _ => {
+                "scrambles of this length make few different cubes; lower --count, or raise --depth"
+            }
+        }
+        .to_owned()
     }
 }
 

@@ -35,6 +35,10 @@ impl Layers {
         &self.0[distance as usize]
     }
 
+    pub fn into_last(mut self) -> Vec<Cube> {
+        self.0.pop().unwrap_or_default()
+    }
+
     pub fn total(&self) -> usize {
         self.0.iter().map(Vec::len).sum()
     }

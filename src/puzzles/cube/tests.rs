@@ -160,7 +160,7 @@ fn batches_threads_and_paths_do_not_change_a_deep_search() {
                 assert_guarantee(&metric, &state, &asked, &answer, &baseline);
                 let threaded =
                     metric.solve(&state, &Query { on_all_threads: Some(&|_| {}), ..asked });
-                assert_guarantee(&metric, &state, &asked, &threaded, &baseline);
+                assert_eq!(threaded.outcome, answer.outcome);
 
                 for limit in [None, Some(random.random_range(0..answer.tally.nodes))] {
                     asked.limits.nodes = limit;
@@ -188,7 +188,7 @@ fn reordered_iterations_count_alike_in_batches_and_find_alike_on_threads() {
             let mut asked = query(Goal::Shortest, None, metric.rule_book(None).all());
             let answer = metric.solve(&state, &asked);
             let threaded = metric.solve(&state, &Query { on_all_threads: Some(&|_| {}), ..asked });
-            assert_guarantee(&metric, &state, &asked, &threaded, &answer);
+            assert_eq!(threaded.outcome, answer.outcome);
             for limit in [None, Some(answer.tally.nodes - 100)] {
                 asked.limits.nodes = limit;
                 let (cube, swept) =

@@ -138,6 +138,16 @@ impl Generator for BoardGenerator {
         self.attempt(&mut random, &mut prover).ok_or(Miss { nodes: prover.nodes })
     }
 
+    fn could_make(&self, _index: u64, candidate: &Candidate) -> bool {
+        let (BoardOptions { slack, unsolvable, blocks, .. }, grid) =
+            (self.options, Grid::from(&candidate.state));
+        candidate.limit == Some(self.depth + slack)
+            && candidate.claim
+                == if unsolvable { Claim::Unsolvable } else { Claim::Exact(self.depth) }
+            && candidate.identity == grid.canonical().into()
+            && blocks.is_none_or(|blocks| blocks as usize == grid.blocks())
+    }
+
     fn traits(&self, candidate: &Candidate) -> Vec<(&'static str, bool)> {
         if self.options.unsolvable {
             return Vec::new();

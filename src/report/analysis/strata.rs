@@ -27,7 +27,7 @@ pub struct Stratum {
 }
 
 impl Stratum {
-    fn of(&Instance { level: Level { depth, limit }, length }: &Instance, goal: &str) -> Self {
+    fn of(&Instance { level: Level { depth, limit, .. }, length }: &Instance, goal: &str) -> Self {
         let (kind, moves) = match (depth, limit) {
             (Some(depth), Some(limit)) if depth > limit => (Kind::Unsolved, Some(limit)),
             (Some(depth), Some(limit)) if depth < limit && goal == "exact" => {

@@ -120,6 +120,10 @@ fn block(place: usize, block: &Block) -> Markup {
     }
 }
 
+pub fn is_ours(page: &str) -> bool {
+    page.contains(&format!("content=\"{POLICY}\"><link rel=\"icon\" href=\"data:,\">"))
+}
+
 pub fn render(title: &str, subtitle: &str, blocks: &[Block]) -> String {
     let page = html! {
         (DOCTYPE)

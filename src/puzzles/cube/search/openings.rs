@@ -90,6 +90,56 @@ impl<S: Simd> Walk<'_, S> {
         on_all_threads: bool,
     ) -> ControlFlow<()> {
         let (start, left) = (self.pruner.start(cube), self.pruner.after_opening);
+        let Some(place) = self.try_each(
+            (openings, left),
+            #[inline(always)]
+            |pruner, opening| {
+                let mut node = start;
+                for played in opening.moves() {
+                    node = pruner.child(&node, played, left);
+                }
+                node
+            },
+            on_all_threads,
+        ) else {
+            return Continue(());
+        };
+        self.steps.extend(openings[place].moves().into_iter().rev().map(|played| (played, false)));
+        if let Some(rule) = self.pruner.needs.orderer {
+            let passed_over = openings[place..].iter().filter(|&&other| other < openings[place]);
+            self.meter.count_cuts(rule.into(), passed_over.count() as u32);
+        }
+        Break(())
+    }
+
+    /// Finds on all threads what `arrive` would find: they share out the nodes that it would reach
+    /// after as many moves as an opening has, in its order.
+    pub fn share_out(&mut self, cube: Cube, length: u32) -> ControlFlow<()> {
+        let mut reached = vec![(self.pruner.start(cube), Vec::new())];
+        for left in (length - OPENING_MOVES + 1..=length).rev() {
+            for (mut node, steps) in std::mem::take(&mut reached) {
+                if self.pruner.examine(&mut node, left).is_none() {
+                    for played in self.pruner.branch(&mut node, left, &mut self.meter.tally) {
+                        let steps = [&[(played, node.reversed)], &steps[..]].concat();
+                        reached.push((self.pruner.child(&node, played, left - 1), steps));
+                    }
+                }
+            }
+        }
+        let found = self.try_each((&reached, length - OPENING_MOVES), |_, start| start.0, true);
+        let Some(place) = found else { return Continue(()) };
+        self.steps.append(&mut reached[place].1);
+        Break(())
+    }
+
+    /// Searches from each start's node with `left` moves left. Returns the place of the start at
+    /// which the search ended.
+    fn try_each<T: Sync>(
+        &mut self,
+        (starts, left): (&[T], u32),
+        node_of: impl Fn(&Pruner<S>, &T) -> Node + Sync,
+        on_all_threads: bool,
+    ) -> Option<usize> {
         // Groups of a few thousand nodes fill the sweep's batches, and are cheap to search twice.
         let base = self.pruner.context.tables.coset.map_or(0, |table| table.base());
         let group = (512 >> (2 * left.saturating_sub(base + 2)).min(9)) as usize;
@@ -97,24 +147,24 @@ impl<S: Simd> Walk<'_, S> {
         // Groups are taken in order, so all that come before a solution are finished.
         let work = |walk: &mut Walk<S>| loop {
             let first = next.fetch_add(group, Relaxed);
-            let rest = openings.get(first..)?;
+            let rest = starts.get(first..)?;
             let flow = walk.pruner.context.s.enter(
                 #[inline(always)]
-                || walk.try_group(&start, &rest[..group.min(rest.len())]),
+                || {
+                    let mut nodes = Vec::with_capacity(group);
+                    for start in &rest[..group.min(rest.len())] {
+                        nodes.push(node_of(&walk.pruner, start));
+                        walk.pruner.prefetch(&nodes[nodes.len() - 1]);
+                    }
+                    walk.try_group(nodes, left)
+                },
             );
             if let Break(place) = flow {
-                next.store(openings.len(), Relaxed);
+                next.store(starts.len(), Relaxed);
                 return Some(first + place);
             }
         };
-        let found = if on_all_threads { self.on_all_threads(work) } else { work(self) };
-        let Some(place) = found else { return Continue(()) };
-        self.steps.extend(openings[place].moves().into_iter().rev().map(|played| (played, false)));
-        if let Some(rule) = self.pruner.needs.orderer {
-            let passed_over = openings[place..].iter().filter(|&&other| other < openings[place]);
-            self.meter.count_cuts(rule.into(), passed_over.count() as u32);
-        }
-        Break(())
+        if on_all_threads { self.on_all_threads(work) } else { work(self) }
     }
 
     /// Gives each thread a walk of its own, and takes over the steps of the earliest find.
@@ -137,19 +187,10 @@ impl<S: Simd> Walk<'_, S> {
         Some(place)
     }
 
-    /// Breaks with the place of the opening at which the search ended.
+    /// Breaks with the place of the node at which the search ended.
     #[inline(always)]
-    fn try_group(&mut self, start: &Node, openings: &[Opening]) -> ControlFlow<usize> {
-        let (pruner, left) = (self.pruner, self.pruner.after_opening);
-        let mut nodes = Vec::with_capacity(openings.len());
-        for opening in openings {
-            let mut node = *start;
-            for played in opening.moves() {
-                node = pruner.child(&node, played, left);
-            }
-            pruner.prefetch(&node);
-            nodes.push(node);
-        }
+    fn try_group(&mut self, nodes: Vec<Node>, left: u32) -> ControlFlow<usize> {
+        let pruner = self.pruner;
         let before = self.meter.tally;
         if self.sweep_up_to > 0 && self.meter.try_count_nodes(nodes.len() as u64) {
             let mut roots = Vec::with_capacity(nodes.len());

@@ -51,11 +51,13 @@ impl<'a, S: Simd> Walk<'a, S> {
                 self.activity = Activity::counted();
             }
         }
-        if on_all_threads || self.activity.is_counted() {
+        if self.activity.is_counted() {
             self.pruner.after_opening = length - OPENING_MOVES;
         }
-        let flow = if on_all_threads || last.is_counted() {
+        let flow = if last.is_counted() {
             self.try_openings(cube, &openings::ranked(&self.pruner, &last), on_all_threads)
+        } else if on_all_threads {
+            self.share_out(cube, length)
         } else {
             self.arrive(self.pruner.start(cube), length)
         };

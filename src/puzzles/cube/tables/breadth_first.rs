@@ -7,6 +7,7 @@
 use rayon::prelude::*;
 
 use super::cache::{Facts, Stored};
+use crate::search::memory::{self, Shortage};
 use crate::terminal::progress_bar;
 
 /// 64 entries of `BITS` bits, a word for each bit.
@@ -41,13 +42,13 @@ pub trait Space: Sync {
 }
 
 /// The entries found last.
-pub struct Frontier {
-    words: Vec<u64>,
+pub struct Frontier<'a> {
+    words: &'a mut [u64],
     row_words: usize,
     row_counts: Vec<u64>,
 }
 
-impl Frontier {
+impl Frontier<'_> {
     #[inline(always)]
     pub fn for_each_in(&self, row: usize, mut visit: impl FnMut(usize)) {
         if self.row_counts[row] == 0 {
@@ -95,12 +96,21 @@ fn lower_to<const BITS: usize>(group: &mut Group<BITS>, chosen: u64, value: u32)
 pub fn build<const BITS: usize>(space: &impl Space, name: &str) -> Stored {
     let (rows, row_words) = (space.rows(), stride(space.columns()) / 64);
     let (unseen, entries) = ((1 << BITS) - 1, (rows * space.columns()) as u64);
-    let mut stored = Stored::new(rows * row_words * size_of::<Group<BITS>>());
+    let (bytes, frontier_bytes) =
+        (rows * row_words * size_of::<Group<BITS>>(), rows * row_words * 8);
+    // Under a cgroup's limit, the memory would be granted and the process killed for using it.
+    if (bytes + frontier_bytes) as u64 > memory::limit().0 {
+        Shortage::raise();
+    }
+    let (mut stored, mut words) = (Stored::new(bytes), memory::zeroed(frontier_bytes));
     let groups: &mut [Group<BITS>] = bytemuck::cast_slice_mut(&mut stored.entries);
     groups.par_iter_mut().for_each(|group| *group = [!0; BITS]);
     lower_to(&mut groups[space.solved() / 64], 1 << (space.solved() % 64), 0);
-    let mut frontier =
-        Frontier { words: vec![0; groups.len()], row_words, row_counts: vec![0; rows] };
+    let mut frontier = Frontier {
+        words: bytemuck::cast_slice_mut(&mut words),
+        row_words,
+        row_counts: vec![0; rows],
+    };
     let mut facts = Facts::default();
     facts.histogram[0] = frontier.refill(groups, 0);
 
@@ -128,7 +138,7 @@ pub fn build<const BITS: usize>(space: &impl Space, name: &str) -> Stored {
         if below_band {
             groups
                 .par_iter_mut()
-                .zip(&frontier.words)
+                .zip(&*frontier.words)
                 .for_each(|(group, &new)| lower_to(group, new, 0));
             facts.base = distance as u64;
         }

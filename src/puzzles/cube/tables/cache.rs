@@ -1,7 +1,7 @@
 //! Keeping tables on disk between runs: whole or not at all, and checked on every read.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
@@ -10,11 +10,12 @@ use memmap2::MmapMut;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::format::manifest::TableSource;
-use crate::search::huge_pages;
+use crate::search::memory;
+use crate::store::file;
 use crate::terminal::warn;
 
-/// Raise this when the meaning of any table's bytes changes.
-const VERSION: u64 = 1;
+/// A hash of all code that gives a table's bytes their meaning, from `build.rs`.
+const VERSION: &str = env!("TABLE_SIGNATURE");
 const MAGIC: [u8; 8] = *b"prunelab";
 /// The extensions of all files that this module makes.
 const TABLE: &str = "prunelab-table";
@@ -57,7 +58,7 @@ struct Header {
 
 impl Stored {
     pub fn new(bytes: usize) -> Self {
-        Self { facts: Facts::default(), entries: huge_pages::zeroed(bytes) }
+        Self { facts: Facts::default(), entries: memory::zeroed(bytes) }
     }
 
     /// The checksum covers the name, so that one table cannot pass for another.
@@ -66,7 +67,7 @@ impl Stored {
         let checksum = xxh3_64_with_seed(&self.entries, seed);
         Header {
             magic: MAGIC,
-            version: VERSION,
+            version: xxh3_64(VERSION.as_bytes()),
             bytes: self.entries.len() as u64,
             checksum,
             facts: self.facts,
@@ -79,12 +80,22 @@ pub fn folder() -> Option<PathBuf> {
     chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("prunelab")))
 }
 
+fn path_of(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}.v{VERSION}.{TABLE}"))
+}
+
+/// Whether the folder has this table, as long as it should be.
+pub fn holds(folder: &Path, name: &str, bytes: u64) -> bool {
+    let length = size_of::<Header>() as u64 + bytes;
+    fs::metadata(path_of(folder, name)).is_ok_and(|file| file.is_file() && file.len() == length)
+}
+
 pub fn load_or_build(name: &str, build: impl FnOnce() -> Stored) -> (Stored, TableSource) {
     // Unit tests must exercise the builds, and leave the user's cache alone.
     let Some(folder) = folder().filter(|_| !cfg!(test)) else {
         return (build(), TableSource::Built);
     };
-    let path = folder.join(format!("{name}.v{VERSION}.{TABLE}"));
+    let path = path_of(&folder, name);
     if let Ok(stored) = read(&path, name) {
         return (stored, TableSource::Cache);
     }
@@ -101,7 +112,7 @@ pub fn load_or_build(name: &str, build: impl FnOnce() -> Stored) -> (Stored, Tab
         Err(_) => {}
     }
     let stored = build();
-    if let Err(error) = write(&folder, &path, name, &stored) {
+    if let Err(error) = write(&path, name, &stored) {
         static WARNING: Once = Once::new();
         WARNING.call_once(|| {
             warn(format!(
@@ -126,16 +137,15 @@ fn read(path: &Path, name: &str) -> io::Result<Stored> {
     if stored.header(name) == header { Ok(stored) } else { Err(ErrorKind::InvalidData.into()) }
 }
 
-fn write(folder: &Path, path: &Path, name: &str, stored: &Stored) -> io::Result<()> {
-    let suffix = format!(".{PARTIAL}");
-    let mut file = crate::format::output::temporary_files()
-        .prefix(name)
-        .suffix(&suffix)
-        .tempfile_in(folder)?;
-    file.write_all(bytes_of(&stored.header(name)))?;
-    file.write_all(&stored.entries)?;
-    file.persist(path)?;
-    Ok(())
+fn write(path: &Path, name: &str, stored: &Stored) -> anyhow::Result<()> {
+    let partial = path.with_extension(PARTIAL);
+    let _ = fs::remove_file(&partial);
+    let written = file::create(&partial, |file| {
+        file.write_all(bytes_of(&stored.header(name)))?;
+        Ok(file.write_all(&stored.entries)?)
+    });
+    let kept = written.and_then(|_| Ok(fs::rename(&partial, path)?));
+    kept.inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
 pub struct CachedFile {
@@ -148,7 +158,7 @@ impl CachedFile {
     pub fn check(&self) -> Option<(String, &'static str)> {
         let file_name = self.path.file_name()?.to_str()?;
         let (name, version) = file_name.strip_suffix(&format!(".{TABLE}"))?.rsplit_once(".v")?;
-        let state = match version == VERSION.to_string() {
+        let state = match version == VERSION {
             false => "other version",
             true if read(&self.path, name).is_ok() => "ok",
             true => "damaged",

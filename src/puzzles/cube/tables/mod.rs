@@ -23,6 +23,7 @@ use std::time::Instant;
 
 use super::Metric;
 use crate::format::manifest::TableSetUp;
+use crate::search::memory::Shortage;
 use cache::Stored;
 use layout::LAYOUTS;
 
@@ -121,8 +122,12 @@ fn take<T: Table>(
 /// tasks meanwhile, and cannot count on their help, so the build gets a pool of its own.
 fn on_own_threads<R: Send>(build: impl FnOnce() -> R + Send) -> R {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-    let pool = pool.build().expect("threads to build a table");
-    std::thread::scope(|scope| scope.spawn(|| pool.install(build)).join().expect("a table build"))
+    let pool = pool.build().unwrap_or_else(|_| Shortage::raise());
+    let built = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, || pool.install(build));
+        thread.unwrap_or_else(|_| Shortage::raise()).join()
+    });
+    built.unwrap_or_else(|cause| std::panic::resume_unwind(cause))
 }
 
 /// Sets up every table of this metric and budget.

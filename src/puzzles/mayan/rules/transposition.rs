@@ -8,7 +8,7 @@ use std::cell::Cell;
 use memmap2::MmapMut;
 
 use super::{Context, MayanRule, View};
-use crate::search::{Meter, Rule, huge_pages};
+use crate::search::{Meter, Rule, memory};
 use crate::simd::{Bytes, Simd};
 
 pub struct Transposition;
@@ -83,7 +83,7 @@ impl MayanRule for Transposition {
         let spare = SPARE.take().filter(|(memory, stamp)| memory.len() >= bytes && *stamp < LAST_STAMP);
         let (memory, stamp) = spare.unwrap_or_else(|| {
             meter.note_table_set_up();
-            (huge_pages::zeroed(bytes), 0)
+            (memory::zeroed(bytes), 0)
         });
         (table.memory, table.stamp) = (Some(memory), stamp + 1);
         let [a, b, c, _] = table.stamp.to_le_bytes().map(|byte| u64::from(byte) << 56);

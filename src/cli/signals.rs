@@ -1,0 +1,65 @@
+//! Ctrl-C, SIGTERM and SIGHUP, in commands that write.
+
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::Result;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::low_level;
+
+use super::Status;
+use crate::dataset::checkpoint::{Checkpoint, Progress};
+use crate::terminal::note;
+
+/// Signals this close are one: `timeout` sends its own to the process, and again to the group.
+const ECHO_MILLISECONDS: u64 = 200;
+
+/// From the first call on, a signal only sets this flag, so that the work can leave its files in
+/// order. A second signal ends the program at once.
+pub fn stop_flag() -> &'static AtomicBool {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    static FIRST_SIGNAL: AtomicU64 = AtomicU64::new(u64::MAX);
+    static CAUGHT: Once = Once::new();
+    CAUGHT.call_once(|| {
+        let started = Instant::now();
+        let on_signal = move || {
+            let now = started.elapsed().as_millis() as u64;
+            if now.saturating_sub(FIRST_SIGNAL.fetch_min(now, Relaxed)) > ECHO_MILLISECONDS {
+                low_level::exit(Status::Interrupted as i32);
+            }
+            STOP.store(true, Relaxed);
+        };
+        for signal in [SIGINT, SIGTERM].into_iter().chain((!is_under_nohup()).then_some(SIGHUP)) {
+            // SAFETY: reading the clock, atomics and `_exit` are all allowed in a signal handler.
+            unsafe { low_level::register(signal, on_signal) }.expect("a signal that can be caught");
+        }
+    });
+    &STOP
+}
+
+/// Does a job with a checkpoint. A signal ends the program as soon as the steps so far are on disk,
+/// since one search may take hours.
+pub fn resumably<T>(
+    checkpoint: &Checkpoint,
+    work: impl FnOnce(&Progress) -> Result<T>,
+) -> Result<T> {
+    let stop = stop_flag();
+    checkpoint.keep(work, || {
+        if stop.load(Relaxed) {
+            if !checkpoint.discard_if_empty() {
+                note("Stopped. The same command continues from here.");
+            }
+            std::process::exit(Status::Interrupted as i32);
+        }
+    })
+}
+
+fn is_under_nohup() -> bool {
+    // SAFETY: `sigaction` is plain data, and without a new action the call only fills it in.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(SIGHUP, std::ptr::null(), &mut current);
+        current.sa_sigaction == libc::SIG_IGN
+    }
+}

@@ -1,0 +1,49 @@
+//! Checking a folder's answers again before they are reported on.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{check, folder, rows};
+use crate::dataset;
+use crate::format::manifest::Manifest;
+use crate::format::results::{self, Verdict};
+use crate::format::run_files::{CUTS, DATASET, RESULTS};
+use crate::terminal::warn;
+
+/// Fails on an answer that is marked as right and is not. People may report on rows that they
+/// chose or renamed, so other edits get only a warning.
+pub fn check_stored(folder: &Path) -> Result<()> {
+    let (run, dataset) = (Manifest::read(folder)?, folder.join(DATASET));
+    let is_edited = run.as_ref().is_some_and(|run| rows::were_edited(folder, run));
+    if !dataset.exists()
+        || !is_edited && run.as_ref().is_some_and(|run| run.rows_checksum.is_some())
+    {
+        return Ok(());
+    }
+    if run.is_some_and(|run| folder::hash_file(&dataset).is_ok_and(|now| now != run.dataset_sha256))
+    {
+        warn(format!("{} is cut off or changed, so no answer is checked", dataset.display()));
+        return Ok(());
+    }
+    let instances = dataset::read(&dataset)?;
+    let by_id: HashMap<_, _> = instances.iter().map(|instance| (&*instance.id, instance)).collect();
+    results::read(&folder.join(RESULTS), |row| {
+        let is_solved = row.outcome == Verdict::Solved;
+        let lacks_moves = is_solved && row.solution.is_empty();
+        let is_vouched_for = row.outcome.is_answer() && row.wrong == 0 && !lacks_moves;
+        let Some(instance) = by_id.get(row.id).filter(|_| is_vouched_for) else { return Ok(()) };
+        let moves = instance.puzzle.parse_moves(row.solution)?;
+        // Only our own rule sets count nodes.
+        let mut goals = instance.puzzle.goals().iter().copied().filter(|_| row.nodes.is_some());
+        let goal = goals.find(|goal| goal.name() == row.goal);
+        check::stored(instance, goal, is_solved.then_some(&moves))?;
+        check::stored_length(row.length.unwrap_or(0).into(), &moves)
+    })?;
+    if is_edited {
+        let results = folder.join(RESULTS);
+        warn(format!("{} or {CUTS} has been edited since the run finished", results.display()));
+    }
+    Ok(())
+}

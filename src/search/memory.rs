@@ -1,0 +1,88 @@
+//! Memory for tables: how much there is, and pages that are quick to read at random.
+
+use std::fs;
+use std::path::Path;
+
+use bytesize::ByteSize;
+use memmap2::MmapMut;
+use rustix::process::{Resource, getrlimit};
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+/// Ends a search that cannot have its table. It unwinds as a panic does, but quietly, since
+/// no search has a use for the error and the command line turns it into a message.
+pub struct Shortage(pub String);
+
+impl Shortage {
+    pub fn raise() -> ! {
+        let (most, owner) = limit();
+        std::panic::resume_unwind(Box::new(Self(format!(
+            "there is no room for a table: {owner} {} of memory. Lower --memory or --threads; \
+             a build needs one and a half times the table's size",
+            ByteSize(most)
+        ))))
+    }
+}
+
+/// The most that this process may use, and words that say whose limit that is.
+pub fn limit() -> (u64, &'static str) {
+    let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let limits = [
+        (Some(System::new_with_specifics(ram).total_memory()), "this machine has only"),
+        (cgroup_limit(&groups, Path::new("/sys/fs/cgroup")), "this job's cgroup allows only"),
+        (getrlimit(Resource::As).current, "`ulimit -v` allows only"),
+        (getrlimit(Resource::Data).current, "`ulimit -d` allows only"),
+    ];
+    let limits = limits.into_iter().map(|(bytes, owner)| (bytes.unwrap_or(u64::MAX), owner));
+    limits.min_by_key(|limit| limit.0).expect("several limits")
+}
+
+/// The lowest limit of the process's group and of those above it: Slurm sets one for the job, and
+/// runs the process a few levels below. `groups` has lines of `number:controllers:path`.
+fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
+    let lowest = |line: &str| {
+        let (controllers, path) = line.split_once(':')?.1.split_once(":/")?;
+        let file = match controllers {
+            "" => "memory.max",
+            "memory" => "memory.limit_in_bytes",
+            _ => return None,
+        };
+        let read = |group| fs::read_to_string(root.join(controllers).join(group).join(file)).ok();
+        Path::new(path).ancestors().filter_map(|group| read(group)?.trim().parse().ok()).min()
+    };
+    groups.lines().filter_map(lowest).min()
+}
+
+/// Zeroed memory, in huge pages where the system gives them: a lookup then seldom has to walk the
+/// page tables, which a mapped file cannot offer.
+pub fn zeroed(bytes: usize) -> MmapMut {
+    let memory = MmapMut::map_anon(bytes).unwrap_or_else(|_| Shortage::raise());
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    memory
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_above_the_own_group_counts_in_both_versions_of_cgroups() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, text) in [
+            ("slurm/job_7/memory.max", "4000\n"),
+            ("slurm/job_7/step_0/memory.max", "max\n"),
+            ("slurm/job_8/memory.max", "1\n"),
+            ("memory/memory.limit_in_bytes", "9223372036854771712\n"),
+            ("memory/slurm/job_7/memory.limit_in_bytes", "3000\n"),
+        ] {
+            let path = root.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let limit = |groups| cgroup_limit(groups, root.path());
+        assert_eq!(limit("0::/slurm/job_7/step_0/task_0\n"), Some(4000));
+        assert_eq!(limit("5:cpu:/slurm/job_8\n4:memory:/slurm/job_7/step_0\n0::/\n"), Some(3000));
+        assert_eq!(limit("0::/user.slice\n"), None);
+    }
+}

@@ -1,0 +1,76 @@
+//! Keeping a second process off a piece of work.
+
+use std::fs::{self, File, TryLockError};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::file::folder_of;
+use super::{cannot_write, go_on_unless};
+use crate::terminal::note;
+
+const RETRY_INTERVAL: Duration = Duration::from_millis(20);
+
+/// `None` if another process holds the file. The system releases it when this process ends,
+/// however that happens. `guarded` is what the user knows the work by.
+fn try_open(path: &Path, guarded: &Path) -> Result<Option<File>> {
+    fs::create_dir_all(folder_of(path)).with_context(|| cannot_write(guarded))?;
+    loop {
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.with_context(|| cannot_write(guarded))?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            locked => locked.with_context(|| format!("cannot lock {}", path.display()))?,
+        }
+        // The last holder may have removed the file between our opening and locking it.
+        let locked = file.metadata()?.ino();
+        if fs::metadata(path).is_ok_and(|named| named.ino() == locked) {
+            return Ok(Some(file));
+        }
+    }
+}
+
+/// Opens or creates a file that no other process holds.
+pub fn open_locked(path: &Path, guarded: &Path) -> Result<File> {
+    try_open(path, guarded)?.with_context(|| {
+        let name = guarded.display();
+        format!("another process is working on {name}; wait for it, or stop it first")
+    })
+}
+
+/// A locked file that is there only while it is held.
+pub struct Lock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl Lock {
+    /// For a job of any length, so a second process is refused.
+    pub fn on_folder(folder: &Path) -> Result<Self> {
+        let path = folder.join(".prunelab.lock");
+        Ok(Self { _file: open_locked(&path, folder)?, path })
+    }
+
+    pub(super) fn wait_for(path: PathBuf, guarded: &Path, stop: &AtomicBool) -> Result<Self> {
+        let mut is_announced = false;
+        loop {
+            if let Some(_file) = try_open(&path, guarded)? {
+                return Ok(Self { path, _file });
+            }
+            if !std::mem::replace(&mut is_announced, true) {
+                note(format_args!("Waiting for another process that writes {}", guarded.display()));
+            }
+            go_on_unless(stop)?;
+            std::thread::sleep(RETRY_INTERVAL);
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}

@@ -1,0 +1,114 @@
+//! Files that a command puts into a folder which may hold the user's files too.
+//!
+//! The folder keeps a record of them. A later output of the same kind replaces what the record
+//! names, and nothing else.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use super::file::{self, Fill, check_not_input, checksum, folder_of};
+use super::{Draft, cannot_write, is_taken};
+use crate::terminal::warn;
+
+const RECORD: &str = ".written-by-prunelab";
+
+/// Checksums by name.
+type Files = BTreeMap<PathBuf, String>;
+
+pub struct Output<'a> {
+    draft: Draft<'a>,
+    kind: &'a str,
+    inputs: &'a [&'a Path],
+    /// By kind.
+    record: BTreeMap<String, Files>,
+}
+
+impl<'a> Output<'a> {
+    pub fn begin(
+        folder: &'a Path,
+        kind: &'a str,
+        inputs: &'a [&'a Path],
+        stop: &'a AtomicBool,
+    ) -> Result<Self> {
+        let draft = Draft::begin(folder, stop)?;
+        // Without a record that can be read, no file is ours.
+        let record = serde_json::from_slice(&fs::read(folder.join(RECORD)).unwrap_or_default());
+        Ok(Self { draft, kind, inputs, record: record.unwrap_or_default() })
+    }
+
+    pub fn folder(&self) -> &'a Path {
+        self.draft.folder
+    }
+
+    pub fn draft(&self) -> &Draft<'a> {
+        &self.draft
+    }
+
+    pub fn is_on_record(&self) -> bool {
+        self.record.contains_key(self.kind)
+    }
+
+    /// The files of the earlier output that are still there.
+    pub fn earlier(&self) -> impl Iterator<Item = &Path> {
+        let names = self.record.get(self.kind).into_iter().flat_map(Files::keys);
+        names.map(PathBuf::as_path).filter(|name| self.is_own(name))
+    }
+
+    /// Takes these files for the earlier output, where other evidence stands in for the record.
+    pub fn adopt(&mut self, names: Vec<PathBuf>) {
+        self.record.insert(self.kind.to_owned(), checksums(self.folder(), names));
+    }
+
+    fn is_own(&self, name: &Path) -> bool {
+        self.record.get(self.kind).is_some_and(|files| files.contains_key(name))
+            && self.folder().join(name).symlink_metadata().is_ok_and(|file| file.is_file())
+    }
+
+    /// Fails if a file of this name could not be written. Publishing checks each again.
+    pub fn check(&self, name: &Path) -> Result<()> {
+        let path = self.folder().join(name);
+        check_not_input(&path, self.inputs)?;
+        let parent = folder_of(&path);
+        let is_blocked = is_taken(parent) && !parent.is_dir();
+        ensure!(
+            !is_blocked && (!is_taken(&path) || self.is_own(name)),
+            "{} already exists, and prunelab did not write it; move it, or choose another folder",
+            if is_blocked { parent } else { &path }.display()
+        );
+        Ok(())
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, fill: impl Fill) -> Result<()> {
+        let written = file::create(&self.draft.path().join(&name), fill);
+        written.map(drop).with_context(|| cannot_write(&self.folder().join(name)))
+    }
+
+    /// Puts the draft in the place of the earlier output, `last` last. An earlier file that is not
+    /// written again goes, unless it has been changed.
+    pub fn publish(mut self, last: &str) -> Result<()> {
+        let (folder, files) = (self.folder(), checksums(self.draft.path(), self.draft.files()?));
+        let obsolete = self.earlier().filter(|name| !files.contains_key(*name)).map(Path::to_owned);
+        let mut obsolete = checksums(folder, obsolete.collect());
+        files.keys().chain(obsolete.keys()).try_for_each(|name| self.check(name))?;
+        let earlier = self.record.insert(self.kind.to_owned(), files).unwrap_or_default();
+        obsolete.retain(|name, now| {
+            let is_unchanged = earlier[name] == *now;
+            if !is_unchanged {
+                warn(format_args!("{} has been changed, so it stays", folder.join(name).display()));
+            }
+            is_unchanged
+        });
+        self.write(RECORD, |file| Ok(serde_json::to_writer_pretty(file, &self.record)?))?;
+        self.draft.publish(obsolete.into_keys().collect(), last)
+    }
+}
+
+fn checksums(folder: &Path, names: Vec<PathBuf>) -> Files {
+    let entry = |name: PathBuf| checksum(&folder.join(&name)).ok().map(|sum| (name, sum));
+    names.into_par_iter().filter_map(entry).collect()
+}
