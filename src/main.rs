@@ -4,6 +4,7 @@ mod audit;
 mod cli;
 mod dataset;
 mod format;
+mod input;
 mod judge;
 mod puzzles;
 mod report;

@@ -10,12 +10,24 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "tests/fixtures/export/dataset.csv"
 TEXT = ["id", "puzzle", "metric", "state", "label", "solution"]
 MISSING = ["None", "nan", "<NA>"]
+# Columns whose cells must come back as they went in, but for the guard of CSV.
+FRAGILE = {
+    "id": ["-a", "007"],
+    "version": ["3.1", "3.10"],
+    "stamp": ["1700000000.123456789", "1700000000.123456788"],
+    "real": ["0.30000000000000004", "123456.78901234567"],
+    "large": ["9007199254740993", "1"],
+    "large_with_gap": ["9007199254740993", ""],
+    "+2": ["1", "0"],
+}
+GUARDED = ["-a", "+2"]
 
 Rows = list[dict[str, object]]
 
@@ -35,7 +47,14 @@ def check(name: str, loaded: Rows, expected: list[dict[str, str]]) -> None:
         assert words == written["first_moves"].split(), (name, row)
 
 
-def main(binary: Path) -> None:
+def export(binary: Path, dataset: Path, name: str, *flags: str) -> None:
+    """Every export replaces the last, so that a loader's cache would be found out."""
+    command = [binary, "export", dataset, "-o", "out", "--force", "--format", name, *flags]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def loads(name: str, part: str) -> Iterator[tuple[str, Rows]]:
+    """The rows of one file of the export, by each line of the manual that reads its format."""
     import datasets
     import pandas
     import pyarrow.parquet
@@ -45,26 +64,51 @@ def main(binary: Path) -> None:
     lines = re.findall(r"^((?:datasets|pyarrow|pandas)\.\S+\(.*\))", manual, re.MULTILINE)
     assert len(lines) == 5, lines
     modules = {"datasets": datasets, "pyarrow": pyarrow, "pandas": pandas}
+    for line in lines:
+        if line.startswith("datasets"):
+            loaded = eval(line, modules)
+            splits = ["train"] if part == "data" else ["train", "validation", "test"]
+            assert list(loaded) == splits, loaded
+            yield line, loaded["train"].to_list()
+        elif f"train.{name}" in line:
+            loaded = eval(line.replace("train.", f"{part}."), modules)
+            is_arrow = line.startswith("pyarrow")
+            yield line, loaded.to_pylist() if is_arrow else loaded.to_dict("records")
+
+
+def check_splits(binary: Path, name: str) -> None:
+    """Two seeds give cards that differ in their checksums alone."""
+    trains = []
+    for seed in ["1", "2"]:
+        flags = ["--split", "80/10/10", "--seed", seed, "--first-moves"]
+        export(binary, SAMPLE, "csv", *flags)
+        with open("out/train.csv", newline="") as file:
+            trains.append(list(csv.DictReader(file)))
+        export(binary, SAMPLE, name, *flags)
+        for line, rows in loads(name, "train"):
+            check(line, rows, trains[-1])
+    assert trains[0] != trains[1]
+
+
+def check_cells(binary: Path, name: str) -> None:
+    table = {"puzzle": ["mayan"] * 2, "state": ["a////"] * 2, "limit": ["1"] * 2} | FRAGILE
+    with open("fragile.csv", "w", newline="") as file:
+        csv.writer(file).writerows([table, *zip(*table.values(), strict=True)])
+    export(binary, Path("fragile.csv"), name)
+    for line, rows in loads(name, "data"):
+        for column, cells in FRAGILE.items():
+            guarded = [
+                f"'{text}" if name == "csv" and text in GUARDED else text
+                for text in [column, *cells]
+            ]
+            assert [str(row[guarded[0]]) for row in rows] == guarded[1:], (line, column, rows)
+
+
+def main(binary: Path) -> None:
     for name in ["csv", "jsonl", "parquet"]:
-        out = Path(name, "out")
-        flags = ["--format", name, "--split", "80/10/10", "--first-moves"]
-        subprocess.run(
-            [binary, "export", SAMPLE, "-o", out, *flags], check=True, capture_output=True
-        )
-        with open("csv/out/train.csv", newline="") as file:
-            expected = list(csv.DictReader(file))
-        for line in lines:
-            if line.startswith("datasets") or f"train.{name}" in line:
-                loaded = eval(line.replace('"out', f'"{out}'), modules)
-                if line.startswith("datasets"):
-                    assert list(loaded) == ["train", "validation", "test"], loaded
-                    rows = loaded["train"].to_list()
-                elif line.startswith("pyarrow"):
-                    rows = loaded.to_pylist()
-                else:
-                    rows = loaded.to_dict("records")
-                check(line, rows, expected)
-                print(f"ok {name}: {line}")
+        check_splits(binary, name)
+        check_cells(binary, name)
+        print(f"ok {name}")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ const QUICK_DEPTH: usize = 16;
 
 #[derive(Args)]
 pub struct Label {
-    /// A list, a CSV or JSON Lines table, or a judge format; - for standard input
+    /// A list, a table in CSV, JSON or Parquet, or a judge format; - for standard input
     file: PathBuf,
     /// The dataset to write
     #[arg(short, long, value_name = "FILE")]
@@ -38,8 +38,9 @@ pub struct Label {
     /// The most moves; what needs more is `unsolvable` [default: the file's; none for a cube]
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
-    /// The column of a table that holds the puzzles [default: state, or scramble]
-    #[arg(long, value_name = "NAME")]
+    /// The column of the puzzles: its name, its number where there is no header, or in JSON a
+    /// dotted path or a JSONPath [default: state, or scramble]
+    #[arg(long, value_name = "NAME|N|PATH")]
     column: Option<String>,
     /// The form of the file [default: told by its contents]
     #[arg(long, value_enum, value_name = "FORM")]

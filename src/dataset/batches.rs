@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use super::Instance;
 use crate::format::dataset::{self, Claim, Row};
 use crate::format::extras::Extras;
+use crate::puzzles;
 
 const BATCH_ROWS: usize = 256;
 /// Batches that are formatted before any is written.
@@ -61,7 +62,8 @@ pub fn read(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {
     let mut parsing: VecDeque<Receiver<Result<Vec<Instance>>>> = VecDeque::new();
     let most_parsing = 4 * (rayon::current_num_threads() - 1);
     let extras = rayon::scope(|scope| {
-        dataset::read(path, keep_extras, |row, line| {
+        let is_puzzle = |name: &str| puzzles::find(name, "").is_ok();
+        dataset::read(path, keep_extras, is_puzzle, |row, line| {
             batch.push(row, line);
             if batch.rows.len() < BATCH_ROWS {
                 return Ok(());

@@ -18,6 +18,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::format::dataset::{self, Claim, Row};
 use crate::format::extras::Extras;
+use crate::format::spelling::quoted;
 use crate::puzzles::{self, Puzzle, State};
 use crate::search::Move;
 
@@ -77,7 +78,7 @@ fn check_ids(file: impl Display, instances: &[Instance]) -> Result<()> {
         instances.iter().find(|instance| !ids.insert(&instance.id))
     {
         let first = instances.iter().find(|other| other.id == *id).map_or(0, |other| other.line);
-        bail!("{file}, line {line}: the id `{id}` is already on line {first}");
+        bail!("{file}, line {line}: the id {} is already on line {first}", quoted(id));
     }
     Ok(())
 }

@@ -7,8 +7,10 @@ use anyhow::{Result, bail};
 
 use super::cell::{guard, guard_unless_number};
 use super::extras::Extras;
-use super::sheet::{MAX_INPUT_BYTES, Sheet};
+use super::sheet::Sheet;
 use super::spelling::unknown_name;
+use super::text::{MAX_INPUT_BYTES, Source};
+use crate::input::Wanted;
 
 pub const COLUMNS: [&str; 8] =
     ["id", "puzzle", "metric", "state", "limit", "depth", "label", "solution"];
@@ -66,13 +68,16 @@ pub struct Row<'a> {
 }
 
 /// Hands each row, with its line, to `visit`, whose errors get the file and line added.
-/// Returns the other columns if they are wanted.
+/// Returns the other columns if they are wanted. `is_puzzle` knows the names of the puzzles.
 pub fn read(
     path: &Path,
     keep_extras: bool,
+    is_puzzle: impl Fn(&str) -> bool,
     mut visit: impl FnMut(Row, u64) -> Result<()>,
 ) -> Result<Extras> {
-    let mut sheet = Sheet::open(path, &["puzzle", "state"], MAX_INPUT_BYTES)?;
+    let is_data = |cells: &[&str]| is_puzzle(cells[0]) && !cells[1].is_empty();
+    let wanted = Wanted { columns: &["puzzle", "state"], is_data: &is_data };
+    let mut sheet = Sheet::read(Source::open(Some(path), MAX_INPUT_BYTES)?, &wanted)?;
     let is_extra = |title: &str| keep_extras && !COLUMNS.contains(&title.to_lowercase().as_str());
     let mut extras = Extras::new(sheet.titles(), is_extra);
     let [id, puzzle, metric, state, limit, depth, label, solution] =

@@ -1,15 +1,30 @@
 //! The columns of a file beyond a dataset's own, kept as text.
 
+use std::ops::Range;
+
 use super::dataset::COLUMNS;
+use crate::input::json::joined;
+
+/// The one column that typed formats hold as a list. As text, its moves have spaces between them.
+pub const FIRST_MOVES: &str = "first_moves";
 
 /// A column's cells in one buffer, since a million small strings would take several times more.
+/// Empty cells take no memory: spreadsheets and sparse JSON bring a thousand columns of them.
 #[derive(Default)]
 pub struct TextColumn {
     pub name: String,
-    /// Empty cells at the top take no memory: spreadsheets add thousands of empty columns.
-    leading_blanks: usize,
+    rows: usize,
     text: String,
+    /// Where each filled cell ends in `text`.
     ends: Vec<usize>,
+    runs: Vec<Run>,
+}
+
+/// Filled cells in consecutive rows.
+struct Run {
+    rows: Range<usize>,
+    /// The filled cells above them.
+    cells_before: usize,
 }
 
 impl TextColumn {
@@ -18,13 +33,22 @@ impl TextColumn {
     }
 
     pub fn push(&mut self, cell: &str) {
+        let row = self.rows;
+        self.rows += 1;
+        match self.runs.last_mut() {
+            _ if cell.is_empty() => return,
+            Some(run) if run.rows.end == row => run.rows.end += 1,
+            _ => self.runs.push(Run { rows: row..row + 1, cells_before: self.ends.len() }),
+        }
         self.text.push_str(cell);
-        if self.is_blank() { self.leading_blanks += 1 } else { self.ends.push(self.text.len()) }
+        self.ends.push(self.text.len());
     }
 
     pub fn cell(&self, row: usize) -> &str {
-        let Some(row) = row.checked_sub(self.leading_blanks) else { return "" };
-        &self.text[row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]]
+        let run = self.runs.get(self.runs.partition_point(|run| run.rows.end <= row));
+        let Some(run) = run.filter(|run| run.rows.contains(&row)) else { return "" };
+        let cell = run.cells_before + row - run.rows.start;
+        &self.text[cell.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[cell]]
     }
 
     pub fn is_blank(&self) -> bool {
@@ -48,7 +72,8 @@ impl Extras {
 
     pub fn push_row<'a>(&mut self, cell: impl Fn(usize) -> &'a str) {
         for (column, &place) in self.columns.iter_mut().zip(&self.places) {
-            column.push(cell(place));
+            let cell = cell(place);
+            column.push(&if column.name == FIRST_MOVES { joined(cell) } else { cell.into() });
         }
     }
 
@@ -85,5 +110,19 @@ impl Extras {
 
     pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
         self.columns.iter().map(move |column| column.cell(row))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_come_back_and_only_filled_ones_are_stored() {
+        let cells = ["", "", "a", "bc", "", "d", "", "", "e", "f", "g", ""];
+        let mut column = TextColumn::new("sparse");
+        cells.iter().for_each(|cell| column.push(cell));
+        assert_eq!(std::array::from_fn(|row| column.cell(row)), cells);
+        assert_eq!((column.ends.len(), column.runs.len()), (6, 3));
     }
 }

@@ -5,7 +5,6 @@ pub mod checkpoint;
 pub mod dataset;
 pub mod drawing;
 pub mod extras;
-pub mod json_lines;
 pub mod manifest;
 pub mod parquet;
 pub mod position;
@@ -14,7 +13,7 @@ pub mod shard;
 pub mod sheet;
 pub mod spelling;
 pub mod stream;
-mod text;
+pub mod text;
 pub mod typed;
 
 /// The files of a run's folder.

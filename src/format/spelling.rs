@@ -1,4 +1,26 @@
-//! Messages for names that are not known.
+//! Users' text in messages, and names that are not known.
+
+use std::fmt::Display;
+
+const MOST_SHOWN_CHARACTERS: usize = 100;
+
+/// Text that is safe to print: invisible characters are spelled out, and a long text is cut short.
+fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for (place, symbol) in text.chars().enumerate() {
+        match symbol {
+            _ if place == MOST_SHOWN_CHARACTERS => return shown + "…",
+            '\'' | '"' | '\\' => shown.push(symbol),
+            _ => shown.extend(symbol.escape_debug()),
+        }
+    }
+    shown
+}
+
+/// A user's text as a message shows it.
+pub fn quoted(text: impl Display) -> String {
+    format!("`{}`", printable(&text.to_string()))
+}
 
 /// "unknown rule `sprad`; did you mean `spread`?", or the known names if none is near.
 pub fn unknown_name<'a>(
@@ -8,10 +30,14 @@ pub fn unknown_name<'a>(
 ) -> String {
     let mut seen = std::collections::HashSet::new();
     let known: Vec<&str> = known.into_iter().filter(|name| seen.insert(*name)).collect();
-    match nearest(name, known.iter().copied()) {
-        Some(nearest) => format!("unknown {kind} `{name}`; did you mean `{nearest}`?"),
-        None => format!("unknown {kind} `{name}`; expected one of {}", known.join(", ")),
-    }
+    let hint = match nearest(name, known.iter().copied()) {
+        Some(nearest) => format!("did you mean {}?", quoted(nearest)),
+        None => {
+            let known: Vec<_> = known.into_iter().map(printable).collect();
+            format!("expected one of {}", known.join(", "))
+        }
+    };
+    format!("unknown {kind} {}; {hint}", quoted(name))
 }
 
 /// The known name that takes the fewest edits, if they change at most half of it.

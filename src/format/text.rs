@@ -1,36 +1,57 @@
-//! Turning a file into text, whatever its byte-order mark and line ends.
+//! Opening a file or standard input, and turning it into text whatever its byte-order mark and
+//! line ends.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The most that a file of instances may hold: about seven million cubes.
 pub const MAX_INPUT_BYTES: u64 = 1 << 30;
+/// A file's format and header are told from this much of its start.
+pub const HEAD_BYTES: usize = 1 << 16;
 pub const NOT_UTF8: &str = "this is not UTF-8 text; save the file as UTF-8";
 
-/// Reads CRLF and a lone CR as LF, so that lines are counted as an editor counts them.
+const PARQUET: &[u8] = b"PAR1";
+/// By their first bytes, the files that would otherwise be blamed on their encoding.
+const NOT_TEXT: [(&[u8], &str); 3] = [
+    (b"PK\x03\x04", "a workbook or a zip archive; save it as CSV, or unpack it"),
+    (b"\xd0\xcf\x11\xe0", "a workbook; save it as CSV"),
+    (b"\x1f\x8b", "compressed with gzip; unpack it"),
+];
+/// Ctrl-Z, with which DOS ends a file.
+const END_OF_FILE: u8 = 0x1a;
+
+/// Reads CRLF and a lone CR as LF, so that lines are counted as an editor counts them. Drops a
+/// Ctrl-Z that ends the file or starts a line; elsewhere it may stand for a lost character.
 struct LineFeeds<R> {
     source: R,
-    after_return: bool,
+    previous: u8,
 }
 
-impl<R: Read> Read for LineFeeds<R> {
+impl<R: BufRead> Read for LineFeeds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let read = self.source.read(buffer)?;
-            if read == 0 || !self.after_return && !buffer[..read].contains(&b'\r') {
+            let Some(&last) = buffer[..read].last() else { return Ok(0) };
+            let holds = |byte| buffer[..read].contains(&byte);
+            if self.previous != b'\r' && !holds(b'\r') && !holds(END_OF_FILE) {
+                self.previous = last;
                 return Ok(read);
             }
+            let ends_file = last == END_OF_FILE && self.source.fill_buf()?.is_empty();
             let mut kept = 0;
-            for place in 0..read {
+            for place in 0..read - usize::from(ends_file) {
                 let byte = buffer[place];
+                if byte == END_OF_FILE && matches!(self.previous, b'\r' | b'\n') {
+                    continue;
+                }
                 buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                kept += usize::from(!(self.after_return && byte == b'\n'));
-                self.after_return = byte == b'\r';
+                kept += usize::from(!(self.previous == b'\r' && byte == b'\n'));
+                self.previous = byte;
             }
             if kept > 0 {
                 return Ok(kept);
@@ -40,38 +61,99 @@ impl<R: Read> Read for LineFeeds<R> {
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark.
-pub fn decoded<R: Read>(source: R) -> impl Read {
+fn decoded(source: impl Read) -> impl Read {
     let source = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-    LineFeeds { source, after_return: false }
+    LineFeeds { source: BufReader::new(source), previous: b'\n' }
 }
 
-pub fn open(path: &Path, max_bytes: u64) -> Result<File> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(file.metadata()?.len() <= max_bytes, too_large(path.display(), max_bytes));
-    Ok(file)
-}
-
-fn too_large(name: impl Display, max_bytes: u64) -> String {
+pub fn too_large(name: impl Display, max_bytes: u64) -> String {
     format!("{name} is larger than the limit of {} MiB; split it", max_bytes >> 20)
+}
+
+/// A file or standard input whose start has been read. Unless it is Parquet, it comes decoded.
+pub struct Source {
+    /// What messages call it.
+    pub name: String,
+    read: Vec<u8>,
+    rest: Option<Box<dyn Read>>,
+}
+
+impl Source {
+    pub fn open(path: Option<&Path>, max_bytes: u64) -> Result<Self> {
+        let name = path.map_or("standard input".to_owned(), |path| path.display().to_string());
+        let cannot_read = || format!("cannot read {name}");
+        let mut file: Box<dyn Read> = match path {
+            Some(path) => {
+                let file = File::open(path).with_context(cannot_read)?;
+                ensure!(file.metadata()?.len() <= max_bytes, too_large(&name, max_bytes));
+                Box::new(file)
+            }
+            None => Box::new(io::stdin()),
+        };
+        let mut magic = Vec::new();
+        file.by_ref().take(4).read_to_end(&mut magic).with_context(cannot_read)?;
+        if let Some((_, kind)) = NOT_TEXT.iter().find(|(start, _)| magic.starts_with(start)) {
+            bail!("{name} is {kind}");
+        }
+        let (is_parquet, whole) = (magic == PARQUET, Cursor::new(magic).chain(file));
+        let rest: Box<dyn Read> =
+            if is_parquet { Box::new(whole) } else { Box::new(decoded(whole)) };
+        let mut source = Self { name, read: Vec::new(), rest: Some(rest) };
+        source.read_up_to(HEAD_BYTES as u64).map(|()| source)
+    }
+
+    fn read_up_to(&mut self, length: u64) -> Result<()> {
+        if let Some(rest) = &mut self.rest {
+            (rest.take(length - self.read.len() as u64).read_to_end(&mut self.read))
+                .with_context(|| format!("cannot read {}", self.name))?;
+        }
+        // A terminal would wait for more after its end.
+        self.rest.take_if(|_| (self.read.len() as u64) < length);
+        Ok(())
+    }
+
+    pub fn head(&self) -> &[u8] {
+        &self.read[..self.read.len().min(HEAD_BYTES)]
+    }
+
+    pub fn is_parquet(&self) -> bool {
+        self.read.starts_with(PARQUET)
+    }
+
+    /// Reads it all into memory.
+    pub fn bytes(&mut self) -> Result<&[u8]> {
+        self.read_up_to(MAX_INPUT_BYTES + 1)?;
+        ensure!(self.rest.is_none(), too_large(&self.name, MAX_INPUT_BYTES));
+        Ok(&self.read)
+    }
+
+    pub fn text(&mut self) -> Result<&str> {
+        self.bytes()?;
+        str::from_utf8(&self.read).map_err(|error| {
+            let line = self.read[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            anyhow!("{}, line {line}: {NOT_UTF8}", self.name)
+        })
+    }
+
+    pub fn into_bytes(mut self) -> Result<Vec<u8>> {
+        self.bytes()?;
+        Ok(self.read)
+    }
+
+    pub fn into_text(mut self) -> Result<String> {
+        self.text()?;
+        Ok(String::from_utf8(self.read)?)
+    }
+
+    pub fn into_reader(self) -> impl Read {
+        Cursor::new(self.read).chain(self.rest.unwrap_or_else(|| Box::new(io::empty())))
+    }
 }
 
 /// A whole text file, or standard input, with the name that messages call it by.
 pub fn read_text(path: Option<&Path>) -> Result<(String, String)> {
-    let (name, source): (String, Box<dyn Read>) = match path {
-        Some(path) => (path.display().to_string(), Box::new(open(path, MAX_INPUT_BYTES)?)),
-        None => ("standard input".to_owned(), Box::new(io::stdin())),
-    };
-    let mut bytes = Vec::new();
-    let read = decoded(source).take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes);
-    ensure!(
-        read.with_context(|| format!("cannot read {name}"))? as u64 <= MAX_INPUT_BYTES,
-        too_large(&name, MAX_INPUT_BYTES)
-    );
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        anyhow!("{name}, line {}: {NOT_UTF8}", valid.split(|&byte| byte == b'\n').count())
-    })?;
-    Ok((name, text))
+    let source = Source::open(path, MAX_INPUT_BYTES)?;
+    Ok((source.name.clone(), source.into_text()?))
 }
 
 #[cfg(test)]
@@ -81,7 +163,14 @@ mod tests {
     #[test]
     fn every_line_end_is_one_line_feed_even_across_reads() {
         let source = b"a\r".chain(&b"\n"[..]).chain(&b"b\r\rc\r\n\nd"[..]);
-        let text = io::read_to_string(LineFeeds { source, after_return: false }).unwrap();
+        let text = io::read_to_string(LineFeeds { source, previous: b'\n' }).unwrap();
         assert_eq!(text, "a\nb\n\nc\n\nd");
+    }
+
+    #[test]
+    fn ctrl_z_is_dropped_only_where_it_ends_a_file() {
+        let read = |text: &str| io::read_to_string(decoded(text.as_bytes())).unwrap();
+        let texts = ["R U\x1a", "R U\r\n\x1a\x1a", "R\r\n\x1aU\r\n\x1a\r\n", "R\x1a U\x1a\n"];
+        assert_eq!(texts.map(read), ["R U", "R U\n", "R\nU\n\n", "R\x1a U\x1a\n"]);
     }
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use serde::Serialize;
+use serde_json::Number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -27,20 +28,30 @@ pub enum Cell<'a> {
 }
 
 impl Kind {
-    /// A column is numeric only if no cell loses by it, as `007` or 54 digits would.
+    /// A column is numeric only if no cell loses by it, as `007`, `3.10` or 54 digits would.
     pub fn of<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let is_integer = |cell: &str| cell.parse().is_ok_and(|n: i64| n.to_string() == cell);
-        let is_real = |cell: &str| {
-            let (whole, fraction) = cell.split_once('.').unwrap_or((cell, "0"));
-            let is_short = whole.len() < 16 && (whole == "-0" || is_integer(whole));
-            is_short && !fraction.is_empty() && fraction.bytes().all(|byte| byte.is_ascii_digit())
+        let filled = || cells.clone().filter(|cell| !cell.is_empty());
+        // Data frames hold a column of integers with gaps as reals.
+        let has_gaps = cells.clone().any(str::is_empty);
+        let largest = if has_gaps { 1 << f64::MANTISSA_DIGITS } else { u64::MAX };
+        let is_integer = |cell: &str| {
+            cell.parse().is_ok_and(|n: i64| n.to_string() == cell && n.unsigned_abs() <= largest)
         };
-        let mut filled = cells.filter(|cell| !cell.is_empty());
-        if filled.clone().next().is_none() {
+        // Whole numbers may be `7` or `7.0`, but a column with both would merge the two.
+        let all_real = |dropped: &str| {
+            filled().all(|cell| {
+                let printed = cell.parse().ok().and_then(Number::from_f64).map(|n| n.to_string());
+                let printed = printed.filter(|printed| !printed.contains('e'));
+                printed.is_some_and(|printed| {
+                    printed.strip_suffix(dropped).unwrap_or(&printed) == cell
+                })
+            })
+        };
+        if filled().next().is_none() {
             Self::Text
-        } else if filled.clone().all(is_integer) {
+        } else if filled().all(is_integer) {
             Self::Integer
-        } else if filled.all(is_real) {
+        } else if all_real("") || all_real(".0") {
             Self::Real
         } else {
             Self::Text
@@ -86,7 +97,11 @@ mod tests {
     #[test]
     fn only_what_survives_as_a_number_becomes_one() {
         let kind = |cells: &str| Kind::of(cells.split('|'));
-        assert_eq!(["1|-20|", "1.50|-0.5|3"].map(kind), [Kind::Integer, Kind::Real]);
+        assert_eq!(["1|-20|", "9007199254740993|1"].map(kind), [Kind::Integer; 2]);
+        assert_eq!(["1.5|-0.5|3|", "3.0|0.30000000000000004"].map(kind), [Kind::Real; 2]);
+        for cells in ["3.1|3.10", "3|3.0", "1700000000.123456789", "9007199254740993|", "1e-7"] {
+            assert_eq!(kind(cells), Kind::Text, "{cells}");
+        }
         for cells in ["|", "1|007", "1e5", "nan", "+1", "1.", "1.2.3", &"012345".repeat(9)[1..]] {
             assert_eq!(kind(cells), Kind::Text, "{cells}");
         }

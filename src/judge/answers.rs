@@ -1,17 +1,19 @@
 //! Judging a file of answers, such as a model's.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Cursor;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
 use super::referee::{Referee, Ruling, kind};
 use crate::dataset::Instance;
-use crate::format::json_lines::JsonLines;
-use crate::format::sheet::{Sheet, read_text};
+use crate::format::sheet::Sheet;
+use crate::format::spelling::quoted;
+use crate::format::text::{MAX_INPUT_BYTES, Source};
+use crate::input::Wanted;
+use crate::input::json::joined;
 use crate::puzzles::Replay;
 use crate::run::{Outbox, Task, Worker};
 use crate::terminal::{counted, warn};
@@ -28,43 +30,28 @@ pub struct Answers<'a> {
 
 impl<'a> Answers<'a> {
     pub fn read(path: &Path, instances: &[Instance], referee: Referee<'a>) -> Result<Self> {
-        let (name, text) = read_text(Some(path))?;
-        let (fingerprint, mut by_id) = (hex::encode(&Sha256::digest(&text)[..8]), HashMap::new());
-        let mut add = |id: &str, solution: Option<&str>, line: u64| {
-            ensure!(!id.is_empty(), "the answer has no id");
-            match by_id.insert(id.to_owned(), (solution.map(str::to_owned), line)) {
-                Some((_, first)) => bail!("the id `{id}` is already on line {first}"),
-                None => Ok(()),
+        let ids: HashSet<&str> = instances.iter().map(|instance| &*instance.id).collect();
+        let mut source = Source::open(Some(path), MAX_INPUT_BYTES)?;
+        let fingerprint = hex::encode(&Sha256::digest(source.bytes()?)[..8]);
+        let is_data = |cells: &[&str]| ids.contains(cells[0]);
+        let mut sheet = Sheet::read(source, &Wanted { columns: &COLUMNS, is_data: &is_data })?;
+        let ([id, solution], mut by_id) = (COLUMNS.map(|name| sheet.column(name)), HashMap::new());
+        while sheet.advance()? {
+            let (id, solution) = (sheet.text(id), sheet.given(solution).map(str::to_owned));
+            if id.is_empty() {
+                return Err(sheet.fault(anyhow!("the answer has no id")));
             }
-        };
-        let is_named_json = path.extension().is_some_and(|extension| extension == "jsonl");
-        if is_named_json || text.trim_start().starts_with(['{', '[']) {
-            let lines = JsonLines::new(&name, &text)?;
-            let [id, solution] = COLUMNS.map(|key| {
-                let place = lines.titles.iter().position(|title| title.eq_ignore_ascii_case(key));
-                place.with_context(|| format!("{name}: no line has the key `{key}`"))
-            });
-            let (id, solution) = (id?, solution?);
-            lines.read(|cells, line| {
-                add(
-                    cells[id].as_deref().unwrap_or_default().trim(),
-                    cells[solution].as_deref(),
-                    line,
-                )
-            })?;
-        } else {
-            let mut sheet = Sheet::new(name.clone(), Cursor::new(text), &COLUMNS)?;
-            let [id, solution] = COLUMNS.map(|name| sheet.column(name));
-            while sheet.advance()? {
-                add(sheet.text(id), Some(sheet.text(solution)), sheet.line())
-                    .map_err(|cause| sheet.fault(cause))?;
+            if let Some((_, first)) = by_id.insert(id.to_owned(), (solution, sheet.line())) {
+                return Err(
+                    sheet.fault(anyhow!("the id {} is already on line {first}", quoted(id)))
+                );
             }
         }
 
-        let ids: HashSet<&str> = instances.iter().map(|instance| &*instance.id).collect();
         let strays = || by_id.iter().filter(|(id, _)| !ids.contains(id.as_str()));
         if let Some((id, (_, line))) = strays().min_by_key(|(_, answer)| answer.1) {
-            let first = format!("{name}, line {line}: the id `{id}` is not in the dataset");
+            let (name, id) = (sheet.name(), quoted(id));
+            let first = format!("{name}, line {line}: the id {id} is not in the dataset");
             ensure!(strays().count() < by_id.len(), "{first}, and neither is any other");
             warn(format!("{first}; left out {} like it", counted(strays().count(), "answer")));
         }
@@ -76,8 +63,8 @@ impl<'a> Answers<'a> {
         let Some((Some(text), _)) = self.by_id.get(&**id) else {
             return Ruling::wrong(kind::MISSING, "the file has no solution for this id");
         };
-        let list = serde_json::from_str::<Vec<String>>(text).map(|moves| moves.join(" "));
-        let text = list.as_ref().unwrap_or(text).trim();
+        let text = joined(text);
+        let text = text.trim();
         // As in a dataset, empty text stands for no solution, unless none is needed.
         if NO_SOLUTION.iter().any(|word| word.eq_ignore_ascii_case(text))
             || text.is_empty() && puzzle.replay(state, &[]) != Replay::Solved

@@ -56,6 +56,14 @@ pub struct Scramble {
     pub undone: Vec<Move>,
 }
 
+/// What a timer's or a competition's name for an event says about the scrambles under it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Own,
+    /// They may read as this puzzle's, but are not.
+    Foreign,
+}
+
 /// Why a program's output is no sequence of moves.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Garbled {
@@ -82,6 +90,13 @@ pub trait Puzzle: Sync {
     /// puzzle takes whatever no other claims.
     fn claims(&self, _text: &str) -> bool {
         false
+    }
+    /// Whether the items of a list spell one position between them, as single moves do.
+    fn is_one_entry(&self, _items: &[String]) -> bool {
+        false
+    }
+    fn event(&self, _name: &str) -> Option<Event> {
+        None
     }
     /// One position that stands for all those that are symmetric to this one.
     fn canonical(&self, state: &State) -> State;

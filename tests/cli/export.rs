@@ -91,7 +91,7 @@ fn each_format_keeps_the_types_and_the_extra_columns() {
     assert_eq!(sandbox.read("csv/data.csv"), SAMPLE);
     sandbox.ok("export dataset.csv -o jsonl --format jsonl --first-moves");
     assert_eq!(sandbox.read("jsonl/data.jsonl"), include_str!("../fixtures/export/data.jsonl"));
-    let card = include_str!("../fixtures/export/README.md");
+    let card = include_str!("../fixtures/export/card-with-checksums.md");
     let without_version =
         |card: &str| card.lines().filter(|l| !l.contains("Exported by")).collect::<String>();
     assert_eq!(without_version(&sandbox.read("jsonl/README.md")), without_version(card));
@@ -108,6 +108,20 @@ fn each_format_keeps_the_types_and_the_extra_columns() {
     );
     assert!(written[0].starts_with(r#"{id: "007", puzzle: "cube""#), "{}", written[0]);
     assert!(written[0].contains("limit: null, depth: 2,"), "{}", written[0]);
+}
+
+#[test]
+fn the_cards_front_matter_changes_with_the_rows_of_any_part() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate cube --depth 4 --count 40 -o data.csv");
+    let front_matter = |flags: &str| {
+        sandbox.ok(&format!("export data.csv -o out --format csv --force {flags}"));
+        sandbox.read("out/README.md").split("---\n").nth(1).unwrap().to_owned()
+    };
+    let flags = ["--split 50/50", "--split 80/20", "--split 50/50 --seed 2", "--split 50/50"];
+    let matters = flags.map(front_matter);
+    assert!(matters[0] == matters[3] && BTreeSet::from(matters).len() == 3);
+    assert!(sandbox.read("out/README.md").contains("the id `-a` loads as `'-a`"));
 }
 
 #[test]

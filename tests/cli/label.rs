@@ -2,10 +2,10 @@ use std::fs::File;
 
 use crate::sandbox::{Sandbox, finish};
 
-const TURNED_R: &str = "UUFUUFUUFRRRRRRRRRFFDFFDFFDDDBDDBDDBLLLLLLLLLUBBUBBUBB";
+pub const TURNED_R: &str = "UUFUUFUUFRRRRRRRRRFFDFFDFFDDDBDDBDDBLLLLLLLLLUBBUBBUBB";
 
 /// Labels `text` and returns these columns of each row, joined by `|`.
-fn labeled(text: &str, flags: &str, columns: &str) -> Vec<String> {
+pub fn labeled(text: &str, flags: &str, columns: &str) -> Vec<String> {
     let sandbox = Sandbox::new();
     sandbox.write("in", text);
     sandbox.ok(&format!("label in -o out.csv {flags}"));
@@ -107,7 +107,6 @@ fn whatever_cannot_be_read_is_refused_with_its_place() {
         ("{\"scramble\": \"R\"}\n{\"scramble\" 1}\n", "in, line 2, column 13: expected `:`"),
         ("{\"scramble\": \"R\", \"scramble\": \"U\"}", "line 1: the key `scramble` occurs twice"),
         ("{\"mix\": \"R\"}", "no column `state` or `scramble`"),
-        ("[\n{\"scramble\": \"R\"}]", "JSON Lines has one object a line"),
         ("a/a//a/\n", "in, line 1: a Mayan board needs a limit"),
         ("//ab/a\na/a//a/\n", "in, line 1, column 1: a board has 5 columns"),
         (&format!("1\n{}", "w".repeat(54)), "in, line 2: wrong stickers"),

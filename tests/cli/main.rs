@@ -6,6 +6,7 @@ mod browser;
 mod checkpoints;
 mod compare;
 mod export;
+mod files;
 mod fixtures;
 mod generate;
 mod golden;

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Export, Format, WHOLE, first_moves};
 use crate::dataset::origin::{self, Origin};
+use crate::format::cell::guard;
 use crate::format::dataset::COLUMNS;
 use crate::format::typed::{Cell, Column, Kind};
 use crate::puzzles::{PUZZLES, Puzzle};
@@ -13,7 +14,12 @@ pub const FILE: &str = "README.md";
 /// Tells a card of ours from any other README.
 pub const MARK: &str = "Exported by prunelab";
 
-pub fn text(export: &Export, columns: &[Column]) -> String {
+const GUARD_NOTE: &str = "\nSo that no spreadsheet runs it as a formula, text that starts with `=`, \
+    `+`, `-` or `@` has an apostrophe before it. prunelab takes that off again, but `datasets` and \
+    pandas do not: the id `-a` loads as `'-a`. An export with `--format parquet` has no such guard.\n";
+
+/// `checksums` are those of the parts' files, if they are tables.
+pub fn text(export: &Export, columns: &[Column], checksums: &[String]) -> String {
     let mut puzzles = PUZZLES.to_vec();
     puzzles.retain(|&puzzle| export.instances.iter().any(|row| row.puzzle == puzzle));
     puzzles.dedup_by_key(|puzzle| puzzle.name());
@@ -21,10 +27,11 @@ pub fn text(export: &Export, columns: &[Column]) -> String {
     let (title, origin) = (names.join(" and "), origin::of(export.instances));
     let contents = match export.request.format {
         Format::Judge => files(export),
+        Format::Csv => column_table(columns, &puzzles) + GUARD_NOTE,
         _ => column_table(columns, &puzzles),
     };
     [
-        front_matter(export, columns, &title, &puzzles),
+        front_matter(export, columns, checksums, &title, &puzzles),
         format!(
             "# {title}\n\n{} with their solution depths. {MARK} {}.\n",
             counted(export.instances.len(), "instance"),
@@ -55,6 +62,7 @@ fn hub_type(export: &Export, column: &Column) -> &'static str {
 fn front_matter(
     export: &Export,
     columns: &[Column],
+    checksums: &[String],
     title: &str,
     puzzles: &[&dyn Puzzle],
 ) -> String {
@@ -66,17 +74,23 @@ fn front_matter(
     if export.request.format == Format::Judge {
         return yaml + "viewer: false\n---\n";
     }
+    // `datasets` finds a column of a CSV file by the name in its header, guard and all.
+    let name = |column: &Column| match export.request.format {
+        Format::Csv => json!(guard(column.name)),
+        _ => json!(column.name),
+    };
     let features = |indent: &str| -> String {
         let feature = |column: &Column| {
-            format!(
-                "{indent}- name: {}\n{indent}  {}\n",
-                json!(column.name),
-                hub_type(export, column)
-            )
+            format!("{indent}- name: {}\n{indent}  {}\n", name(column), hub_type(export, column))
         };
         format!("{indent}features:\n{}", columns.iter().map(feature).collect::<String>())
     };
-    yaml += "configs:\n- config_name: default\n  data_files:\n";
+    // `datasets` caches a folder under a hash of `configs` and `dataset_info`, and of nothing else.
+    yaml += "configs:\n- config_name: default\n  description: |\n";
+    for (part, checksum) in export.division.parts.iter().zip(checksums) {
+        yaml += &format!("    SHA256 ({}) = {checksum}\n", export.file_of(part));
+    }
+    yaml += "  data_files:\n";
     // `datasets` refuses a split without rows.
     for part in export.division.parts.iter().filter(|part| !part.rows.is_empty()) {
         let split = if part.name == WHOLE { "train" } else { part.name };
@@ -85,11 +99,11 @@ fn front_matter(
     if export.request.format == Format::Csv {
         // Otherwise an id such as `007` comes back as a number, and an empty solution as missing.
         yaml += &features("  ");
-        yaml += "  keep_default_na: false\n  na_values:\n";
+        yaml += "  float_precision: round_trip\n  keep_default_na: false\n  na_values:\n";
         for column in
             columns.iter().filter(|column| matches!(column.kind, Kind::Integer | Kind::Real))
         {
-            yaml += &format!("    {}: ['']\n", json!(column.name));
+            yaml += &format!("    {}: ['']\n", name(column));
         }
     }
     yaml + "dataset_info:\n" + &features("  ") + "---\n"

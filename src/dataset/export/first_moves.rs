@@ -4,11 +4,10 @@ use rayon::prelude::*;
 
 use crate::dataset::Instance;
 use crate::format::dataset::Claim;
+pub use crate::format::extras::FIRST_MOVES as COLUMN;
 use crate::puzzles::State;
 use crate::search::{Move, Query};
 use crate::terminal::{counted, progress_bar};
-
-pub const COLUMN: &str = "first_moves";
 
 /// The moves of each row in move order, none where the label is not `exact`. The searches prove
 /// those labels again, so the first that is false comes back instead, with the reason.

@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
-use digest_io::IoWrapper;
+use digest_io::{HashWriter, IoWrapper};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
@@ -140,21 +140,23 @@ impl<'a> Export<'a> {
     /// Writes the data and the card into an empty folder.
     pub fn write(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {
         let columns = self.columns();
-        match self.request.format {
-            Format::Judge => self.write_cases(folder, stop)?,
+        let checksums = match self.request.format {
+            Format::Judge => self.write_cases(folder, stop).map(|()| Vec::new())?,
             _ => (self.division.parts.par_iter())
-                .try_for_each(|part| self.write_table(folder, part, &columns))?,
-        }
-        Ok(fs::write(folder.join(card::FILE), card::text(self, &columns))?)
+                .map(|part| self.write_table(folder, part, &columns))
+                .collect::<Result<_>>()?,
+        };
+        Ok(fs::write(folder.join(card::FILE), card::text(self, &columns, &checksums))?)
     }
 
     fn file_of(&self, part: &Part) -> String {
         format!("{}.{}", part.name, self.request.format.name())
     }
 
-    fn write_table(&self, folder: &Path, part: &Part, columns: &[Column]) -> Result<()> {
-        let mut file =
-            BufWriter::with_capacity(1 << 16, File::create(folder.join(self.file_of(part)))?);
+    /// Returns the file's SHA-256.
+    fn write_table(&self, folder: &Path, part: &Part, columns: &[Column]) -> Result<String> {
+        let file = HashWriter::<Sha256, _>::new(File::create(folder.join(self.file_of(part)))?);
+        let mut file = BufWriter::with_capacity(1 << 16, file);
         match self.request.format {
             Format::Jsonl => typed::write_json_lines(&mut file, columns, &part.rows)?,
             Format::Parquet => parquet::write(&mut file, columns, &part.rows)?,
@@ -163,7 +165,9 @@ impl<'a> Export<'a> {
                 write_with_extras(&mut file, rows, &self.extras)?;
             }
         }
-        Ok(file.into_inner().map_err(|error| error.into_error())?.sync_all()?)
+        let (hasher, file) = file.into_inner().map_err(|error| error.into_error())?.into_parts();
+        file.sync_all()?;
+        Ok(hex::encode(hasher.finalize()))
     }
 
     fn write_cases(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {

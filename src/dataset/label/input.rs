@@ -1,16 +1,16 @@
 //! Telling the forms of `label`'s input apart, and gathering instances from any of them.
 
-use std::io::Cursor;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{list, table};
 use crate::dataset::generate::MAX_INSTANCES;
 use crate::dataset::{Instance, check_ids};
 use crate::format::dataset::Claim;
 use crate::format::extras::{Extras, TextColumn};
-use crate::format::sheet::{Sheet, read_text};
+use crate::format::text::{MAX_INPUT_BYTES, Source};
+use crate::input::json::is_json;
 use crate::puzzles::{self, Entry, PUZZLES, Puzzle};
 use crate::search::Move;
 
@@ -21,10 +21,11 @@ const LONGEST_USEFUL_SOLUTION: usize = 200;
 pub enum Form {
     /// One scramble, state or board a line
     List,
-    /// A table with a header
+    /// A table with commas, semicolons or tabs
     Csv,
-    /// One JSON object a line
-    Jsonl,
+    /// JSON, as lines or a whole file; also called json
+    #[value(name = "jsonl", alias = "json")]
+    Json,
     /// Either puzzle's judge format
     Judge,
 }
@@ -134,31 +135,28 @@ impl Input {
 
 /// Reads a file, or standard input.
 pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
-    let (name, text) = read_text(path)?;
+    let mut source = Source::open(path, MAX_INPUT_BYTES)?;
+    let name = source.name.clone();
     let mut input = Input {
         instances: Vec::new(),
         scramble_lengths: Vec::new(),
         extras: Extras::default(),
         scrambles: TextColumn::new("scramble"),
     };
-    match options.form.unwrap_or_else(|| form_of(&text, options)) {
-        Form::List => list::read(&name, &text, options, &mut input)?,
-        Form::Judge => read_judge(&name, &text, options, &mut input)?,
-        Form::Jsonl => table::read_json_lines(&name, &text, options, &mut input)?,
-        Form::Csv => {
-            let column = column_in(&text, options).with_context(|| table::no_column(&name))?;
-            let sheet = Sheet::new(name.clone(), Cursor::new(text), &[column])?;
-            table::read_sheet(&name, sheet, options, &mut input)?;
+    if source.is_parquet() {
+        table::read_parquet(source, options, &mut input)?;
+    } else {
+        match options.form.map_or_else(|| form_of(&mut source, options), Ok)? {
+            Form::List => list::read(&name, source.text()?, options, &mut input)?,
+            Form::Judge => read_judge(&name, source.text()?, options, &mut input)?,
+            Form::Json => table::read_json(source, options, &mut input)?,
+            Form::Csv => table::read_csv(source, options, &mut input)?,
         }
     }
     ensure!(!input.instances.is_empty(), "{name} holds no puzzles");
     check_ids(&name, &input.instances)?;
     input.keep_scrambles();
     Ok(input)
-}
-
-fn column_in<'a>(text: &str, options: &Options<'a>) -> Option<&'a str> {
-    options.column.or_else(|| table::SOURCES.into_iter().find(|name| Sheet::has_column(text, name)))
 }
 
 /// A board in the judge format has fewer numbers than one cube has stickers.
@@ -169,23 +167,22 @@ fn is_judged_board(text: &str) -> bool {
         && symbols.nth(53).is_none()
 }
 
-fn form_of(text: &str, options: &Options) -> Form {
+fn form_of(source: &mut Source, options: &Options) -> Result<Form> {
+    let (is_json, has_column) = (is_json(source), table::csv_column(source, options).is_some());
+    let text = source.text()?;
     let first_line = text.trim_start().lines().next().unwrap_or_default().trim_end();
     let is_count = first_line.len() < 10 && first_line.bytes().all(|byte| byte.is_ascii_digit());
-    if first_line.is_empty() {
+    Ok(if first_line.is_empty() {
         Form::List
-    } else if text.trim_start().trim_start_matches('[').trim_start().starts_with('{') {
-        // A JSON array gets here too, to be told what is wrong with it.
-        Form::Jsonl
-    } else if options.column.is_some()
-        || !list::starts_with_a_puzzle(text, options) && column_in(text, options).is_some()
-    {
+    } else if is_json {
+        Form::Json
+    } else if options.column.is_some() || has_column && !list::starts_with_a_puzzle(text, options) {
         Form::Csv
     } else if is_count || is_judged_board(text) {
         Form::Judge
     } else {
         Form::List
-    }
+    })
 }
 
 fn read_judge(name: &str, text: &str, options: &Options, input: &mut Input) -> Result<()> {

@@ -5,8 +5,12 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, anyhow};
 
 use super::input::{Input, Item, Options, parse_entry};
+use super::table::CSV_ADVICE;
 use crate::format::position::{Misread, without_line_number};
 use crate::puzzles::PUZZLES;
+
+const LIST_ADVICE: &str = "\nEach line of a list must be one scramble, state or board, perhaps \
+    after its number. Remove anything else, such as a title or times, or put it after `// `.";
 
 /// Whether what follows `//` cannot be the rest of a board.
 fn reads_as_comment(rest: &str) -> bool {
@@ -58,9 +62,14 @@ pub fn read(name: &str, text: &str, options: &Options, input: &mut Input) -> Res
     let mut numbers = HashSet::new();
     for (line, text) in entries(text, options) {
         let item = parse(line, text, options).map_err(|error| {
-            let may_be_header = input.instances.is_empty() && options.form.is_none();
-            let hint = "\nIf this file is a table, name the column of the puzzles with --column.";
-            anyhow!("{name}, line {line}, {error:#}{}", if may_be_header { hint } else { "" })
+            let mut message = format!("{name}, line {line}, {error:#}");
+            if input.instances.is_empty() {
+                message += LIST_ADVICE;
+                if options.form.is_none() {
+                    message += &format!("\nIf this file is a table, {CSV_ADVICE}.");
+                }
+            }
+            anyhow!(message)
         })?;
         numbers.extend(Some(item.id).filter(|id| !id.is_empty()));
         input.push(item, options).with_context(|| format!("{name}, line {line}"))?;

@@ -1,5 +1,6 @@
 //! Labeling people's own puzzles: read them all, prove each, and sum up.
 
+mod cell;
 pub mod input;
 mod list;
 pub mod parallel;

@@ -1,48 +1,118 @@
-//! A table, as CSV or JSON Lines: one column holds the puzzles, and the others are kept.
+//! A table: one column holds the puzzles, and the others are kept.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::cell::puzzles_in;
 use super::input::{Input, Item, Options, parse_entry};
 use crate::format::dataset::COLUMNS;
 use crate::format::extras::Extras;
-use crate::format::json_lines::JsonLines;
 use crate::format::sheet::{Sheet, whole_number};
-use crate::format::spelling::unknown_name;
-use crate::puzzles::Replay;
+use crate::format::spelling::{quoted, unknown_name};
+use crate::format::text::Source;
+use crate::input::json::{self, joined};
+use crate::input::{Wanted, csv, parquet, place_of};
+use crate::puzzles::{Event, PUZZLES, Replay};
+use crate::terminal::{counted, warn};
 
 /// The columns that hold the puzzles unless the user names one. The first that exists is taken.
-pub const SOURCES: [&str; 5] = ["state", "scramble", "scrambles", "facelets", "board"];
+const SOURCES: [&str; 5] = ["state", "scramble", "scrambles", "facelets", "board"];
+/// The columns in which timers and competitions say what was solved.
+const EVENTS: [&str; 5] = ["puzzle", "event", "eventId", "event_id", "event id"];
+/// A row with several puzzles gives each a copy of its other cells up to this size. Larger ones go
+/// to the first alone, or the output would grow with the square of the input.
+const MOST_COPIED_BYTES: usize = 1000;
 
-pub fn no_column(file: &str) -> String {
-    format!("{file} has no column `state` or `scramble`; name the one to read with --column")
+const NO_COLUMN: &str = "has no column `state` or `scramble`";
+const NAME_ADVICE: &str = "name the one to read with --column";
+pub const CSV_ADVICE: &str =
+    "name the column of the puzzles with --column, or give its number if there is no header";
+
+pub fn csv_column<'a>(source: &Source, options: &Options<'a>) -> Option<&'a str> {
+    options.column.or_else(|| SOURCES.into_iter().find(|name| csv::has_column(source, name)))
+}
+
+pub fn read_csv(source: Source, options: &Options, input: &mut Input) -> Result<()> {
+    let column = csv_column(&source, options)
+        .with_context(|| format!("{} {NO_COLUMN}; {CSV_ADVICE}", source.name))?;
+    let is_data = |cells: &[&str]| puzzles_read(cells[0], options) > 0;
+    let sheet = csv::read_column(source, &Wanted { columns: &[column], is_data: &is_data })?;
+    read(sheet, CSV_ADVICE, options, input)
+}
+
+pub fn read_json(source: Source, options: &Options, input: &mut Input) -> Result<()> {
+    let is_one_puzzle = |cell: &str| puzzles_in(cell).is_ok_and(|puzzles| puzzles.len() == 1);
+    let sheet = json::read_column(source, options.column, &is_one_puzzle)?;
+    read(sheet, json::COLUMN_ADVICE, options, input)
+}
+
+pub fn read_parquet(source: Source, options: &Options, input: &mut Input) -> Result<()> {
+    read(parquet::read(source, &[])?, NAME_ADVICE, options, input)
+}
+
+/// How many puzzles can be read from a cell.
+fn puzzles_read(cell: &str, options: &Options) -> usize {
+    let parse = |text: &str| parse_entry(options.puzzle_of(text, "", "")?, text);
+    puzzles_in(cell).iter().flatten().filter(|text| parse(text).is_ok()).count()
+}
+
+/// `advice` says how `--column` chooses in this form of table.
+fn read(mut sheet: Sheet, advice: &str, options: &Options, input: &mut Input) -> Result<()> {
+    let layout;
+    (layout, input.extras) = Layout::new(&sheet, advice, options)?;
+    let mut foreign = BTreeMap::<String, usize>::new();
+    while sheet.advance()? {
+        let mut events = layout.events.iter().map(|&place| sheet.cell(place));
+        if let Some(event) = events.find(|name| event_of(name) == Some(Event::Foreign)) {
+            *foreign.entry(event.to_lowercase()).or_default() += 1;
+        } else if let Err(cause) = layout.push_row(&sheet, options, input) {
+            let may_be_header = input.instances.is_empty() && layout.is_by_number;
+            let hint = "; if this is a header, give --column the name instead of the number";
+            return Err(sheet.fault(if may_be_header {
+                anyhow!("{cause:#}{hint}")
+            } else {
+                cause
+            }));
+        }
+    }
+    if !foreign.is_empty() {
+        let rows = counted(foreign.values().sum::<usize>(), "row");
+        let events = foreign.into_keys().collect::<Vec<_>>().join(", ");
+        warn(format_args!("{}: left out {rows} of other events: {events}", sheet.name()));
+    }
+    input.extras = std::mem::take(&mut input.extras).finish();
+    Ok(())
+}
+
+fn event_of(name: &str) -> Option<Event> {
+    PUZZLES.iter().find_map(|puzzle| puzzle.event(name))
 }
 
 /// Where the columns that mean something stand.
 struct Layout {
-    source_name: String,
     source: usize,
+    is_by_number: bool,
     id: Option<usize>,
     puzzle: Option<usize>,
     metric: Option<usize>,
     limit: Option<usize>,
     scramble: Option<usize>,
     solution: Option<usize>,
+    events: Vec<usize>,
 }
 
 impl Layout {
-    fn new(file: &str, titles: &[String], options: &Options) -> Result<(Self, Extras)> {
-        let place = |name: &str| {
-            titles.iter().position(|title| title.to_lowercase() == name.trim().to_lowercase())
-        };
+    fn new(sheet: &Sheet, advice: &str, options: &Options) -> Result<(Self, Extras)> {
+        let (file, titles, unnamed) = (sheet.name(), sheet.titles(), sheet.unnamed());
+        let place = |name: &str| place_of(name, titles);
         let source = match options.column {
             Some(name) => place(name).with_context(|| {
-                let known = titles.iter().map(String::as_str);
-                format!("{file}: {}", unknown_name("column", name, known))
+                let unknown = unknown_name("column", name, titles.iter().map(String::as_str));
+                format!("{file}: {unknown}")
             })?,
-            None => SOURCES.into_iter().find_map(place).with_context(|| no_column(file))?,
+            None => (SOURCES.into_iter().find_map(place).or(unnamed))
+                .with_context(|| format!("{file} {NO_COLUMN}; {advice}"))?,
         };
         let other = |name: &str| place(name).filter(|&place| place != source);
         // Labeling a dataset again replaces its labels. Other files keep theirs, renamed.
@@ -51,41 +121,67 @@ impl Layout {
             "id" | "puzzle" | "metric" | "limit" => false,
             "state" => !is_dataset && other("state").is_some(),
             "depth" | "label" | "solution" => !is_dataset,
-            _ => true,
+            _ => unnamed.is_none_or(|place| titles[place] != title),
         };
         let layout = Self {
-            source_name: titles[source].clone(),
             source,
+            is_by_number: unnamed.is_some() && titles[source].parse::<usize>().is_ok(),
             id: other("id"),
             puzzle: other("puzzle"),
             metric: other("metric"),
             limit: other("limit"),
             scramble: other("scramble").filter(|_| options.column.is_none()),
             solution: other("solution"),
+            events: EVENTS.into_iter().filter_map(other).collect(),
         };
         Ok((layout, Extras::new(titles, keep)))
     }
 
+    fn push_row(&self, sheet: &Sheet, options: &Options, input: &mut Input) -> Result<()> {
+        let is_filled = |&place: &usize| !sheet.cell(place).is_empty();
+        let name = |place: usize| quoted(&sheet.titles()[place]);
+        let source = ([self.source].into_iter().chain(self.scramble).find(is_filled))
+            .with_context(|| format!("the column {} is empty", name(self.source)))?;
+        let id = self.id.map_or("", |place| sheet.cell(place));
+        let texts =
+            puzzles_in(sheet.cell(source)).with_context(|| format!("in {}", name(source)))?;
+        if let [text] = &texts[..] {
+            let cell = |place| sheet.cell(place);
+            return self.push(Part { sheet, source, id, text }, cell, options, input);
+        }
+        for (text, number) in texts.iter().zip(1..) {
+            let cell = |place| match sheet.cell(place) {
+                _ if place == source => text,
+                cell if number > 1 && cell.len() > MOST_COPIED_BYTES => "",
+                cell => cell,
+            };
+            let id = &if id.is_empty() { String::new() } else { format!("{id}-{number}") };
+            self.push(Part { sheet, source, id, text }, cell, options, input)
+                .with_context(|| format!("item {number} of the list"))?;
+        }
+        Ok(())
+    }
+
     fn push<'a>(
         &self,
+        Part { sheet, source, id, text }: Part,
         cell: impl Fn(usize) -> &'a str,
-        line: u64,
         options: &Options,
         input: &mut Input,
     ) -> Result<()> {
-        let optional = |place: Option<usize>| place.map_or("", &cell);
-        let (name, text, scramble) = match (cell(self.source), optional(self.scramble)) {
-            ("", "") => bail!("the column `{}` is empty", self.source_name),
-            ("", scramble) => ("scramble", scramble, ""),
-            (text, scramble) => (self.source_name.as_str(), text, scramble),
-        };
-        let text = &*joined(text);
-        let puzzle = options.puzzle_of(text, optional(self.puzzle), optional(self.metric))?;
-        let mut entry = parse_entry(puzzle, text).with_context(|| format!("in `{name}`"))?;
+        let (optional, title) =
+            (|place: Option<usize>| place.map_or("", &cell), &sheet.titles()[source]);
+        let name = optional(self.puzzle);
+        let by_event = PUZZLES.iter().find(|puzzle| puzzle.event(name) == Some(Event::Own));
+        let name = by_event.map_or(name, |puzzle| puzzle.name());
+        let puzzle = options.puzzle_of(text, name, optional(self.metric))?;
+        let mut entry =
+            parse_entry(puzzle, text).with_context(|| format!("in {}", quoted(title)))?;
+        let scramble = optional(self.scramble.filter(|&place| place != source));
         if !scramble.is_empty() {
             let advice = "choose one of the two columns with --column";
             let scrambled = (puzzle.parse_entry(&joined(scramble)))
-                .map_err(|cause| anyhow::anyhow!("in `scramble`: {cause:#}; {advice}"))?;
+                .map_err(|cause| anyhow!("in `scramble`: {cause:#}; {advice}"))?;
             ensure!(
                 scrambled.state == entry.state,
                 "the scramble does not make the state; {advice}"
@@ -96,51 +192,18 @@ impl Layout {
         let solution = (puzzle.parse_moves(&joined(optional(self.solution))).ok())
             .filter(|moves| puzzle.replay(&entry.state, moves) == Replay::Solved)
             .unwrap_or_default();
-        let (id, limit) = (optional(self.id), whole_number(optional(self.limit), "limit")?);
-        let text = if input.extras.has(name) { "" } else { text };
+        let (limit, line) = (whole_number(optional(self.limit), "limit")?, sheet.line());
+        let text = if input.extras.has(title) { "" } else { text };
         input.push(Item { id, puzzle, text, entry, limit, solution, line }, options)?;
         input.extras.push_row(cell);
         Ok(())
     }
 }
 
-/// A JSON list of moves or stickers as their text. No commutator is valid JSON.
-fn joined(text: &str) -> Cow<'_, str> {
-    let word = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    match text.starts_with('[').then(|| serde_json::from_str::<Vec<Value>>(text)) {
-        Some(Ok(values)) => values.into_iter().map(word).collect::<Vec<_>>().join(" ").into(),
-        _ => text.into(),
-    }
-}
-
-pub fn read_sheet(
-    name: &str,
-    mut sheet: Sheet,
-    options: &Options,
-    input: &mut Input,
-) -> Result<()> {
-    let layout;
-    (layout, input.extras) = Layout::new(name, sheet.titles(), options)?;
-    while sheet.advance()? {
-        let pushed = layout.push(|place| sheet.cell(place), sheet.line(), options, input);
-        pushed.map_err(|cause| sheet.fault(cause))?;
-    }
-    input.extras = std::mem::take(&mut input.extras).finish();
-    Ok(())
-}
-
-pub fn read_json_lines(name: &str, text: &str, options: &Options, input: &mut Input) -> Result<()> {
-    let layout;
-    let table = JsonLines::new(name, text)?;
-    (layout, input.extras) = Layout::new(name, &table.titles, options)?;
-    table.read(|cells, line| {
-        layout.push(
-            |place| cells[place].as_deref().unwrap_or_default().trim(),
-            line,
-            options,
-            input,
-        )
-    })?;
-    input.extras = std::mem::take(&mut input.extras).finish();
-    Ok(())
+/// One of the puzzles in the column `source` of the sheet's current row.
+struct Part<'a> {
+    sheet: &'a Sheet,
+    source: usize,
+    id: &'a str,
+    text: &'a str,
 }

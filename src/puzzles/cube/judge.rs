@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::moves::{face, quarter_turns};
 use super::notation::state_from_symbols;
+use crate::format::spelling::quoted;
 use crate::puzzles::{Garbled, JudgeCase, State};
 use crate::search::Move;
 
@@ -52,7 +53,7 @@ pub fn read(text: &str) -> Result<Vec<JudgeCase>> {
         });
     }
     if let Some((symbol, line)) = symbols.next() {
-        bail!("line {line}: `{symbol}` follows the last of the {count} cases");
+        bail!("line {line}: {} follows the last of the {count} cases", quoted(symbol));
     }
     Ok(cases)
 }

@@ -100,6 +100,14 @@ impl Puzzle for Metric {
         notation::parse_entry(text, *self)
     }
 
+    fn is_one_entry(&self, items: &[String]) -> bool {
+        notation::is_one_entry(items)
+    }
+
+    fn event(&self, name: &str) -> Option<super::Event> {
+        notation::event(name)
+    }
+
     fn canonical(&self, state: &State) -> State {
         let cube = Cube::from_stickers(state).expect("states are checked when they are read");
         dispatch!(|s| symmetry::least_image(s, cube)).stickers()

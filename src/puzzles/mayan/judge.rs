@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::reference::{Grid, Push};
 use super::{COLORS, COLUMNS, Mayan, ROWS, notation};
+use crate::format::spelling::quoted;
 use crate::puzzles::{Garbled, JudgeCase, Puzzle};
 use crate::search::Move;
 
@@ -23,7 +24,7 @@ pub fn read(text: &str) -> Result<JudgeCase> {
 fn read_words<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<JudgeCase> {
     let mut number = |what: &str| -> Result<u32> {
         let word = words.next().with_context(|| format!("the input ends before {what}"))?;
-        word.parse().ok().with_context(|| format!("expected {what}, found `{word}`"))
+        word.parse().ok().with_context(|| format!("expected {what}, found {}", quoted(word)))
     };
     let limit = number("the number of moves")?;
     Mayan.check_limit(Some(limit))?;
@@ -40,7 +41,7 @@ fn read_words<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<JudgeCase>
     }
     notation::check_at_rest(&grid)?;
     if let Some(word) = words.next() {
-        bail!("`{word}` follows the last column: the format holds one board");
+        bail!("{} follows the last column: the format holds one board", quoted(word));
     }
     Ok(JudgeCase { line: 1, state: Ok(grid.into()), limit })
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::reference::{Grid, Push};
 use super::{COLUMNS, ROWS};
+use crate::format::spelling::quoted;
 use crate::search::Move;
 
 pub fn parse_board(text: &str) -> Result<Grid> {
@@ -15,7 +16,7 @@ pub fn parse_board(text: &str) -> Result<Grid> {
     for (x, column) in text.split('/').map(str::trim).enumerate() {
         for (y, letter) in column.chars().enumerate() {
             let color @ 'a'..='j' = letter.to_ascii_lowercase() else {
-                bail!("`{letter}` in column {x} is not a color: the colors are a to j");
+                bail!("{} in column {x} is not a color: the colors are a to j", quoted(letter));
             };
             place(&mut grid, x, y, color as u8 - b'a' + 1)?;
         }
@@ -63,7 +64,8 @@ pub fn parse_moves(text: &str) -> Result<Vec<Move>> {
         }
         _ => None,
     };
-    let explain = |word| format!("`{word}` is not a move: write column, row and R or L, as 21R");
+    let explain =
+        |word| format!("{} is not a move: write column, row and R or L, as 21R", quoted(word));
     text.split_whitespace().map(|word| parse(word).with_context(|| explain(word))).collect()
 }
 

@@ -1,16 +1,20 @@
 //! States and moves as text: 54 facelet symbols, `R U' F2`, and the rest of cubers' notation.
 
+mod events;
 mod parser;
 #[cfg(test)]
 mod tests;
 mod turns;
 
-use anyhow::{Context, Result, bail, ensure};
+pub use events::event;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::cubies::Cube;
 use super::moves::{NAMES, undoing};
 use super::{Metric, reference};
 use crate::format::position::{Misread, without_line_number};
+use crate::format::spelling::quoted;
 use crate::puzzles::{Entry, Scramble, State};
 use crate::search::Move;
 use turns::{Held, face_turns, simplified};
@@ -33,28 +37,38 @@ pub fn parse_state(text: &str) -> Result<State> {
         count += 1;
     }
     ensure!(count == 54, "a cube has 54 stickers, not {count}");
-    state_from_symbols(stickers)
+    // Other programs list the faces in other orders, which makes impossible pieces here.
+    solvable(named_by_centers(stickers)?).map_err(|cause| {
+        anyhow!("{cause}; the faces must come in the order U R F D L B, each row by row")
+    })
 }
 
-/// Reads stickers in the order U R F D L B. The centers name the faces.
+/// Reads stickers in the order U R F D L B.
 pub fn state_from_symbols(symbols: [char; 54]) -> Result<State> {
+    solvable(named_by_centers(symbols)?)
+}
+
+fn solvable(state: State) -> Result<State> {
+    Cube::from_stickers(&state)?.check_solvable().map(|()| state)
+}
+
+fn named_by_centers(symbols: [char; 54]) -> Result<State> {
     let centers: [char; 6] = std::array::from_fn(|face| symbols[9 * face + 4]);
     if let Some(face) = (1..6).find(|&face| centers[..face].contains(&centers[face])) {
-        bail!("wrong stickers: two centers are `{}`", centers[face]);
+        bail!("wrong stickers: two centers are {}", quoted(centers[face]));
     }
     let (mut state, mut counts) = (State([0; 54]), [0; 6]);
     for (sticker, symbol) in state.0.iter_mut().zip(symbols) {
         // Letter case matters only where it tells two centers apart.
         let face = (centers.iter().position(|&center| center == symbol))
             .or_else(|| centers.iter().position(|&center| folded(center) == folded(symbol)))
-            .with_context(|| format!("wrong stickers: `{symbol}` is on no center"))?;
+            .with_context(|| format!("wrong stickers: {} is on no center", quoted(symbol)))?;
         *sticker = face as u8;
         counts[face] += 1;
     }
     for (center, count) in centers.into_iter().zip(counts) {
-        ensure!(count == 9, "wrong stickers: `{center}` occurs {count} times, not 9");
+        ensure!(count == 9, "wrong stickers: {} occurs {count} times, not 9", quoted(center));
     }
-    Cube::from_stickers(&state)?.check_solvable()?;
     Ok(state)
 }
 
@@ -100,6 +114,15 @@ fn is_mistyped_state(text: &str) -> bool {
     NEARLY_A_STATE.contains(&symbols(text).take(100).count())
         && (all(char::is_numeric)
             || all(char::is_alphabetic) && text.split_whitespace().all(|word| word.len() > 2))
+}
+
+/// Single moves, or the stickers of a state in pieces of any size.
+pub fn is_one_entry(items: &[String]) -> bool {
+    let is_single = |item: &String| {
+        item.chars().count() <= 1 || parser::parse(item).is_ok_and(|turns| turns.len() == 1)
+    };
+    let text = items.join(" ");
+    is_facelets(&text) || is_mistyped_state(&text) || items.iter().all(is_single)
 }
 
 /// A state or a scramble, perhaps after a line number and before a comment.

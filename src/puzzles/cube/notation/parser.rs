@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::turns::{Layers, Turn};
 use crate::format::position::Misread;
+use crate::format::spelling::quoted;
 
 /// The most turns that a text may expand to.
 pub const MAX_TURNS: usize = 10_000;
@@ -39,6 +40,16 @@ fn is_length_note(text: &str) -> bool {
         let is_known = |known: &&str| known.eq_ignore_ascii_case(unit.trim_end_matches('*').trim());
         unit.len() < length.len() && LENGTH_UNITS.iter().any(is_known)
     })
+}
+
+fn repeat_or_rotation(count: usize) -> String {
+    match ["x", "x2", "x'"].get(count - 1) {
+        Some(rotation) => format!(
+            "this `x` may be a repeat or a rotation: \
+             write `(R U){count}` for the one and `(R U) {rotation}` for the other"
+        ),
+        None => format!("no rotation is `x{count}`: to repeat moves, write `(R U){count}`"),
+    }
 }
 
 impl Parser<'_> {
@@ -95,21 +106,34 @@ impl Parser<'_> {
     fn turn(&mut self, symbol: char) -> Result<()> {
         let start = self.rest;
         let Some((face, mut layers)) = Layers::of_letter(symbol) else {
-            let shown =
-                if symbol.is_control() { symbol.escape_debug().to_string() } else { symbol.into() };
-            return self.fail(start, format!("`{shown}` is not a move"));
+            return self.fail(start, format!("{} is not a move", quoted(symbol)));
         };
         self.rest = &start[1..];
         if layers == Layers::Outer && self.take(&['w', 'W']) {
             layers = Layers::Wide;
         }
         let (amount, inverted) = self.suffix()?;
+        if matches!(symbol, 'x' | 'X') && self.may_be_repeat(start, amount) {
+            return self.fail(start, repeat_or_rotation(amount));
+        }
         if amount > 9 {
             return self.fail(start, format!("a move turns 1 to 9 times, not {amount}"));
         }
         let turn = Turn { face, layers, quarters: (amount % 4) as u8 };
         self.turns.push(if inverted { turn.inverse() } else { turn });
         Ok(())
+    }
+
+    /// Whether the `x` at `start` may mean "times". After a group and a space, `x2` is a rotation.
+    fn may_be_repeat(&self, start: &str, amount: usize) -> bool {
+        let before = &self.text[..self.text.len() - start.len()];
+        let is_suffix = |c: char| c.is_whitespace() || c.is_ascii_digit() || PRIMES.contains(&c);
+        match amount {
+            _ if !start[1..].starts_with(|symbol: char| symbol.is_ascii_digit()) => false,
+            1 | 2 => before.ends_with([')', ']']),
+            3 => before.trim_end_matches(is_suffix).ends_with([')', ']', '(']),
+            _ => true,
+        }
     }
 
     /// A count and a prime, each optional, in either order.
@@ -149,12 +173,10 @@ impl Parser<'_> {
                 return self.fail(self.rest, format!("expected `{closing}`, found `{symbol}`"));
             }
         }
-        let counts = |text: &str| text.starts_with(|symbol: char| symbol.is_ascii_digit());
-        if self.rest.strip_prefix(['x', 'X']).is_some_and(counts) {
-            let cause = "this `x` may be a repeat or a rotation: \
-                write `(R U)2` for the one and `(R U) x2` for the other";
-            return self.fail(self.rest, cause);
+        if opening == '[' {
+            self.bracketed_rotation(start, first)?;
         }
+        let counts = |text: &str| text.starts_with(|symbol: char| symbol.is_ascii_digit());
         if let Some(count) = self.rest.strip_prefix(['*', '×', '^']).filter(|rest| counts(rest)) {
             self.rest = count;
         }
@@ -162,6 +184,24 @@ impl Parser<'_> {
         self.check_length(start, first + (self.turns.len() - first) * count)?;
         let once = self.turns.split_off(first);
         self.turns.extend(if inverted { inverse(&once) } else { once }.repeat(count));
+        Ok(())
+    }
+
+    /// Until 2019 the WCA wrote the rotation `y` as `[u]`. The turns from `first` on are those of
+    /// the brackets at `start`, which have just been closed.
+    fn bracketed_rotation(&mut self, start: &str, first: usize) -> Result<()> {
+        let inner = &start[1..start.len() - self.rest.len() - 1];
+        let is_other = |c: char| c.is_alphabetic() && !"lfrbud".contains(c) || ",:([".contains(c);
+        match &mut self.turns[first..] {
+            _ if inner.contains(is_other) => {}
+            [] => {}
+            [turn] => turn.layers = Layers::Whole,
+            _ => {
+                let cause = "these may be rotations or wide turns: \
+                    write `[r] [u]` for the one and `(r u)` for the other";
+                return self.fail(start, cause);
+            }
+        }
         Ok(())
     }
 

@@ -30,6 +30,12 @@ fn every_spelling_expands_to_its_plain_turns() {
         ("Rw U r'", "L F L'"),
         ("M E", "L' R F' B"),
         ("y R x2 U", "B D"),
+        ("(R U) x2 U x3 F", "R U D D"),
+        ("(R U) x' U", "R U B"),
+        ("R [u] R [ r2 ] U", "R B D"),
+        ("[d'] R [f]2 U", "B D"),
+        ("[Rw] [U] (u)", "L F B"),
+        ("[r: U]", "L F L'"),
     ] {
         let moves = parse_moves(text, Metric::Htm).unwrap();
         assert_eq!(Metric::Htm.moves_text(&moves), plain, "{text}");
@@ -134,6 +140,14 @@ fn a_fault_is_named_with_its_column() {
         ("R (3f) U", "column 4: `3` is not a move"),
         ("R (3Rw)", "column 4: `3` is not a move"),
         ("(R U)x2", "column 6: this `x` may be a repeat or a rotation"),
+        ("(R U) x3", "write `(R U)3` for the one and `(R U) x'` for the other"),
+        ("[R, U]' X3", "column 9: this `x` may be a repeat"),
+        ("R U (x3)", "column 6: this `x` may be a repeat"),
+        ("(R U) x6", "column 7: no rotation is `x6`: to repeat moves, write `(R U)6`"),
+        ("R U R' U' x4", "column 11: no rotation is `x4`"),
+        ("(R U)x105", "column 6: no rotation is `x105`"),
+        ("R [r u']", "column 3: these may be rotations or wide turns"),
+        ("R\x1b U", "column 2: `\\u{1b}` is not a move"),
         ("R22", "column 1: a move turns 1 to 9 times"),
         ("R0", "column 2: a count lies between"),
         ("(R)99999999999999999999999", "column 4: a count lies between"),

@@ -1,0 +1,96 @@
+//! JSON values as slices of their file, so that each keeps its digits, its order and its line.
+
+use std::fmt;
+use std::ops::Range;
+
+use anyhow::{Result, anyhow, ensure};
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+impl<'a> File<'a> {
+    /// The values at the top: one for a whole file, and one a line for JSON Lines.
+    pub fn values(self) -> impl Iterator<Item = Result<&'a str>> {
+        let mut stream = serde_json::Deserializer::from_str(self.text).into_iter::<&RawValue>();
+        std::iter::from_fn(move || {
+            let rest = &self.text[stream.byte_offset()..];
+            Some(stream.next()?.map(RawValue::get).map_err(|error| self.fault(&error, rest)))
+        })
+    }
+
+    /// A line that is cut off shows only on the next, so this also names the start of the value.
+    fn fault(self, error: &serde_json::Error, rest: &str) -> anyhow::Error {
+        let (line, column, start) = (error.line(), error.column(), self.line(rest.trim_start()));
+        let within = format!(", in the value that starts on line {start}");
+        let within = if start < line { &within } else { "" };
+        anyhow!("{}, line {line}, column {}: {}{within}", self.name, column.max(1), cause(error))
+    }
+
+    /// Where a slice of the text lies in it.
+    pub fn span(self, value: &str) -> Range<usize> {
+        let start = value.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + value.len()
+    }
+
+    fn line(self, value: &str) -> usize {
+        self.text[..self.span(value).start].split('\n').count()
+    }
+
+    pub fn place(self, value: &str) -> String {
+        format!("{}, line {}", self.name, self.line(value))
+    }
+}
+
+/// The message without its place, which counts from the start of a slice.
+pub fn cause(error: &serde_json::Error) -> anyhow::Error {
+    anyhow!("{}", error.to_string().split(" at line ").next().unwrap_or_default())
+}
+
+pub fn is_object(value: &str) -> bool {
+    value.starts_with('{')
+}
+
+/// `None` unless the value is a list.
+pub fn items(value: &str) -> Option<Vec<&str>> {
+    let items: Vec<&RawValue> =
+        value.starts_with('[').then(|| serde_json::from_str(value))?.ok()?;
+    Some(items.into_iter().map(RawValue::get).collect())
+}
+
+/// An object's members in their order, repeated keys too.
+pub fn members(value: &str) -> Result<Vec<(String, &str)>> {
+    struct Members;
+
+    impl<'a> Visitor<'a> for Members {
+        type Value = Vec<(String, &'a str)>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut members = Vec::new();
+            while let Some((key, value)) = map.next_entry::<String, &RawValue>()? {
+                members.push((key, value.get()));
+            }
+            Ok(members)
+        }
+    }
+
+    ensure!(is_object(value), "this row is no object, as the first one is");
+    serde_json::Deserializer::from_str(value).deserialize_map(Members).map_err(|e| cause(&e))
+}
+
+/// A string is its text, `null` is empty, and any other value stays JSON.
+pub fn cell(value: &str) -> Result<String> {
+    match value {
+        "null" => Ok(String::new()),
+        string if string.starts_with('"') => serde_json::from_str(string).map_err(|e| cause(&e)),
+        other => Ok(other.to_owned()),
+    }
+}
