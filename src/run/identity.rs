@@ -92,7 +92,10 @@ pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
         ("the table size", |run| flag("--memory", Some(ByteSize(run.memory_bytes)))),
         ("the program version", |run| run.program_version.clone()),
         ("the search behavior", |run| format!("signature {}", run.search_signature)),
-        ("the build", |run| format!("`{}`", run.build)),
+        ("the build", |run| match run.build.as_str() {
+            "" => "unrecorded".to_owned(),
+            build => format!("`{build}`"),
+        }),
         ("the format", |run| format!("version {}", run.format_version)),
     ];
     for (name, text) in aspects {

@@ -101,6 +101,10 @@ impl<'a> Draft<'a> {
                 // This fails, as it should, on a folder that holds more.
                 let _ = fs::remove_dir(folder_of(&self.folder.join(name)));
             }
+            // An empty folder, too, is part of the output.
+            for entry in fs::read_dir(&ready)?.flatten().filter(|entry| entry.path().is_dir()) {
+                fs::create_dir_all(self.folder.join(entry.file_name()))?;
+            }
             for name in files {
                 fs::create_dir_all(folder_of(&self.folder.join(&name)))?;
                 fs::rename(ready.join(&name), self.folder.join(&name))?;

@@ -103,8 +103,13 @@ impl<'a> Output<'a> {
             }
             is_unchanged
         });
-        self.write(RECORD, |file| Ok(serde_json::to_writer_pretty(file, &self.record)?))?;
-        self.draft.publish(obsolete.into_keys().collect(), last)
+        let mut obsolete = Vec::from_iter(obsolete.into_keys());
+        if self.record.values().all(Files::is_empty) {
+            obsolete.push(RECORD.into());
+        } else {
+            self.write(RECORD, |file| Ok(serde_json::to_writer_pretty(file, &self.record)?))?;
+        }
+        self.draft.publish(obsolete, last)
     }
 }
 

@@ -36,8 +36,10 @@ fn shares_count_missing_and_unreadable_answers_as_failures() {
         let finished = sandbox.run(&format!("judge boards.csv -o {form} --answers answers.{form}"));
         assert!(finished.status == 1 && finished.stdout.contains("42.8%"), "{finished:?}");
         assert_eq!(finished.stderr.contains("`stray` is not in the dataset"), form == "csv");
+        // The released columns keep their places.
+        let scores = sandbox.read(&format!("{form}/scores.csv"));
         assert_eq!(
-            sandbox.read(&format!("{form}/scores.csv")),
+            scores.replace(",upper_bound\n", ",\n").replace(",\n", "\n"),
             include_str!("../fixtures/scores.csv")
         );
     }

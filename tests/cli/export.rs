@@ -13,9 +13,11 @@ fn parts(sandbox: &Sandbox, folder: &str) -> [Vec<Record>; 3] {
     PARTS.map(|part| sandbox.records(&format!("{folder}/{part}.csv")))
 }
 
+/// Apart from the record of what was written.
 fn names_in(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(sandbox.path(folder)).unwrap();
     let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names = names.filter(|name| name != ".written-by-prunelab");
     names.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
@@ -91,7 +93,7 @@ fn each_format_keeps_the_types_and_the_extra_columns() {
     assert_eq!(sandbox.read("csv/data.csv"), SAMPLE);
     sandbox.ok("export dataset.csv -o jsonl --format jsonl --first-moves");
     assert_eq!(sandbox.read("jsonl/data.jsonl"), include_str!("../fixtures/export/data.jsonl"));
-    let card = include_str!("../fixtures/export/card-with-checksums.md");
+    let card = include_str!("../fixtures/v2/card.md");
     let without_version =
         |card: &str| card.lines().filter(|l| !l.contains("Exported by")).collect::<String>();
     assert_eq!(without_version(&sandbox.read("jsonl/README.md")), without_version(card));

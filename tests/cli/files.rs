@@ -98,7 +98,8 @@ fn scrambles_of_other_events_are_left_out_and_counted() {
 fn a_json_list_is_one_puzzle_only_if_it_holds_single_moves_or_stickers() {
     let faces: Vec<_> = (0..6).map(|face| &TURNED_R[9 * face..][..9]).collect();
     let color = |sticker| "URFDLB".find(sticker).unwrap();
-    let stickers: Vec<Vec<_>> = faces.iter().map(|face| face.chars().map(color).collect()).collect();
+    let stickers: Vec<Vec<_>> =
+        faces.iter().map(|face| face.chars().map(color).collect()).collect();
     for (list, expected) in [
         (r#"["R", "U2", "Fw'"]"#, "3"),
         (r#"["R", "U F"]"#, "1 2"),
@@ -113,7 +114,7 @@ fn a_json_list_is_one_puzzle_only_if_it_holds_single_moves_or_stickers() {
         assert_eq!(depths(list, ""), expected, "{list}");
         assert_eq!(depths(&format!("{{\"scramble\": {list}}}"), ""), expected, "{list}");
     }
-    assert_eq!(depths(r#"["//a/aa/", "///a/aa"]"#, "--limit 1"), "1 1");
+    assert_eq!(depths(r#"["//a/aa/", "/a/aa//"]"#, "--limit 1"), "1 1");
     assert_eq!(
         labeled(&case("scramble-set.jsonl"), "", "id scrambles extraScrambles")[1],
         r#"1-2|L2 D B|["B U"]"#

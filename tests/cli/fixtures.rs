@@ -1,14 +1,17 @@
-//! Files that version 0.1.0 wrote, and that every later version must open. Never make them again.
+//! Samples of each released format, which every later version must open. Never make them again.
+//! Those of format 2 are in `v2`.
 
-use crate::interrupting::{manifest, restore, snapshot};
+use crate::interrupting::{manifest, restore, snapshot, tree};
 use crate::sandbox::Sandbox;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
-fn with_fixtures(folders: &[&str]) -> Sandbox {
+const FORMATS: [&str; 2] = [".", "v2"];
+
+fn with_fixtures(format: &str, folders: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     for folder in folders {
-        restore(&sandbox, folder, &snapshot(&sandbox, &format!("{FIXTURES}/{folder}")));
+        restore(&sandbox, folder, &snapshot(&sandbox, &format!("{FIXTURES}/{format}/{folder}")));
     }
     sandbox
 }
@@ -20,25 +23,39 @@ fn column(sandbox: &Sandbox, file: &str, name: &str) -> Vec<String> {
 
 #[test]
 fn a_stored_run_is_reported_and_its_dataset_proven() {
-    let sandbox = with_fixtures(&["run"]);
-    sandbox.ok("report run");
-    let sum = |file, name| column(&sandbox, file, name).iter().flat_map(|n| n.parse::<u64>()).sum();
-    let nodes: [u64; 2] = [sum("run/summary.csv", "nodes_total"), sum("run/results.csv", "nodes")];
-    assert_eq!(2 * nodes[0], nodes[1], "two repeats");
-    assert!(nodes[0] > 0);
-    assert!(sandbox.ok("verify run/dataset.csv").ends_with("6 labels proven, 0 false\n"));
+    for format in FORMATS {
+        let sandbox = with_fixtures(format, &["run"]);
+        sandbox.ok("report run");
+        let sum =
+            |file, name| column(&sandbox, file, name).iter().flat_map(|n| n.parse::<u64>()).sum();
+        let nodes: [u64; 2] =
+            [sum("run/summary.csv", "nodes_total"), sum("run/results.csv", "nodes")];
+        assert_eq!(2 * nodes[0], nodes[1], "two repeats");
+        assert!(nodes[0] > 0);
+        assert!(sandbox.ok("verify run/dataset.csv").ends_with("6 labels proven, 0 false\n"));
+    }
 }
 
 #[test]
 fn stored_shards_merge_into_the_stored_run() {
-    let sandbox = with_fixtures(&["run", "run-shard-1", "run-shard-2"]);
-    sandbox.ok("merge run-shard-1 run-shard-2 -o out");
-    for name in ["id", "config", "repeat", "nodes", "solution"] {
-        let [merged, stored] = ["out/results.csv", "run/results.csv"];
-        assert_eq!(column(&sandbox, merged, name), column(&sandbox, stored, name));
+    for format in FORMATS {
+        let sandbox = with_fixtures(format, &["run", "run-shard-1", "run-shard-2"]);
+        sandbox.ok("merge run-shard-1 run-shard-2 -o out");
+        for name in ["id", "config", "repeat", "nodes", "solution"] {
+            let [merged, stored] = ["out/results.csv", "run/results.csv"];
+            assert_eq!(column(&sandbox, merged, name), column(&sandbox, stored, name));
+        }
+        assert_eq!(sandbox.read("out/cuts.csv"), sandbox.read("run/cuts.csv"));
+        assert_eq!(manifest(&sandbox, "out")["machines"].as_array().unwrap().len(), 2);
     }
-    assert_eq!(sandbox.read("out/cuts.csv"), sandbox.read("run/cuts.csv"));
-    assert_eq!(manifest(&sandbox, "out")["machines"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_stored_export_is_replaced_by_its_record() {
+    let sandbox = with_fixtures("v2", &["export", "run"]);
+    assert!(sandbox.ok("verify export/train.csv").ends_with("5 labels proven, 0 false\n"));
+    sandbox.ok("export run/dataset.csv -o export --format jsonl --force");
+    assert_eq!(tree(&sandbox, "export"), [".written-by-prunelab", "README.md", "data.jsonl"]);
 }
 
 fn fixture(name: &str) -> String {
@@ -52,16 +69,18 @@ fn stored_shards_of_generate_merge_and_resume() {
     sandbox.ok("generate mayan --depth 2 --count 2 --hardest-of 4 -o fresh.csv");
     assert_eq!(sandbox.read("merged.csv"), sandbox.read("fresh.csv"));
 
-    sandbox.ok(&format!(
-        "merge '{FIXTURES}/cube-shard-1.jsonl' '{FIXTURES}/cube-shard-2.jsonl' -o cubes.csv"
-    ));
-    assert_eq!(sandbox.read("cubes.csv"), fixture("cube-shards.csv"));
-    let unfinished: String = fixture("cube-shard-1.jsonl").split_inclusive('\n').take(2).collect();
-    sandbox.write("first.checkpoint", unfinished);
-    let resumed = sandbox.run("generate cube --depth 6 --count 4 --shard 1/2 -o first");
-    assert!(resumed.stderr.contains("Resuming with 1 step"), "{resumed:?}");
-    sandbox.ok(&format!("merge first '{FIXTURES}/cube-shard-2.jsonl' -o mixed.csv"));
-    assert_eq!(sandbox.read("mixed.csv"), fixture("cube-shards.csv"));
+    for format in FORMATS {
+        let (sandbox, first) = (Sandbox::new(), format!("{format}/cube-shard-1.jsonl"));
+        let second = format!("'{FIXTURES}/{format}/cube-shard-2.jsonl'");
+        sandbox.ok(&format!("merge '{FIXTURES}/{first}' {second} -o cubes.csv"));
+        assert_eq!(sandbox.read("cubes.csv"), fixture("cube-shards.csv"));
+        let unfinished: String = fixture(&first).split_inclusive('\n').take(2).collect();
+        sandbox.write("first.checkpoint", unfinished);
+        let resumed = sandbox.run("generate cube --depth 6 --count 4 --shard 1/2 -o first");
+        assert!(resumed.stderr.contains("Resuming with 1 step"), "{resumed:?}");
+        sandbox.ok(&format!("merge first {second} -o mixed.csv"));
+        assert_eq!(sandbox.read("mixed.csv"), fixture("cube-shards.csv"));
+    }
 }
 
 #[test]
@@ -72,7 +91,7 @@ fn stored_steps_without_a_checksum_yield_no_false_label() {
     for (edited, cause) in [
         (r#""a/baabb/ac/acb/cb",2,{"exact":1},"00R""#, "no such instance"),
         (r#""a/baabb/ac/acb/cb",2,{"exact":2},"00R 00R""#, "does not solve it"),
-        (r#""///aa/a",2,{"exact":2},"30R 30R""#, "solves it in 1 move"),
+        (r#""///aa/a",2,{"exact":2},"30R 31L""#, "solves it in 1 move"),
     ] {
         sandbox.write("old", shard.replace(board, edited));
         let finished = sandbox.run("merge old -o d.csv");
@@ -86,7 +105,7 @@ fn stored_steps_without_a_checksum_yield_no_false_label() {
     let found =
         |shard: &str| shard.split("found").nth(1).unwrap().lines().next().unwrap().to_owned();
     sandbox.write("cubes", other.replace(&found(&other), &found(&fixture("cube-shard-1.jsonl"))));
-    let swapped = sandbox.run(&format!("merge '{FIXTURES}/cube-shard-1.jsonl' cubes -o d.csv"));
+    let swapped = sandbox.run(&format!("merge '{FIXTURES}/cube-shard-1.jsonl' cubes -o e.csv"));
     assert!(swapped.status == 2 && swapped.stderr.contains("cubes, line 2"), "{swapped:?}");
 }
 
@@ -113,7 +132,7 @@ fn a_stored_checkpoint_of_label_resumes_and_is_checked() {
 
 #[test]
 fn an_upper_bound_is_no_depth_in_a_report_of_either_format() {
-    let sandbox = with_fixtures(&["run-unproven"]);
+    let sandbox = with_fixtures(".", &["run-unproven"]);
     sandbox.ok("run run-unproven/dataset.csv -o new --rules undo --node-limit 10 --repeats 1");
     assert_eq!(column(&sandbox, "new/results.csv", "label"), ["upper-bound"]);
     for folder in ["run-unproven", "new"] {
