@@ -1,6 +1,7 @@
 //! Ways to stop the real binary, and to compare what it leaves.
 
 use std::collections::BTreeMap;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,14 @@ impl Running {
     }
 
     pub fn spawn(command: &mut Command) -> Self {
+        // The tests themselves may run under `nohup`, which a child would inherit.
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         Self(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
     }
 
