@@ -6,7 +6,7 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::{Status, values};
-use crate::format::sheet::read_text;
+use crate::format::text::read_text;
 use crate::puzzles::cube::Metric;
 use crate::puzzles::{self, JudgeCase, Puzzle, Replay, State};
 use crate::run::plan::parse_set;

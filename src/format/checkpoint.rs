@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
@@ -97,19 +98,18 @@ pub struct Extent {
     pub is_ended: bool,
 }
 
-#[derive(Clone, Copy)]
+/// A step's key, and its line's start and length in one word. The start counts through all files,
+/// as if they were joined end to end.
 struct Place {
     key: u64,
-    offset: u64,
-    line: u32,
-    length: u16,
-    file: u16,
+    span: u64,
 }
 
 /// Where the steps of some files lie. They stay on disk, since there may be millions.
 #[derive(Default)]
 pub struct Steps {
-    files: Vec<(PathBuf, File)>,
+    /// Each with the bytes that it takes among them all.
+    files: Vec<(PathBuf, File, Range<u64>)>,
     by_stage: HashMap<String, Vec<Place>>,
 }
 
@@ -143,8 +143,9 @@ impl Steps {
         }
 
         let mut extent = Extent { header, seal, bytes, steps: 0, is_ended: false };
+        let start = self.files.last().map_or(0, |(.., bytes)| bytes.end);
         while advance(&mut line)? {
-            let number = extent.steps as u32 + 2;
+            let number = extent.steps + 2;
             let Step(stage, key, value, checksum) =
                 serde_json::from_slice(&line).with_context(|| damaged(path, number))?;
             let is_intact = checksum.map_or(extent.header.format_version == 1, |checksum| {
@@ -155,19 +156,18 @@ impl Steps {
                 extent.is_ended = key == extent.steps;
                 break;
             }
-            let (length, file) = (line.len() as u16, self.files.len() as u16);
-            let place = Place { key, offset: extent.bytes, line: number, length, file };
-            self.by_stage.entry(stage.to_owned()).or_default().push(place);
+            let span = (start + extent.bytes) << u16::BITS | line.len() as u64;
+            self.by_stage.entry(stage.to_owned()).or_default().push(Place { key, span });
             (extent.bytes, extent.steps) = (extent.bytes + line.len() as u64, extent.steps + 1);
         }
-        self.files.push((path.to_owned(), file.try_clone()?));
+        self.files.push((path.to_owned(), file.try_clone()?, start..start + extent.bytes));
         Ok(Some(extent))
     }
 
     /// To be called after the last file has been added.
     pub fn sorted(mut self) -> Self {
         for places in self.by_stage.values_mut() {
-            places.sort_unstable_by_key(|place| (place.key, place.file, place.line));
+            places.sort_unstable_by_key(|place| (place.key, place.span));
         }
         self
     }
@@ -180,18 +180,26 @@ impl Steps {
     ) -> Option<Result<T>> {
         let places = self.by_stage.get(stage)?;
         let place = places.get(places.partition_point(|place| place.key < key))?;
-        let (path, file) = &self.files[usize::from(place.file)];
+        let (start, length) = (place.span >> u16::BITS, place.span as u16);
+        let (path, file, bytes) = &self.files[self.files.partition_point(|own| own.2.end <= start)];
+        let offset = start - bytes.start;
         let read = || {
-            let mut line = vec![0; place.length.into()];
-            file.read_exact_at(&mut line, place.offset)?;
+            let mut line = vec![0; length.into()];
+            file.read_exact_at(&mut line, offset)?;
             let Step(.., value, checksum) = serde_json::from_slice(&line)?;
             load(serde_json::from_str(value.get())?, checksum.is_some())
         };
-        (place.key == key).then(|| read().with_context(|| damaged(path, place.line)))
+        (place.key == key).then(|| read().with_context(|| damaged(path, line_at(path, offset))))
     }
 }
 
-fn damaged(path: &Path, line: u32) -> String {
+/// The number of the line that starts there.
+fn line_at(path: &Path, offset: u64) -> u64 {
+    let above = File::open(path).map(|file| BufReader::new(file.take(offset)).split(b'\n'));
+    above.map_or(0, |lines| lines.map_while(Result::ok).count() as u64) + 1
+}
+
+fn damaged(path: &Path, line: u64) -> String {
     format!(
         "{}, line {line} is damaged or edited (remove the file, and make it again)",
         path.display()

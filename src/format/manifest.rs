@@ -133,6 +133,12 @@ impl Manifest {
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// Writes a new folder's manifest, and the copy that stands in for it.
+    pub fn write_first(&self, folder: &Path) -> Result<()> {
+        let names = [run_files::FIRST_MANIFEST, run_files::MANIFEST];
+        names.iter().try_for_each(|name| self.write(&folder.join(name)))
+    }
+
     pub fn write(&self, path: &Path) -> Result<()> {
         file::replace(path, |file| {
             serde_json::to_writer_pretty(&mut *file, self)?;

@@ -146,7 +146,7 @@ impl Row<'_> {
 fn bounded_ids(folder: &Path) -> Result<HashSet<String>> {
     let (path, mut ids) = (folder.join(DATASET), HashSet::new());
     if path.exists() {
-        let mut sheet = Sheet::open(&path, &["id"], u64::MAX)?;
+        let mut sheet = Sheet::open(&path, &["id"])?;
         let (id, label) = (sheet.column("id"), sheet.column("label"));
         while sheet.advance()? {
             let is_bounded = sheet.text(label) == Claim::UpperBound(0).label();
@@ -170,7 +170,7 @@ pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()>
     if most == 0 {
         return Ok(());
     }
-    let mut sheet = Sheet::open(path, &COLUMNS[..15], u64::MAX)?;
+    let mut sheet = Sheet::open(path, &COLUMNS[..15])?;
     let [id, puzzle, metric, depth, limit, goal, config, repeat, outcome, wrong, rest @ ..] =
         COLUMNS.map(|name| sheet.column(name));
     let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, peak_memory, label] =

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::spelling::quoted;
 use super::text::Source;
-pub use super::text::read_text;
 use crate::input::{Rows, Wanted, csv, json, parquet, place_of};
 
 /// A column's place, or nothing if the file lacks it. Its cells then read as empty.
@@ -28,11 +27,11 @@ pub struct Sheet {
 
 impl Sheet {
     /// A row above the header is a title, unless it fills most of the `required` columns.
-    pub fn open(path: &Path, required: &[&str], max_bytes: u64) -> Result<Self> {
+    pub fn open(path: &Path, required: &[&str]) -> Result<Self> {
         let is_data =
             |cells: &[&str]| cells.iter().filter(|cell| !cell.is_empty()).count() > cells.len() / 2;
         let wanted = Wanted { columns: required, is_data: &is_data };
-        Self::read(Source::open(Some(path), max_bytes)?, &wanted)
+        Self::read(Source::open(Some(path), u64::MAX)?, &wanted)
     }
 
     /// The contents tell the format.

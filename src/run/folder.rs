@@ -15,9 +15,7 @@ use super::schedule::Numbering;
 use super::{Request, identity};
 use crate::dataset;
 use crate::format::manifest::{BUILD, Manifest, SEARCH_SIGNATURE, TableSetUp};
-use crate::format::run_files::{
-    CUTS, DATASET, FIRST_MANIFEST, MANIFEST, PAGE, REPORT, REPORTS, RESULTS,
-};
+use crate::format::run_files::{CUTS, DATASET, MANIFEST, PAGE, REPORT, REPORTS, RESULTS};
 use crate::puzzles::PUZZLES;
 use crate::store::{Draft, Journal, Lock, NEVER, Output, cannot_write, file, is_taken};
 use crate::terminal::warn;
@@ -97,7 +95,7 @@ impl<'a> Folder<'a> {
             }
         } else {
             ensure!(is_copied, "{} would be overwritten; choose another folder", copy.display());
-            [FIRST_MANIFEST, MANIFEST].iter().try_for_each(|name| own.write(&path.join(name)))?;
+            own.write_first(path)?;
         }
         let manifest = stored.unwrap_or_else(|| own.clone());
         let earlier_seconds = manifest.wall_seconds;

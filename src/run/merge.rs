@@ -13,7 +13,7 @@ use super::schedule::{self, Numbering};
 use super::{Ending, Faults, folder, identity};
 use crate::dataset;
 use crate::format::manifest::Manifest;
-use crate::format::run_files::{DATASET, FIRST_MANIFEST, MANIFEST};
+use crate::format::run_files::{DATASET, MANIFEST};
 use crate::format::shard::Shard;
 use crate::store::{Draft, Lock, cannot_write, file};
 use crate::terminal::warn;
@@ -170,5 +170,5 @@ fn write(
     })?;
     rows::write_in_order(sources, manifest, draft)?;
     manifest.rows_checksum = Some(rows::checksum(draft.path())?);
-    [FIRST_MANIFEST, MANIFEST].iter().try_for_each(|name| manifest.write(&draft.path().join(name)))
+    manifest.write_first(draft.path())
 }

@@ -43,7 +43,7 @@ impl Cuts {
         };
         // The rows of one solve stand together, and share one look-up.
         let (mut last_id, mut last_set, mut found) = (String::new(), String::new(), None);
-        let mut sheet = Sheet::open(path, &CUT_COLUMNS, u64::MAX)?;
+        let mut sheet = Sheet::open(path, &CUT_COLUMNS)?;
         let [id, set, rule, count] = CUT_COLUMNS.map(|name| sheet.column(name));
         for _ in 0..rows {
             if !sheet.advance()? {

@@ -40,7 +40,7 @@ fn states(path: &Path, ids: &[&str]) -> Result<Vec<String>> {
     if !path.exists() {
         return Ok(states);
     }
-    let mut sheet = Sheet::open(path, &["id", "state"], u64::MAX)?;
+    let mut sheet = Sheet::open(path, &["id", "state"])?;
     let (id, state, mut missing) = (sheet.column("id"), sheet.column("state"), ids.len());
     while missing > 0 && sheet.advance()? {
         let id = sheet.text(id);
