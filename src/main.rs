@@ -3,16 +3,19 @@
 mod audit;
 mod cli;
 mod dataset;
-mod format;
+mod drawing;
 mod input;
 mod judge;
+mod progress;
 mod puzzles;
+mod random;
+mod records;
 mod report;
 mod run;
 mod search;
 mod simd;
 mod store;
-mod terminal;
+mod wording;
 
 use std::panic;
 use std::process::ExitCode;
@@ -20,6 +23,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    progress::observe(cli::terminal::Terminal::default());
     let ended = panic::catch_unwind(|| {
         if judge::launcher::is_this_process() {
             judge::launcher::serve().map(|()| cli::Status::Done)
@@ -35,7 +39,7 @@ fn main() -> ExitCode {
         if error.is::<store::Interrupted>() {
             return cli::Status::Interrupted;
         }
-        terminal::note(format_args!("error: {error:#}"));
+        progress::note(format_args!("error: {error:#}"));
         cli::Status::BadInput
     });
     ExitCode::from(status as u8)

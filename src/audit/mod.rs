@@ -12,10 +12,10 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::puzzles::random::{self, Random};
+use crate::progress::Gauge;
 use crate::puzzles::specimens::{Case, Reach, shrink};
+use crate::random::{self, Random};
 use crate::search::{Guarantee, RuleSet};
-use crate::terminal::bar_with_template;
 use examiner::{Baseline, Flaw};
 
 pub use examiner::Examiner;
@@ -93,12 +93,11 @@ impl Audit {
     /// Every small case, then random ones for about this long.
     pub fn explore(&mut self, seed: u64, time: Duration) {
         let Examiner { puzzle, book, .. } = self.examiner;
-        let spinner = bar_with_template("{spinner} auditing {msg} {elapsed}", self.title(), 0);
+        let _gauge = Gauge::new(format_args!("auditing {}", self.title()), 0);
         let (which, small) = puzzle.specimens().small();
         self.begin(which, Baseline::ReferenceModel);
         for (first, cases) in (0..).step_by(SMALL_BATCH).zip(small.chunks(SMALL_BATCH)) {
             self.examine(seed, first, cases.len(), |place, _| Some(cases[place].clone()));
-            spinner.tick();
         }
         for (reach, batch) in STAGES {
             self.begin("random", Baseline::Search(reach));
@@ -111,7 +110,6 @@ impl Audit {
                 self.examine(seed, first, batch, |_, random| {
                     puzzle.specimens().draw(reach, random)
                 });
-                spinner.tick();
                 if started.elapsed() >= time / STAGES.len() as u32 {
                     break;
                 }

@@ -9,7 +9,7 @@ use super::{Audit, Failure, RuleCounts};
 use crate::puzzles::Replay;
 use crate::puzzles::specimens::{Case, Reach};
 use crate::search::{DEFAULT_MEMORY, Guarantee, RuleSet};
-use crate::terminal::{counted, plain_table};
+use crate::wording::{counted, plain_table};
 
 fn number(count: u64) -> String {
     if count == 0 { "-".to_owned() } else { HumanCount(count).to_string() }

@@ -3,14 +3,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::{Status, values};
+use super::status::Status;
+use super::terminal::print;
+use super::values;
 use crate::audit::{self, Examiner};
 use crate::puzzles::cube::Metric;
 use crate::puzzles::specimens::Case;
 use crate::puzzles::{self, PUZZLES, Puzzle, Replay};
 use crate::run::plan::parse_set;
 use crate::search::Goal;
-use crate::terminal::{counted, print};
+use crate::wording::counted;
 
 #[derive(Args)]
 pub struct Audit {

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::Status;
+use super::status::Status;
 use crate::dataset::generate::MAX_INSTANCES;
 use crate::dataset::suite::{self, Suite};
+use crate::progress::note;
 use crate::run::plan::{self, Plan};
 use crate::run::{self, Request, Settings};
-use crate::terminal::{counted, note};
+use crate::wording::counted;
 
 /// Above what any five-move board costs, so that no ratio is a mere bound.
 const NODE_LIMIT: u64 = 1_000_000_000;
@@ -39,8 +40,10 @@ impl Bench {
             counted(shallow.len() + deep.len(), "instance")
         ));
         let puzzles = plan::puzzles_of(&shallow);
-        let (ablation, removal) =
-            (Plan::Ablation.lineups(&puzzles, None)?, Plan::Removal.lineups(&puzzles, None)?);
+        let (ablation, removal) = (
+            Plan::Ablation.experiments(&puzzles, None)?,
+            Plan::Removal.experiments(&puzzles, None)?,
+        );
         let jobs = [plan::jobs(&shallow, &ablation), plan::jobs(&deep, &removal)].concat();
         let settings =
             Settings { repeats: 1, node_limit: Some(NODE_LIMIT), time_limit: None, memory };

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::Status;
+use super::status::Status;
+use super::terminal::print;
+use crate::progress::warn;
 use crate::report::compare::{Comparison, Thresholds};
-use crate::terminal::{print, warn};
 
 #[derive(Args)]
 pub struct Compare {

@@ -4,14 +4,16 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::Status;
 use super::signals::stop_flag;
+use super::status::Status;
+use super::terminal::print;
 use crate::dataset::export::folder::ExportFolder;
 use crate::dataset::export::split::Shares;
 use crate::dataset::export::{self, Format, Request, first_moves, judge};
 use crate::dataset::{self, Instance, verify};
+use crate::progress::{note, warn};
 use crate::store::NEVER;
-use crate::terminal::{counted, note, plain_table, print, warn};
+use crate::wording::{counted, plain_table};
 
 #[derive(Args)]
 pub struct Export {

@@ -6,22 +6,24 @@ use clap::{Args, Subcommand};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use super::{Status, signals, values};
+use super::status::Status;
+use super::{signals, values};
+use crate::dataset;
 use crate::dataset::checkpoint::{Checkpoint, read_shards};
-use crate::dataset::generate::{MAX_INSTANCES, Supply, TooFew};
+use crate::dataset::generate::{self, MAX_INSTANCES, Sampler, TooFew};
 use crate::dataset::origin::Tag;
-use crate::dataset::{self, generate};
-use crate::format::checkpoint::{Header, Steps};
-use crate::format::manifest::Machine;
-use crate::format::shard::Shard;
+use crate::progress::note;
 use crate::puzzles::Generator;
 use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric, Proof};
 use crate::puzzles::mayan::{BoardGenerator, BoardOptions};
+use crate::records::checkpoint::{Header, Steps};
+use crate::records::manifest::Machine;
+use crate::records::shard::Shard;
 use crate::run::plan::parse_set;
 use crate::run::this_machine;
 use crate::search::{DEFAULT_MEMORY, Query};
 use crate::store::file::NewFile;
-use crate::terminal::{counted, note};
+use crate::wording::counted;
 
 // Serialized, the flags tell whether a checkpoint or a shard belongs to this command, and let
 // `merge` run it again.
@@ -214,12 +216,12 @@ impl Request {
             let mut instances = Vec::new();
             for generator in generators {
                 let ranking = self.hardest_of.map(|_| (self.count, ranking));
-                let supply = Supply { generator: &generator, progress, memory, ranking };
+                let sampler = Sampler { generator: &generator, progress, memory, ranking };
                 if let Some(shard) = self.shard {
-                    supply.share(pool, shard)?;
+                    sampler.share(pool, shard)?;
                     continue;
                 }
-                let candidates = supply.distinct(pool)?;
+                let candidates = sampler.distinct(pool)?;
                 if let Some(shares) = generate::trait_shares(&generator, &candidates) {
                     note(format_args!("{}: {shares}", generator.id_prefix()));
                 }

@@ -5,23 +5,25 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
 
-use super::Status;
 use super::run::run_and_report;
 use super::signals::stop_flag;
+use super::status::Status;
+use super::terminal::print;
 use super::values::{self, NodeLimit};
 use crate::dataset::{self, Instance};
-use crate::format::shard::Shard;
 use crate::judge::answers::Answers;
 use crate::judge::program::{self, Program};
 use crate::judge::verdicts::Verdicts;
 use crate::judge::{Referee, scores, shrink};
+use crate::progress::note;
 use crate::puzzles::{self, PUZZLES};
+use crate::records::shard::Shard;
 use crate::report;
-use crate::run::plan::{self, Config, Lineup, Plan};
+use crate::run::plan::{self, Config, Experiment, Plan};
 use crate::run::{Request, Settings, Worker};
 use crate::search::Goal;
 use crate::store::Output;
-use crate::terminal::{counted, note, print};
+use crate::wording::counted;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("judged").required(true).args(["answers", "program"]))]
@@ -163,7 +165,7 @@ impl Judge {
             if self.shrink {
                 let named = |id: &str| instances.iter().find(|instance| *instance.id == *id);
                 let rejected: Vec<_> = verdicts.first_rejected().filter_map(named).collect();
-                shrink::shrink_all(&program, &rejected, &self.output, &self.inputs())?;
+                print(shrink::shrink_all(&program, &rejected, &self.output, &self.inputs())?)?;
             }
         }
         Ok(status)
@@ -191,19 +193,19 @@ impl Judge {
         with_report: bool,
     ) -> Result<Status> {
         let puzzles = plan::puzzles_of(instances);
-        let mut lineups = if self.rules.is_empty() {
+        let mut experiments = if self.rules.is_empty() {
             let empty =
-                |puzzle| Lineup { puzzle, book: puzzle.rule_book(goal), configs: Vec::new() };
+                |puzzle| Experiment { puzzle, book: puzzle.rule_book(goal), configs: Vec::new() };
             puzzles.into_iter().map(empty).collect()
         } else {
-            Plan::Sets(self.rules.clone()).lineups(&puzzles, goal)?
+            Plan::Sets(self.rules.clone()).experiments(&puzzles, goal)?
         };
-        for lineup in &mut lineups {
-            lineup.configs.push(Config::outside(self.name().to_owned(), identity.clone()));
+        for experiment in &mut experiments {
+            experiment.configs.push(Config::outside(self.name().to_owned(), identity.clone()));
         }
         let time_limit = self.answers.is_none().then_some(self.time_limit);
         let settings = Settings { repeats: self.repeats, node_limit, time_limit, memory };
-        let jobs = plan::jobs(instances, &lineups);
+        let jobs = plan::jobs(instances, &experiments);
         let (shard, inputs) = (self.shard, &self.inputs());
         let request = Request { jobs: &jobs, settings, shard, outside: Some(worker), inputs };
         run_and_report(request, &self.output, with_report)

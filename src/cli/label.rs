@@ -4,17 +4,21 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
-use super::{Status, signals, values};
+use super::status::Status;
+use super::terminal::print;
+use super::{signals, values};
 use crate::dataset::checkpoint::Checkpoint;
-use crate::dataset::label::input::{self, Form, Options};
-use crate::dataset::label::{Prover, parallel, summary};
+use crate::dataset::label::input::{Form, Options};
+use crate::dataset::label::prover::Prover;
+use crate::dataset::label::{forms, parallel, summary};
 use crate::dataset::{self, Instance};
-use crate::format::checkpoint::{Header, Steps};
+use crate::progress::note;
 use crate::puzzles::cube::Metric;
+use crate::records::checkpoint::{Header, Steps};
 use crate::run::this_machine;
 use crate::search::Limits;
 use crate::store::file::NewFile;
-use crate::terminal::{counted, note, print};
+use crate::wording::counted;
 
 /// Proofs of cubes that are deeper than this take more than seconds.
 const QUICK_DEPTH: usize = 16;
@@ -64,7 +68,7 @@ impl Label {
             limit: self.limit,
         };
         let path = Some(self.file.as_path()).filter(|path| *path != Path::new("-"));
-        let mut input = input::read(path, &options)?;
+        let mut input = forms::read(path, &options)?;
 
         let nodes = self.node_limit.and_then(|limit| limit.0);
         let is_unlimited = nodes.is_none() && self.time_limit.is_none();

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::Status;
 use super::generate::Generate;
 use super::signals::stop_flag;
+use super::status::Status;
 use crate::run;
 
 #[derive(Args)]

@@ -13,7 +13,9 @@ mod rules;
 mod run;
 mod signals;
 mod solve;
+mod status;
 mod tables;
+pub mod terminal;
 mod values;
 mod verify;
 
@@ -22,13 +24,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::search::DEFAULT_MEMORY;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Done = 0,
-    CheckFailed = 1,
-    BadInput = 2,
-    Interrupted = 130,
-}
+pub use status::Status;
 
 /// Shows what each pruning rule of a search is worth, on Rubik's cubes and Mayan boards.
 #[derive(Parser)]
@@ -112,7 +108,7 @@ impl Cli {
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "prunelab", &mut script);
-                crate::terminal::print(String::from_utf8(script)?).map(|()| Status::Done)
+                terminal::print(String::from_utf8(script)?).map(|()| Status::Done)
             }
         }
     }

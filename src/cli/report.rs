@@ -3,11 +3,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 
-use super::Status;
 use super::signals::stop_flag;
-use crate::format::drawing::Drawing;
-use crate::format::run_files::PAGE;
-use crate::terminal::{note, print};
+use super::status::Status;
+use super::terminal::print;
+use crate::drawing::Drawing;
+use crate::progress::note;
+use crate::records::run_files::PAGE;
 use crate::{puzzles, report, run};
 
 #[derive(Args)]

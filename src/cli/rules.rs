@@ -1,10 +1,11 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::{Status, values};
+use super::status::Status;
+use super::terminal::print;
+use super::values;
 use crate::puzzles::{PUZZLES, Puzzle};
 use crate::search::Rule;
-use crate::terminal::print;
 
 #[derive(Args)]
 pub struct Rules {

@@ -5,16 +5,17 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
 
-use super::Status;
 use super::signals::stop_flag;
+use super::status::Status;
 use super::values::{self, NodeLimit};
 use crate::dataset;
-use crate::format::run_files;
-use crate::format::shard::Shard;
+use crate::progress::note;
+use crate::records::run_files;
+use crate::records::shard::Shard;
 use crate::run::plan::{self, Plan};
 use crate::run::{self, DEFAULT_NODE_LIMIT, Ending, Request, Settings};
 use crate::search::Goal;
-use crate::terminal::{counted, note};
+use crate::wording::counted;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum PlanName {
@@ -76,11 +77,11 @@ impl Run {
         };
         // Freeing them one by one would only delay the exit.
         let instances: &[_] = dataset::read(&self.dataset)?.leak();
-        let lineups = plan.lineups(&plan::puzzles_of(instances), self.goal)?;
+        let experiments = plan.experiments(&plan::puzzles_of(instances), self.goal)?;
         let node_limit = self.node_limit.map_or(Some(DEFAULT_NODE_LIMIT), |limit| limit.0);
         let settings =
             Settings { repeats: self.repeats, node_limit, time_limit: self.time_limit, memory };
-        let jobs = plan::jobs(instances, &lineups);
+        let jobs = plan::jobs(instances, &experiments);
         let (shard, inputs) = (self.shard, &[self.dataset.as_path()]);
         let request = Request { jobs: &jobs, settings, shard, outside: None, inputs };
         run_and_report(request, &self.output, !self.no_report)

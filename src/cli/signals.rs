@@ -1,16 +1,17 @@
 //! Ctrl-C, SIGTERM and SIGHUP, in commands that write.
 
 use std::sync::Once;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
 use anyhow::Result;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level;
 
-use super::Status;
-use crate::dataset::checkpoint::{Checkpoint, Progress};
-use crate::terminal::note;
+use super::status::Status;
+use crate::dataset::checkpoint::{Checkpoint, StepLog};
+use crate::progress::note;
 
 /// Signals this close are one: `timeout` sends its own to the process, and again to the group.
 const ECHO_MILLISECONDS: u64 = 200;
@@ -42,7 +43,7 @@ pub fn stop_flag() -> &'static AtomicBool {
 /// since one search may take hours.
 pub fn resumably<T>(
     checkpoint: &Checkpoint,
-    work: impl FnOnce(&Progress) -> Result<T>,
+    work: impl FnOnce(&StepLog) -> Result<T>,
 ) -> Result<T> {
     let stop = stop_flag();
     checkpoint.keep(work, || {

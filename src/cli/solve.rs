@@ -1,17 +1,20 @@
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::{Status, values};
-use crate::format::text::read_text;
+use super::status::Status;
+use super::terminal::print;
+use super::values;
+use crate::input::text::read_text;
+use crate::progress::{Gauge, note, warn};
 use crate::puzzles::cube::Metric;
 use crate::puzzles::{self, JudgeCase, Puzzle, Replay, State};
 use crate::run::plan::parse_set;
 use crate::search::{Answer, Goal, Query};
-use crate::terminal::{bar_with_template, counted, note, print, warn};
+use crate::wording::counted;
 
 #[derive(Args)]
 pub struct Solve {
@@ -127,12 +130,12 @@ impl Solve {
 
 /// Solves with all threads, and shows the length that the search has reached.
 fn solve_alone(puzzle: &dyn Puzzle, state: &State, query: Query) -> Answer {
-    let bar = bar_with_template("{spinner} {msg} {elapsed}", String::new(), 0);
+    let gauge = Mutex::new(None);
     let show = |length: u32| {
         // Shorter iterations are over before anyone could read this.
         if length >= 12 {
-            bar.set_message(format!("no solution below depth {length}; searching depth {length}"));
-            bar.enable_steady_tick(Duration::from_millis(200));
+            let title = format!("no solution below depth {length}; searching depth {length}");
+            *gauge.lock().expect("no panic under this lock") = Some(Gauge::new(title, 0));
         }
     };
     replayed(puzzle, state, &Query { on_all_threads: Some(&show), ..query })

@@ -2,11 +2,13 @@ use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use clap::Subcommand;
 
-use super::Status;
-use crate::format::manifest::{TableSetUp, TableSource};
+use super::status::Status;
+use super::terminal::print;
+use crate::progress::note;
 use crate::puzzles::cube::Metric;
 use crate::puzzles::cube::tables::{self, cache};
-use crate::terminal::{counted, note, plain_table, print};
+use crate::records::manifest::{TableSetUp, TableSource};
+use crate::wording::{counted, plain_table};
 
 #[derive(Subcommand)]
 pub enum Tables {

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::Status;
+use super::status::Status;
+use super::terminal::print;
 use crate::dataset::{self, verify};
-use crate::format::dataset::Claim;
-use crate::terminal::{counted, print};
+use crate::records::dataset::Claim;
+use crate::wording::counted;
 
 #[derive(Args)]
 pub struct Verify {

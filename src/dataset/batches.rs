@@ -9,10 +9,11 @@ use std::sync::mpsc::{self, Receiver};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::Instance;
-use crate::format::dataset::{self, Claim, Row};
-use crate::format::extras::Extras;
+use super::instance::Instance;
+use super::writing;
 use crate::puzzles;
+use crate::records::dataset::{self, Claim, Row};
+use crate::records::extras::Extras;
 
 const BATCH_ROWS: usize = 256;
 /// Batches that are formatted before any is written.
@@ -93,7 +94,7 @@ pub fn read(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {
     Ok((instances, extras?))
 }
 
-/// Writes what [`super::write`] does, for the instance of each item.
+/// Writes what [`writing::write`] does, for the instance of each item.
 pub fn write<T: Sync>(
     mut output: impl Write + Send,
     items: &[T],
@@ -101,7 +102,7 @@ pub fn write<T: Sync>(
 ) -> Result<()> {
     let format = |batch: &[T]| {
         let mut text = Vec::with_capacity(128 * batch.len());
-        super::write(&mut text, batch.iter().map(&instance)).map(|()| text)
+        writing::write(&mut text, batch.iter().map(&instance)).map(|()| text)
     };
     let header = format(&[])?;
     output.write_all(&header)?;

@@ -6,27 +6,29 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::format::checkpoint::{END, Extent, Header, Seal, Steps};
-use crate::format::shard::Shard;
+use crate::progress::note;
+use crate::records::checkpoint::{END, Extent, Header, Seal, Steps};
+use crate::records::shard::Shard;
 use crate::store::file::{Fill, NewFile};
 use crate::store::{Journal, Stretch, go_on_unless, open_locked};
-use crate::terminal::{counted, note};
+use crate::wording::counted;
 
 /// The steps that are done. The default remembers nothing.
 #[derive(Default)]
-pub struct Progress {
+pub struct StepLog {
     recalled: Steps,
     journal: Option<(Journal<1>, Seal)>,
     has_failed: AtomicBool,
 }
 
-impl Progress {
+impl StepLog {
     /// The result of `work`, which is skipped if this stage and key have been done before.
     /// `store` turns the result into what the file keeps. `load` turns that back and checks it,
     /// and is told whether a checksum vouches for it.
@@ -52,7 +54,7 @@ impl Progress {
 pub struct Checkpoint {
     output: NewFile,
     path: PathBuf,
-    progress: Progress,
+    progress: StepLog,
 }
 
 impl Checkpoint {
@@ -88,7 +90,7 @@ impl Checkpoint {
             (seal, kept) = (extent.seal, (vec![stretch], extent.steps));
         }
         let journal = Some((Journal::open([(path.clone(), file)], [&line], kept)?, seal));
-        let progress = Progress { recalled: recalled.sorted(), journal, ..Progress::default() };
+        let progress = StepLog { recalled: recalled.sorted(), journal, ..StepLog::default() };
         Ok(Self { output, path, progress })
     }
 
@@ -99,7 +101,7 @@ impl Checkpoint {
     /// Runs `work`, and calls `on_flush` whenever its steps so far are on disk.
     pub fn keep<T>(
         &self,
-        work: impl FnOnce(&Progress) -> Result<T>,
+        work: impl FnOnce(&StepLog) -> Result<T>,
         on_flush: impl Fn() + Sync,
     ) -> Result<T> {
         let give_up = || self.progress.has_failed.store(true, Relaxed);

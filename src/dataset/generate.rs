@@ -9,14 +9,16 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::checkpoint::Progress;
-use super::{Instance, verify};
-use crate::format::checkpoint::StoredClaim;
-use crate::format::manifest::SEARCH_SIGNATURE;
-use crate::format::shard::Shard;
+use super::checkpoint::StepLog;
+use super::instance::Instance;
+use super::verify;
+use crate::progress::{Gauge, warn};
 use crate::puzzles::{Candidate, Generator, Miss, Puzzle, State};
+use crate::records::checkpoint::StoredClaim;
+use crate::records::manifest::SEARCH_SIGNATURE;
+use crate::records::shard::Shard;
 use crate::search::{DEFAULT_MEMORY, Query};
-use crate::terminal::{bar_with_template, counted, warn};
+use crate::wording::counted;
 
 /// A request is given up after this many attempts in a row that bring nothing new,
 const PATIENCE: u64 = 3000;
@@ -28,14 +30,14 @@ pub const MAX_INSTANCES: u64 = 5_000_000;
 
 /// The first `count` different candidates, or all of them where fewer exist.
 pub fn distinct(generator: &dyn Generator, count: u64) -> Result<Vec<Candidate>> {
-    Supply { generator, progress: &Progress::default(), memory: DEFAULT_MEMORY, ranking: None }
+    Sampler { generator, progress: &StepLog::default(), memory: DEFAULT_MEMORY, ranking: None }
         .distinct(count)
 }
 
 /// A generator whose attempts are kept in a checkpoint.
-pub struct Supply<'a> {
+pub struct Sampler<'a> {
     pub generator: &'a dyn Generator,
-    pub progress: &'a Progress,
+    pub progress: &'a StepLog,
     pub memory: u64,
     /// Keeps only so many candidates: those that cost this search the most nodes, the hardest first.
     pub ranking: Option<(u64, Query<'a>)>,
@@ -61,7 +63,7 @@ enum StoredAttempt {
     Miss(u64),
 }
 
-impl Supply<'_> {
+impl Sampler<'_> {
     /// The first `count` different candidates, or all of them where fewer exist.
     pub fn distinct(&self, count: u64) -> Result<Vec<Candidate>> {
         let count = self.available(count);
@@ -109,8 +111,7 @@ impl Supply<'_> {
     ) -> Result<(u64, Vec<Candidate>)> {
         let (name, mut count) = (self.generator.id_prefix(), wanted(0, 0));
         self.generator.prepare();
-        let template = "{msg} [{wide_bar}] {human_pos}/{human_len} {elapsed}, about {eta} left";
-        let bar = bar_with_template(template, format!("generating {name}"), count);
+        let gauge = Gauge::with_estimate(format_args!("generating {name}"), 0, count);
         // Hashes of 96 bits take a fifth of the room, and two positions share one once in 10^15 jobs.
         let mut identities = HashSet::<[u8; 12]>::with_capacity(count as usize);
         let (mut found, mut kept, mut nodes) = (0, Vec::new(), Vec::new());
@@ -121,7 +122,7 @@ impl Supply<'_> {
             let batch = (count - found).min(next).clamp(threads, LARGEST_BATCH.max(threads));
             let attempt = |nth: usize| {
                 let attempt = self.attempt(&name, shard.item(nth as u64));
-                attempt.inspect(|attempt| bar.inc(attempt.is_ok().into()))
+                attempt.inspect(|attempt| gauge.advance(attempt.is_ok().into()))
             };
             let nths = (next as usize..(next + batch) as usize).into_par_iter().with_max_len(1);
             let mut attempts = Vec::new();
@@ -155,8 +156,7 @@ impl Supply<'_> {
                     (nodes, kept) = ranked.into_iter().take(*hardest as usize).unzip();
                 }
             }
-            bar.set_length(count);
-            bar.set_position(found);
+            gauge.set(found, count);
         }
         Ok((found, kept))
     }

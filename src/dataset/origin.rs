@@ -4,9 +4,9 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::Instance;
-use crate::format::dataset::Claim;
+use super::instance::Instance;
 use crate::puzzles::{PUZZLES, Puzzle};
+use crate::records::dataset::Claim;
 
 const RANDOM: &str = " --random";
 

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Instance, generate};
+use super::generate;
+use super::instance::Instance;
 use crate::puzzles::Generator;
 use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric};
 use crate::puzzles::mayan::{BoardGenerator, BoardOptions};

@@ -2,20 +2,21 @@
 
 use rayon::prelude::*;
 
-use super::Instance;
-use crate::format::dataset::Claim;
+use super::instance::Instance;
+use crate::progress::Gauge;
 use crate::puzzles::Replay;
+use crate::records::dataset::Claim;
 use crate::search::{Move, Query};
-use crate::terminal::{counted, progress_bar};
+use crate::wording::counted;
 
 const NODES_FOR_A_STORED_LABEL: u64 = 20_000_000;
 
 /// The instances whose label is false, in order, each with the reason.
 pub fn false_labels(instances: &[Instance], memory: u64) -> Vec<(&Instance, String)> {
-    let bar = progress_bar("verifying".to_owned(), instances.len() as u64);
+    let gauge = Gauge::new("verifying", instances.len() as u64);
     let faults = instances.par_iter().with_max_len(1).filter_map(|instance| {
         let fault = check(instance, memory, None).err();
-        bar.inc(1);
+        gauge.advance(1);
         Some((instance, fault?))
     });
     faults.collect()

@@ -5,11 +5,11 @@ use std::io::Read;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::{ByteRecord, ReaderBuilder, StringRecord};
 
-use super::{Rows, Wanted, place_of, places_of};
-use crate::format::cell::unguard;
-use crate::format::sheet::Sheet;
-use crate::format::text::{HEAD_BYTES, NOT_UTF8, Source};
-use crate::terminal::warn;
+use super::cell::unguard;
+use super::rows::{Rows, Wanted, place_of, places_of};
+use super::sheet::Sheet;
+use super::text::{HEAD_BYTES, NOT_UTF8, Source};
+use crate::progress::warn;
 
 /// The header must be one of a file's first rows.
 const HEAD_ROWS: usize = 100;

@@ -1,57 +1,11 @@
-//! The three sources of a [`Sheet`](crate::format::sheet::Sheet): CSV, JSON and Parquet.
+//! Reading what people bring: text in any encoding, and tables in CSV, JSON or Parquet.
 
+pub mod cell;
 pub mod csv;
 pub mod json;
 pub mod parquet;
-
-use std::collections::HashSet;
-
-use anyhow::{Result, bail};
-
-use crate::format::spelling::{nearest, quoted};
-
-/// A table's rows, one at a time. Errors give the cause alone; the sheet adds the place.
-pub trait Rows {
-    /// Moves to the next row. Returns false at the end.
-    fn advance(&mut self) -> Result<bool>;
-    /// Without the white space around it. `None` if the row has no such cell.
-    fn cell(&self, place: usize) -> Option<&str>;
-    /// From 1. In a file without lines, the number of the row.
-    fn line(&self) -> u64;
-    /// The number of the row, where its line holds others too.
-    fn number_if_crowded(&self) -> Option<usize> {
-        None
-    }
-}
-
-/// What a reader looks for in a table.
-pub struct Wanted<'a> {
-    pub columns: &'a [&'a str],
-    /// Whether these cells, one for each of `columns`, are data and not a title or a header.
-    pub is_data: &'a dyn Fn(&[&str]) -> bool,
-}
-
-pub fn place_of(name: &str, titles: &[String]) -> Option<usize> {
-    let name = name.trim().to_lowercase();
-    titles.iter().position(|title| title.to_lowercase() == name)
-}
-
-/// The place of each of the `columns`. `lacks` starts the message about a missing one.
-fn places_of(columns: &[&str], titles: &[String], lacks: &str) -> Result<Vec<usize>> {
-    let find = |&column: &&str| {
-        let Some(place) = place_of(column, titles) else {
-            let wanted = column.to_lowercase();
-            let near = titles.iter().find(|title| nearest(title, [wanted.as_str()]).is_some());
-            let hint = near.map(|near| format!("; is {} meant to be `{column}`?", quoted(near)));
-            bail!("{lacks} `{column}`{}", hint.unwrap_or_default());
-        };
-        Ok(place)
-    };
-    let places = columns.iter().map(find).collect::<Result<_>>()?;
-    let mut seen = HashSet::new();
-    let mut names = titles.iter().map(|title| title.to_lowercase());
-    if let Some(twice) = names.find(|name| !name.is_empty() && !seen.insert(name.clone())) {
-        bail!("the header has the column {} twice", quoted(twice));
-    }
-    Ok(places)
-}
+pub mod position;
+pub mod rows;
+pub mod sheet;
+pub mod table;
+pub mod text;

@@ -12,9 +12,9 @@ use parquet::record::Field;
 use parquet::record::reader::RowIter;
 use serde_json::Value;
 
-use super::{Rows, places_of};
-use crate::format::sheet::Sheet;
-use crate::format::text::{MAX_INPUT_BYTES, Source, too_large};
+use super::rows::{Rows, places_of};
+use super::sheet::Sheet;
+use super::text::{MAX_INPUT_BYTES, Source, too_large};
 
 pub fn read(source: Source, columns: &[&str]) -> Result<Sheet> {
     let (name, bytes) = (source.name.clone(), Bytes::from(source.into_bytes()?));

@@ -7,16 +7,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
-use super::referee::{Referee, Ruling, kind};
+use super::referee::{Referee, Ruling, kind, record};
 use crate::dataset::Instance;
-use crate::format::sheet::Sheet;
-use crate::format::spelling::quoted;
-use crate::format::text::{MAX_INPUT_BYTES, Source};
-use crate::input::Wanted;
 use crate::input::json::joined;
+use crate::input::rows::Wanted;
+use crate::input::table;
+use crate::input::text::{MAX_INPUT_BYTES, Source};
+use crate::progress::warn;
 use crate::puzzles::Replay;
 use crate::run::{Outbox, Task, Worker};
-use crate::terminal::{counted, warn};
+use crate::wording::{counted, quoted};
 
 const COLUMNS: [&str; 2] = ["id", "solution"];
 const NO_SOLUTION: [&str; 5] = ["no-solution", "no solution", "none", "unsolvable", "-1"];
@@ -34,7 +34,7 @@ impl<'a> Answers<'a> {
         let mut source = Source::open(Some(path), MAX_INPUT_BYTES)?;
         let fingerprint = hex::encode(&Sha256::digest(source.bytes()?)[..8]);
         let is_data = |cells: &[&str]| ids.contains(cells[0]);
-        let mut sheet = Sheet::read(source, &Wanted { columns: &COLUMNS, is_data: &is_data })?;
+        let mut sheet = table::read(source, &Wanted { columns: &COLUMNS, is_data: &is_data })?;
         let ([id, solution], mut by_id) = (COLUMNS.map(|name| sheet.column(name)), HashMap::new());
         while sheet.advance()? {
             let (id, solution) = (sheet.text(id), sheet.given(solution).map(str::to_owned));
@@ -82,7 +82,7 @@ impl Worker for Answers<'_> {
     fn work(&self, task: &Task, outbox: &Outbox) -> Result<()> {
         let ruling = self.rule(task.instance);
         if !self.referee.stop.load(Relaxed) {
-            super::record(task, &ruling, None, outbox);
+            record(task, &ruling, None, outbox);
         }
         Ok(())
     }

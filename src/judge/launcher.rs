@@ -17,7 +17,6 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
 use super::process::{self, Execution};
-use crate::terminal::print;
 
 /// A launcher is this program under another name, so that it is no command of ours.
 const NAME: &str = "prunelab-launcher";
@@ -38,7 +37,8 @@ pub fn serve() -> Result<()> {
             serde_json::from_str(&request?)?;
         let reply: Reply = process::execute(&words, &input, limit, io::stdin().as_fd())
             .map_err(|error| error.to_string());
-        print(serde_json::to_string(&reply)? + "\n")?;
+        // A judge that has gone away closes the input too.
+        let _ = writeln!(io::stdout(), "{}", serde_json::to_string(&reply)?);
     }
     Ok(())
 }

@@ -11,10 +11,10 @@ use sha2::{Digest, Sha256};
 
 use super::launcher::Launchers;
 use super::process::{Ending, Execution, MAX_OUTPUT_BYTES};
-use super::referee::{Referee, Ruling, kind};
+use super::referee::{Referee, Ruling, kind, record};
 use crate::dataset::Instance;
-use crate::format::results::Verdict;
 use crate::puzzles::{Garbled, Replay};
+use crate::records::results::Verdict;
 use crate::run::{Outbox, Task, Worker};
 
 const SCRIPT_EXTENSIONS: [&str; 7] = ["jar", "js", "lua", "pl", "py", "rb", "sh"];
@@ -102,7 +102,7 @@ impl<'a> Program<'a> {
 impl Worker for Program<'_> {
     fn work(&self, task: &Task, outbox: &Outbox) -> Result<()> {
         if let Some((ruling, execution)) = self.try_on(task.instance)? {
-            super::record(task, &ruling, Some(&execution), outbox);
+            record(task, &ruling, Some(&execution), outbox);
         }
         Ok(())
     }

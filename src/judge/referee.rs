@@ -2,12 +2,14 @@
 
 use std::sync::atomic::AtomicBool;
 
+use super::process::Execution;
 use crate::dataset::Instance;
-use crate::format::dataset::Claim;
-use crate::format::results::Verdict;
 use crate::puzzles::Replay;
+use crate::records::dataset::Claim;
+use crate::records::results::{Row, Verdict};
+use crate::run::{Outbox, Task};
 use crate::search::{Goal, Limits, Move, Outcome, Query};
-use crate::terminal::counted;
+use crate::wording::counted;
 
 /// The words before the colon in the `reason` column.
 pub mod kind {
@@ -168,4 +170,18 @@ impl Referee<'_> {
             _ => return Ok(()),
         })
     }
+}
+
+pub fn record(task: &Task, ruling: &Ruling, execution: Option<&Execution>, outbox: &Outbox) {
+    let (cpu, wall) =
+        execution.map(|execution| (execution.cpu, execution.wall)).unwrap_or_default();
+    let row = Row {
+        wrong: (ruling.verdict == Verdict::WrongAnswer).into(),
+        length: ruling.moves.as_ref().map(|moves| moves.len() as u32),
+        solution: &task.instance.puzzle.moves_text(ruling.moves.as_deref().unwrap_or_default()),
+        reason: &ruling.reason,
+        peak_memory_bytes: execution.map(|execution| execution.peak_memory_bytes),
+        ..task.row(ruling.verdict, cpu, wall)
+    };
+    outbox.add(task, &row);
 }

@@ -7,10 +7,10 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 
 use super::referee::kind;
-use crate::format::results::{self, Row};
-use crate::format::run_files;
+use crate::records::results::{self, Row};
+use crate::records::run_files;
 use crate::store::Output;
-use crate::terminal::plain_table;
+use crate::wording::plain_table;
 
 pub const FILE: &str = "scores.csv";
 const GROUP: [&str; 3] = ["puzzle", "metric", "depth"];

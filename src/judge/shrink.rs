@@ -12,43 +12,43 @@ use super::process::Execution;
 use super::program::Program;
 use super::referee::{Ruling, kind};
 use crate::dataset::{self, Instance};
-use crate::format::dataset::Claim;
+use crate::progress::{Gauge, warn};
 use crate::puzzles::Replay;
 use crate::puzzles::specimens::{self, Case};
+use crate::records::dataset::Claim;
 use crate::search::Outcome;
 use crate::store::Output;
-use crate::terminal::{bar_with_template, print, warn};
 
 pub const FILE: &str = "shrunk.csv";
 /// After this long on one instance, the smallest so far must do.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Prints the small instances, and writes them to the folder as a dataset.
+/// Writes the small instances to the folder as a dataset, and returns their descriptions.
 pub fn shrink_all(
     program: &Program,
     rejected: &[&Instance],
     folder: &Path,
     inputs: &[&Path],
-) -> Result<()> {
-    let mut small: Vec<Instance> = Vec::new();
+) -> Result<String> {
+    let (mut small, mut text) = (Vec::<Instance>::new(), String::new());
     for instance in rejected {
         match shrink(program, instance)? {
-            _ if program.referee.stop.load(Relaxed) => return Ok(()),
+            _ if program.referee.stop.load(Relaxed) => return Ok(text),
             None => warn(format!("{} passed on a second try, so it cannot be shrunk", instance.id)),
             Some(shrunk) if small.iter().any(|earlier| earlier.id == shrunk.0.id) => {}
             Some((shrunk, ruling, execution)) => {
-                print(describe(program, &shrunk, &ruling, &execution)?)?;
+                text += &describe(program, &shrunk, &ruling, &execution)?;
                 small.push(Instance { solution: [].into(), ..shrunk });
             }
         }
     }
     if small.is_empty() {
-        return Ok(());
+        return Ok(text);
     }
     let output = Output::begin(folder, FILE, inputs, program.referee.stop)?;
     output.write(FILE, |file| dataset::write(file, &small))?;
     output.publish(FILE)?;
-    print(format_args!("\nThe shrunk instances are in {}\n", folder.join(FILE).display()))
+    Ok(format!("{text}\nThe shrunk instances are in {}\n", folder.join(FILE).display()))
 }
 
 fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ruling, Execution)>> {
@@ -71,11 +71,10 @@ fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ru
         ..instance.clone()
     };
 
-    let spinner = bar_with_template("{spinner} shrinking {msg} {elapsed}", id.to_string(), 0);
+    let _gauge = Gauge::new(format_args!("shrinking {id}"), 0);
     let (started, wanted) = (Instant::now(), kind::of(&first.0.reason).to_owned());
     let case = Case { state: *state, limit: told_limit.unwrap_or(0), known };
     let (case, tried) = specimens::shrink(puzzle.specimens(), (case, Ok(first)), |case| {
-        spinner.tick();
         if started.elapsed() > PATIENCE || program.referee.stop.load(Relaxed) {
             return None;
         }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use super::Referee;
+use super::referee::Referee;
 use crate::dataset::{self, Instance, verify};
-use crate::format::results::Verdict;
 use crate::puzzles::mayan::reference::{Grid, Push};
 use crate::puzzles::mayan::{COLUMNS, ROWS};
 use crate::puzzles::testing::SMALL_MEMORY;
+use crate::records::results::Verdict;
 use crate::search::Move;
 
 /// Brute force on the reference model, with the mistake of this name.

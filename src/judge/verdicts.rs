@@ -10,8 +10,8 @@ use bytesize::ByteSize;
 use indicatif::HumanCount;
 
 use super::referee::kind;
-use crate::format::{results, run_files};
-use crate::terminal::{counted, plain_table};
+use crate::records::{results, run_files};
+use crate::wording::{counted, plain_table};
 
 struct Group {
     count: u64,

@@ -5,18 +5,17 @@ pub mod description;
 pub mod mayan;
 #[cfg(test)]
 pub mod planted;
-pub mod random;
 pub mod specimens;
 #[cfg(test)]
 pub mod testing;
 
 use anyhow::{Result, bail};
 
-use crate::format::dataset::Claim;
-use crate::format::drawing::Drawing;
-use crate::format::manifest::TableSetUp;
-use crate::format::spelling::unknown_name;
+use crate::drawing::Drawing;
+use crate::records::dataset::Claim;
+use crate::records::manifest::TableSetUp;
 use crate::search::{Answer, Goal, Move, Query, Rule, RuleBook};
+use crate::wording::unknown_name;
 
 /// Every puzzle, once for each of its metrics, with the default metric first.
 pub static PUZZLES: [&dyn Puzzle; 3] = [&cube::Metric::Qtm, &cube::Metric::Htm, &mayan::Mayan];

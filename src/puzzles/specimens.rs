@@ -1,7 +1,7 @@
 //! What an audit needs from a puzzle: instances to try, smaller ones, and a look at its rules.
 
 use super::State;
-use super::random::Random;
+use crate::random::Random;
 use crate::search::{Move, Query};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@ pub mod compare;
 mod document;
 mod numbers;
 mod plot;
+pub mod prose;
 mod ratio;
 mod sections;
 mod statistics;
@@ -20,18 +21,15 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
 
-use crate::format::drawing::Drawing;
-use crate::format::run_files::{CUTS, LATEX, MARKDOWN, PAGE, PLOTS, REPORT, SUMMARY, TABLES};
+use crate::records::run_files::{CUTS, LATEX, MARKDOWN, PAGE, PLOTS, REPORT, SUMMARY, TABLES};
 use crate::store::Output;
 use analysis::Analysis;
 use analysis::cuts::Cuts;
 use analysis::strata::Strata;
 use document::{Block, html, latex, markdown, text};
 use sections::Report;
+use sections::hardest::Draw;
 use study::{Family, Study};
-
-/// Draws a dataset's `state`, given its `puzzle` and `metric`, if it is a valid one.
-pub type Draw = fn(&str, &str, &str) -> Option<Drawing>;
 
 /// Writes the folder's reports, and returns the text for the terminal.
 pub fn write(folder: &Path, draw: Draw, stop: &AtomicBool) -> Result<String> {

@@ -135,7 +135,7 @@ pub struct Gain {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::results::Verdict::{self, Crashed, NodeLimit, Solved};
+    use crate::records::results::Verdict::{self, Crashed, NodeLimit, Solved};
     use crate::report::study::Study;
 
     fn node_ratio(over: &[(u32, u64, Verdict)], under: &[(u32, u64, Verdict)]) -> Option<Ratio> {

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 
 use super::statistics::median;
-use crate::format::manifest::{Manifest, PuzzlePlan};
-use crate::format::results::{self, Row, Verdict};
-use crate::format::run_files;
+use crate::records::manifest::{Manifest, PuzzlePlan};
+use crate::records::results::{self, Row, Verdict};
+use crate::records::run_files;
 
-const MAX_FAMILIES: usize = 8;
+const MAX_FAMILIES: usize = 32;
 
 pub struct Study {
     pub manifest: Option<Manifest>,
@@ -265,3 +265,5 @@ impl Study {
         study
     }
 }
+
+pub const MOST_RULES: usize = 64;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::ratio::{Cost, Pairs, Ratio};
 use super::statistics::median;
 use super::study::{Family, Level, Solve, Study, Totals};
-use crate::format::cell::guard;
+use crate::input::cell::guard;
 
 const COLUMNS: [&str; 18] = [
     "puzzle",

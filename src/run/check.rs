@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, ensure};
 
 use crate::dataset::Instance;
-use crate::format::dataset::Claim;
 use crate::puzzles::Replay;
+use crate::records::dataset::Claim;
 use crate::search::{Goal, Guarantee, Move};
 
 /// A finished search's answer: a solution, or that there is none.

@@ -10,15 +10,16 @@ use anyhow::{Context, Result, bail, ensure};
 use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
+use super::identity;
+use super::request::Request;
 use super::rows::{self, Contents};
 use super::schedule::Numbering;
-use super::{Request, identity};
 use crate::dataset;
-use crate::format::manifest::{BUILD, Manifest, SEARCH_SIGNATURE, TableSetUp};
-use crate::format::run_files::{CUTS, DATASET, MANIFEST, PAGE, REPORT, REPORTS, RESULTS};
+use crate::progress::warn;
 use crate::puzzles::PUZZLES;
+use crate::records::manifest::{BUILD, Manifest, SEARCH_SIGNATURE, TableSetUp};
+use crate::records::run_files::{CUTS, DATASET, MANIFEST, PAGE, REPORT, REPORTS, RESULTS};
 use crate::store::{Draft, Journal, Lock, NEVER, Output, cannot_write, file, is_taken};
-use crate::terminal::warn;
 
 /// Fails early if no run could be started or continued there.
 pub fn check_usable(folder: &Path) -> Result<()> {

@@ -3,12 +3,13 @@
 use bytesize::ByteSize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
+use super::plan::Job;
+use super::request::Request;
 use super::schedule::Numbering;
-use super::{Job, Request};
-use crate::format::manifest::{
+use crate::records::manifest::{
     BUILD, FORMAT_VERSION, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry, rounded,
 };
-use crate::format::shard::Shard;
+use crate::records::shard::Shard;
 use crate::simd;
 
 /// Sets beyond this many are counted but not named.
@@ -63,16 +64,16 @@ pub fn this_machine(shard: Option<Shard>) -> Machine {
     }
 }
 
-/// One entry for each puzzle and metric, with the sets of its first lineup. A later lineup of the
+/// One entry for each puzzle and metric, with the sets of its first experiment. A later experiment of the
 /// same puzzle holds no others.
 fn puzzle_plans(jobs: &[Job]) -> Vec<PuzzlePlan> {
     let mut firsts: Vec<&Job> = Vec::new();
-    for alike in jobs.chunk_by(|a, b| std::ptr::eq(a.lineup, b.lineup)) {
-        if !firsts.iter().any(|first| first.lineup.puzzle == alike[0].lineup.puzzle) {
+    for alike in jobs.chunk_by(|a, b| std::ptr::eq(a.experiment, b.experiment)) {
+        if !firsts.iter().any(|first| first.experiment.puzzle == alike[0].experiment.puzzle) {
             firsts.push(&alike[0]);
         }
     }
-    firsts.iter().map(|job| job.lineup.plan()).collect()
+    firsts.iter().map(|job| job.experiment.plan()).collect()
 }
 
 /// How `one` differs from `other` in what decides a run's rows, the shard aside: a line each.

@@ -6,17 +6,19 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 
-use super::plan::{self, Lineup};
+use super::outbox::Faults;
+use super::plan::{self, Experiment};
 use super::recovery::Recovery;
+use super::request::Ending;
 use super::rows::{self, Contents};
 use super::schedule::{self, Numbering};
-use super::{Ending, Faults, folder, identity};
+use super::{folder, identity};
 use crate::dataset;
-use crate::format::manifest::Manifest;
-use crate::format::run_files::{DATASET, MANIFEST};
-use crate::format::shard::Shard;
+use crate::progress::warn;
+use crate::records::manifest::Manifest;
+use crate::records::run_files::{DATASET, MANIFEST};
+use crate::records::shard::Shard;
 use crate::store::{Draft, Lock, cannot_write, file};
-use crate::terminal::warn;
 
 struct Part<'a> {
     path: &'a Path,
@@ -39,15 +41,15 @@ pub fn merge(folders: &[PathBuf], output: &Path, stop: &AtomicBool) -> Result<En
         source.display()
     );
     let instances = dataset::read(&source)?;
-    let lineups: Vec<Lineup> =
-        manifest.puzzles.iter().map(Lineup::recorded).collect::<Result<_>>()?;
-    let is_planned = |puzzle| lineups.iter().any(|lineup| lineup.puzzle == puzzle);
+    let experiments: Vec<Experiment> =
+        manifest.puzzles.iter().map(Experiment::recorded).collect::<Result<_>>()?;
+    let is_planned = |puzzle| experiments.iter().any(|experiment| experiment.puzzle == puzzle);
     ensure!(
         plan::puzzles_of(&instances).into_iter().all(is_planned),
         "{} lacks a puzzle of its dataset",
         parts[0].path.join(MANIFEST).display()
     );
-    let jobs = plan::jobs(&instances, &lineups);
+    let jobs = plan::jobs(&instances, &experiments);
     let numbering = Numbering::new(&jobs, manifest.repeats);
     (manifest.instances, manifest.solves) = (jobs.len() as u64, numbering.len());
 

@@ -1,10 +1,12 @@
-//! Where workers put their finished rows.
+//! Workers, and where they put their finished rows.
 
 use std::ops::AddAssign;
 use std::sync::Mutex;
 
-use super::Task;
-use crate::format::results::{Row, Verdict};
+use anyhow::Result;
+
+use super::task::Task;
+use crate::records::results::{Row, Verdict};
 use crate::search::Guarantee;
 use crate::store::Journal;
 
@@ -47,7 +49,7 @@ impl Outbox {
     pub(super) fn add_with_cuts(&self, task: &Task, row: &Row, cuts: &[u64]) {
         self.journal.add(Some(task.number), |[cut_rows, results]| {
             // Cuts are the same in every repeat.
-            let rules = task.lineup.book.rules.iter().zip(cuts);
+            let rules = task.experiment.book.rules.iter().zip(cuts);
             for (rule, &cuts) in rules.filter(|(_, cuts)| task.repeat == 0 && **cuts > 0) {
                 row.write_cuts(rule.name, cuts, cut_rows);
             }
@@ -58,4 +60,12 @@ impl Outbox {
             *self.faults.lock().expect("no panic under this lock") += faults;
         }
     }
+}
+
+/// Carries out tasks, on all threads at once. Rule sets have one. An outside program with its own
+/// gets the same schedule, journal, resuming and shards.
+pub trait Worker: Sync {
+    /// Adds one row, or none if the run's stop flag interrupted the task, which
+    /// the next process then repeats. An error stops the run, and keeps the rows so far.
+    fn work(&self, task: &Task, outbox: &Outbox) -> Result<()>;
 }

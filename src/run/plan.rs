@@ -2,12 +2,11 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::Job;
 use crate::dataset::Instance;
-use crate::format::manifest::{PuzzlePlan, RuleEntry, SetEntry};
-use crate::format::spelling::unknown_name;
 use crate::puzzles::{self, PUZZLES, Puzzle};
+use crate::records::manifest::{PuzzlePlan, RuleEntry, SetEntry};
 use crate::search::{Goal, Guarantee, RuleBook, RuleSet, UnknownRule};
+use crate::wording::unknown_name;
 
 #[derive(Clone, Debug)]
 pub enum Plan {
@@ -40,13 +39,13 @@ impl Config {
 }
 
 /// The sets of one puzzle and metric.
-pub struct Lineup {
+pub struct Experiment {
     pub puzzle: &'static dyn Puzzle,
     pub book: RuleBook,
     pub configs: Vec<Config>,
 }
 
-impl Lineup {
+impl Experiment {
     /// What a run's manifest says of it.
     pub fn plan(&self) -> PuzzlePlan {
         let Self { puzzle, book, configs } = self;
@@ -70,7 +69,7 @@ impl Lineup {
         }
     }
 
-    /// Enough of a stored run's lineup to place and count its rows, though not to solve with.
+    /// Enough of a stored run's experiment to place and count its rows, though not to solve with.
     pub fn recorded(plan: &PuzzlePlan) -> Result<Self> {
         let puzzle = puzzles::find(&plan.puzzle, &plan.metric)?;
         let config = |set: &SetEntry| match (set.name.clone(), set.program.clone()) {
@@ -101,12 +100,12 @@ pub fn parse_set(puzzle: &dyn Puzzle, goal: Option<Goal>, text: &str) -> Result<
 }
 
 impl Plan {
-    /// A lineup for each of the puzzles. A named set goes to those that have all of its rules.
-    pub fn lineups(
+    /// An experiment for each of the puzzles. A named set goes to those that have all of its rules.
+    pub fn experiments(
         &self,
         puzzles: &[&'static dyn Puzzle],
         goal: Option<Goal>,
-    ) -> Result<Vec<Lineup>> {
+    ) -> Result<Vec<Experiment>> {
         let named: &[String] = match self {
             Self::Sets(sets) => sets,
             Self::Factorial(set) => set.as_slice(),
@@ -117,7 +116,7 @@ impl Plan {
                 parse_set(puzzles[0], goal, set)?;
             }
         }
-        let lineup = |&puzzle: &&'static dyn Puzzle| {
+        let experiment = |&puzzle: &&'static dyn Puzzle| {
             let book = puzzle.rule_book(goal);
             let mut configs: Vec<Config> = Vec::new();
             for name in self.set_names(&book) {
@@ -134,9 +133,9 @@ impl Plan {
                 "the dataset holds {0} instances, but no set is made of {0} rules; add one, such as --rules all",
                 puzzle.name()
             );
-            Ok(Lineup { puzzle, book, configs })
+            Ok(Experiment { puzzle, book, configs })
         };
-        puzzles.iter().map(lineup).collect()
+        puzzles.iter().map(experiment).collect()
     }
 
     fn set_names(&self, book: &RuleBook) -> Vec<String> {
@@ -183,11 +182,21 @@ pub fn puzzles_of(instances: &[Instance]) -> Vec<&'static dyn Puzzle> {
         .collect()
 }
 
-/// Pairs each instance with its puzzle's lineup.
-pub fn jobs<'a>(instances: &'a [Instance], lineups: &'a [Lineup]) -> Vec<Job<'a>> {
+/// Pairs each instance with its puzzle's experiment.
+pub fn jobs<'a>(instances: &'a [Instance], experiments: &'a [Experiment]) -> Vec<Job<'a>> {
     let job = |instance: &'a Instance| {
-        let lineup = lineups.iter().find(|lineup| lineup.puzzle == instance.puzzle);
-        Job { instance, lineup: lineup.expect("a lineup for each puzzle of the dataset") }
+        let experiment = experiments.iter().find(|experiment| experiment.puzzle == instance.puzzle);
+        Job {
+            instance,
+            experiment: experiment.expect("an experiment for each puzzle of the dataset"),
+        }
     };
     instances.iter().map(job).collect()
+}
+
+/// An instance and the rule sets to solve it under.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub instance: &'a Instance,
+    pub experiment: &'a Experiment,
 }

@@ -11,14 +11,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::Task;
 use super::check::{self, Found};
 use super::outbox::Faults;
 use super::rows::{self, Contents, FILES};
 use super::schedule::{Done, Numbering};
-use crate::format::manifest::Manifest;
-use crate::format::results::Verdict;
-use crate::format::stream::WholeRows;
+use super::task::Task;
+use crate::records::manifest::Manifest;
+use crate::records::results::Verdict;
+use crate::records::stream::WholeRows;
 use crate::search::Move;
 use crate::store::Stretch;
 
@@ -59,7 +59,7 @@ impl Checked {
         if self.source != source || self.text != text {
             self.moves = instance.puzzle.parse_moves(text)?;
             // A program may rightly give up on a deep instance, or be asked for another goal.
-            let goal = (!is_outside).then_some(task.lineup.book.goal);
+            let goal = (!is_outside).then_some(task.experiment.book.goal);
             check::stored(instance, goal, is_solved.then_some(&self.moves))?;
             self.source = source;
             text.clone_into(&mut self.text);
@@ -126,7 +126,7 @@ impl<'a> Recovery<'a> {
         };
         let job = ([last_job, last_job + 1].into_iter().find(has_id).or_else(look_up))
             .with_context(|| format!("this run has no instance `{id}`"))?;
-        let configs = &jobs[job].lineup.configs;
+        let configs = &jobs[job].experiment.configs;
         let place = (last_place + 1..configs.len())
             .chain(0..configs.len())
             .find(|&place| configs[place].name == name)

@@ -8,10 +8,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::outbox::Faults;
-use crate::format::manifest::Manifest;
-use crate::format::results::{self, CUT_COLUMNS};
-use crate::format::run_files::{CUTS, RESULTS};
-use crate::format::stream;
+use crate::records::manifest::Manifest;
+use crate::records::results::{self, CUT_COLUMNS};
+use crate::records::run_files::{CUTS, RESULTS};
+use crate::records::stream;
 use crate::store::{Draft, Journal, Stretch, cannot_write, file};
 
 /// Every pair of texts, lengths or byte ranges is in this order.

@@ -5,14 +5,16 @@
 //! instances come in a shuffled order, so that the work done is a fair sample of the work left.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::{Job, Task};
-use crate::format::shard::Shard;
-use crate::puzzles::random;
+use super::plan::Job;
+use super::task::Task;
+use crate::random;
+use crate::records::shard::Shard;
 
 const BLOCKS: usize = 4096;
 
@@ -46,7 +48,7 @@ pub struct Numbering<'a> {
 impl<'a> Numbering<'a> {
     pub fn new(jobs: &'a [Job<'a>], repeats: u32) -> Self {
         let ends = jobs.iter().scan(0, |end, job| {
-            *end += job.lineup.configs.len() as u64 * u64::from(repeats);
+            *end += job.experiment.configs.len() as u64 * u64::from(repeats);
             Some(*end)
         });
         Self { jobs, repeats, starts: std::iter::once(0).chain(ends).collect() }
@@ -61,9 +63,17 @@ impl<'a> Numbering<'a> {
     }
 
     pub fn task(&self, job: usize, repeat: u32, place: usize) -> Task<'a> {
-        let Job { instance, lineup } = self.jobs[job];
-        let number = self.starts[job] + (repeat as usize * lineup.configs.len() + place) as u64;
-        Task { instance, lineup, config: &lineup.configs[place], repeat, job, place, number }
+        let Job { instance, experiment } = self.jobs[job];
+        let number = self.starts[job] + (repeat as usize * experiment.configs.len() + place) as u64;
+        Task {
+            instance,
+            experiment,
+            config: &experiment.configs[place],
+            repeat,
+            job,
+            place,
+            number,
+        }
     }
 }
 
@@ -116,7 +126,7 @@ impl<'a> Schedule<'a> {
             let ticket = self.tickets.0.fetch_add(1, Relaxed);
             loop {
                 let job = *self.order.get(turn)? as usize;
-                let configs = self.numbering.jobs[job].lineup.configs.len() as u64;
+                let configs = self.numbering.jobs[job].experiment.configs.len() as u64;
                 let (within, solves) =
                     (ticket - first_ticket, configs * u64::from(self.numbering.repeats));
                 if within < solves {

@@ -1,18 +1,21 @@
 //! One solve of a run: timed, checked and turned into rows.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
 use super::check::{self, Found};
-use super::plan::Config;
-use super::{Job, Outbox, Settings, Task, Worker};
-use crate::format::results::{Row, Verdict};
+use super::outbox::{Outbox, Worker};
+use super::plan::{Config, Job};
+use super::request::Settings;
+use super::task::Task;
+use crate::progress::note;
+use crate::records::results::{Row, Verdict};
 use crate::search::clock::thread_cpu_time;
 use crate::search::{Answer, Guarantee, Limits, Move, Outcome, Query, RuleSet, Stop};
-use crate::terminal::note;
 
 /// Failed checks beyond this many are counted but not described.
 const FAILURES_SHOWN: u64 = 10;
@@ -70,10 +73,10 @@ impl<'a> Solver<'a> {
     /// Sets up the tables that the labels show to be needed.
     pub fn prepare(&self) {
         let kind = |job: &Job| {
-            (std::ptr::from_ref(job.lineup), job.instance.claim.depth(), job.instance.limit)
+            (std::ptr::from_ref(job.experiment), job.instance.claim.depth(), job.instance.limit)
         };
         for job in self.jobs.chunk_by(|a, b| kind(a) == kind(b)).map(|alike| &alike[0]) {
-            for config in job.lineup.configs.iter().filter(|config| config.program.is_none()) {
+            for config in job.experiment.configs.iter().filter(|config| config.program.is_none()) {
                 let depth = job.instance.claim.depth().unwrap_or(0);
                 job.instance.puzzle.prepare(&self.query(job, config.rules), depth);
             }
@@ -88,17 +91,17 @@ impl<'a> Solver<'a> {
             cancel: Some(self.stop),
             cancel_after_set_up: true,
         };
-        Query { limits, memory, ..Query::new(job.lineup.book.goal, job.instance.limit, rules) }
+        Query { limits, memory, ..Query::new(job.experiment.book.goal, job.instance.limit, rules) }
     }
 
     fn check(&self, place: usize, config: &'a Config, found: Found) -> Result<(), String> {
         let job = &self.jobs[place];
-        check::against_instance(job.instance, job.lineup.book.goal, found)?;
+        check::against_instance(job.instance, job.experiment.book.goal, found)?;
         let mut witness = self.witnesses[place].lock().expect("no panic under this lock");
         let strongest = strength(&witness);
         if config.guarantee == Guarantee::Unsound && strongest != Guarantee::SameAnswer {
             // Its mistakes must be counted even if no sound set has run, so search off the clock.
-            let mut query = self.query(job, job.lineup.book.same_answer());
+            let mut query = self.query(job, job.experiment.book.same_answer());
             query.limits = Limits { cancel: Some(self.stop), ..Limits::default() };
             let outcome = job.instance.puzzle.solve(&job.instance.state, &query).outcome;
             if !matches!(outcome, Outcome::Stopped(_)) {
@@ -132,8 +135,8 @@ impl<'a> Solver<'a> {
 
 impl Worker for Solver<'_> {
     fn work(&self, task: &Task, outbox: &Outbox) -> Result<()> {
-        let job @ Job { instance, lineup } = &self.jobs[task.job];
-        let config = &lineup.configs[task.place];
+        let job @ Job { instance, experiment } = &self.jobs[task.job];
+        let config = &experiment.configs[task.place];
         let (answer, cpu, wall) = timed(job, &self.query(job, config.rules));
         let outcome = match answer.outcome {
             Outcome::Solved(_) => Verdict::Solved,

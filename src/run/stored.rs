@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::{check, folder, rows};
 use crate::dataset;
-use crate::format::manifest::Manifest;
-use crate::format::results::{self, Verdict};
-use crate::format::run_files::{CUTS, DATASET, RESULTS};
-use crate::terminal::warn;
+use crate::progress::warn;
+use crate::records::manifest::Manifest;
+use crate::records::results::{self, Verdict};
+use crate::records::run_files::{CUTS, DATASET, RESULTS};
 
 /// Fails on an answer that is marked as right and is not. People may report on rows that they
 /// chose or renamed, so other edits get only a warning.

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::clock::thread_cpu_time;
-use super::{Answer, Outcome, RuleSet};
+use super::rule_set::RuleSet;
+use super::{Answer, Outcome};
 
 /// Nodes between two looks at the clock: a few milliseconds at most.
 const NODES_BETWEEN_POLLS: u64 = 1 << 16;

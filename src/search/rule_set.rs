@@ -1,6 +1,7 @@
 //! Sets of rules, and their names: `none`, `all-spread`, `undo+commute`.
 
-use super::{Goal, Guarantee, Rule};
+use super::Goal;
+use super::rule::{Guarantee, Rule};
 
 /// Rules that are switched on, by their place in a puzzle's list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

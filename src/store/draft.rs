@@ -12,7 +12,8 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::file::{self, folder_of, hidden_beside};
-use super::{Lock, cannot_write, go_on_unless, is_taken};
+use super::lock::Lock;
+use super::{cannot_write, go_on_unless, is_taken};
 
 const WORKSPACE: &str = ".prunelab-staging";
 const PLAN: &str = ".prunelab-plan";

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::file::folder_of;
 use super::{cannot_write, go_on_unless};
-use crate::terminal::note;
+use crate::progress::note;
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(20);
 

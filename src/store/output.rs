@@ -11,9 +11,10 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::draft::Draft;
 use super::file::{self, Fill, check_not_input, checksum, folder_of};
-use super::{Draft, cannot_write, is_taken};
-use crate::terminal::warn;
+use super::{cannot_write, is_taken};
+use crate::progress::warn;
 
 const RECORD: &str = ".written-by-prunelab";
 

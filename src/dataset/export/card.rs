@@ -2,13 +2,14 @@
 
 use serde_json::json;
 
-use super::{Export, Format, WHOLE, first_moves};
+use super::contents::{Export, Format, WHOLE};
+use super::first_moves;
+use super::typed::{Cell, Column, Kind};
 use crate::dataset::origin::{self, Origin};
-use crate::format::cell::guard;
-use crate::format::dataset::COLUMNS;
-use crate::format::typed::{Cell, Column, Kind};
+use crate::input::cell::guard;
 use crate::puzzles::{PUZZLES, Puzzle};
-use crate::terminal::counted;
+use crate::records::dataset::COLUMNS;
+use crate::wording::counted;
 
 pub const FILE: &str = "README.md";
 /// Tells a card of ours from any other README.

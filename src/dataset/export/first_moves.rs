@@ -2,12 +2,14 @@
 
 use rayon::prelude::*;
 
-use crate::dataset::Instance;
-use crate::format::dataset::Claim;
-pub use crate::format::extras::FIRST_MOVES as COLUMN;
+use crate::dataset::instance::Instance;
+use crate::progress::Gauge;
 use crate::puzzles::State;
+use crate::records::dataset::Claim;
 use crate::search::{Move, Query};
-use crate::terminal::{counted, progress_bar};
+use crate::wording::counted;
+
+pub use crate::records::extras::FIRST_MOVES as COLUMN;
 
 /// The moves of each row in move order, none where the label is not `exact`. The searches prove
 /// those labels again, so the first that is false comes back instead, with the reason.
@@ -15,10 +17,10 @@ pub fn of_all(
     instances: &[Instance],
     memory: u64,
 ) -> Result<Vec<Box<[Move]>>, (&Instance, String)> {
-    let bar = progress_bar("finding first moves".to_owned(), instances.len() as u64);
+    let gauge = Gauge::new("finding first moves", instances.len() as u64);
     let found: Vec<_> = (instances.par_iter().with_max_len(1))
         .map(|instance| first_moves(instance, memory))
-        .inspect(|_| bar.inc(1))
+        .inspect(|_| gauge.advance(1))
         .collect();
     found.into_iter().zip(instances).map(|(moves, row)| moves.map_err(|why| (row, why))).collect()
 }

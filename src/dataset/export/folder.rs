@@ -8,8 +8,9 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use super::contents::{Format, WHOLE};
 use super::split::{PART_NAMES, Shares};
-use super::{Format, WHOLE, card, judge};
+use super::{card, judge};
 use crate::store::file::check_not_input;
 use crate::store::{Output, cannot_write, is_taken};
 

@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use crate::dataset::Instance;
-use crate::format::dataset::Claim;
+use crate::dataset::instance::Instance;
+use crate::progress::Gauge;
 use crate::puzzles::{self, Replay};
+use crate::records::dataset::Claim;
 use crate::search::Query;
 use crate::store::go_on_unless;
 
@@ -45,7 +45,7 @@ pub fn write(
     instances: &[Instance],
     rows: &[usize],
     (limit, memory, stop): (Option<u32>, u64, &AtomicBool),
-    bar: &ProgressBar,
+    gauge: &Gauge,
 ) -> Result<usize> {
     fs::create_dir_all(folder)?;
     let write_case = |&row: &usize| {
@@ -70,7 +70,7 @@ pub fn write(
             let file = File::create_new(folder.join(&name));
             file.and_then(|mut file| file.write_all(text.as_bytes())).context(name)?;
         }
-        bar.inc(1);
+        gauge.advance(1);
         let is_solvable = matches!(instance.claim, Claim::Exact(_) | Claim::UpperBound(_));
         Ok(usize::from(is_solvable && outcome.solution().is_none()))
     };

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use crate::dataset::Instance;
-use crate::format::dataset::Claim;
+use crate::dataset::instance::Instance;
+use crate::records::dataset::Claim;
 
 pub const PART_NAMES: [&str; 3] = ["train", "validation", "test"];
 

@@ -1,17 +1,12 @@
-//! Telling the forms of `label`'s input apart, and gathering instances from any of them.
+//! The instances that `label` gathers, from input of any form.
 
-use std::path::Path;
+use anyhow::{Result, anyhow, ensure};
 
-use anyhow::{Result, anyhow, bail, ensure};
-
-use super::{list, table};
 use crate::dataset::generate::MAX_INSTANCES;
-use crate::dataset::{Instance, check_ids};
-use crate::format::dataset::Claim;
-use crate::format::extras::{Extras, TextColumn};
-use crate::format::text::{MAX_INPUT_BYTES, Source};
-use crate::input::json::is_json;
+use crate::dataset::instance::Instance;
 use crate::puzzles::{self, Entry, PUZZLES, Puzzle};
+use crate::records::dataset::Claim;
+use crate::records::extras::{Extras, TextColumn};
 use crate::search::Move;
 
 /// A known solution that is longer than this is not worth its memory.
@@ -89,6 +84,11 @@ pub struct Input {
 }
 
 impl Input {
+    pub(super) fn new() -> Self {
+        let (extras, scrambles) = (Extras::default(), TextColumn::new("scramble"));
+        Self { instances: Vec::new(), scramble_lengths: Vec::new(), extras, scrambles }
+    }
+
     pub(super) fn push(&mut self, item: Item, options: &Options) -> Result<()> {
         let Item { id, puzzle, text, entry: Entry { state, scramble }, .. } = item;
         let number = self.instances.len() + 1;
@@ -117,7 +117,7 @@ impl Input {
     }
 
     /// Adds the scrambles and their lengths as columns, unless the file has its own.
-    fn keep_scrambles(&mut self) {
+    pub(super) fn keep_scrambles(&mut self) {
         if self.scramble_lengths.iter().all(Option::is_none) {
             return;
         }
@@ -131,72 +131,4 @@ impl Input {
             }
         }
     }
-}
-
-/// Reads a file, or standard input.
-pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
-    let mut source = Source::open(path, MAX_INPUT_BYTES)?;
-    let name = source.name.clone();
-    let mut input = Input {
-        instances: Vec::new(),
-        scramble_lengths: Vec::new(),
-        extras: Extras::default(),
-        scrambles: TextColumn::new("scramble"),
-    };
-    if source.is_parquet() {
-        table::read_parquet(source, options, &mut input)?;
-    } else {
-        match options.form.map_or_else(|| form_of(&mut source, options), Ok)? {
-            Form::List => list::read(&name, source.text()?, options, &mut input)?,
-            Form::Judge => read_judge(&name, source.text()?, options, &mut input)?,
-            Form::Json => table::read_json(source, options, &mut input)?,
-            Form::Csv => table::read_csv(source, options, &mut input)?,
-        }
-    }
-    ensure!(!input.instances.is_empty(), "{name} holds no puzzles");
-    check_ids(&name, &input.instances)?;
-    input.keep_scrambles();
-    Ok(input)
-}
-
-/// A board in the judge format has fewer numbers than one cube has stickers.
-fn is_judged_board(text: &str) -> bool {
-    let mut symbols = text.chars().filter(|symbol| !symbol.is_whitespace()).take(54);
-    text.split_whitespace().take(54).all(|word| word.len() <= 2)
-        && symbols.clone().all(|symbol| symbol.is_ascii_digit())
-        && symbols.nth(53).is_none()
-}
-
-fn form_of(source: &mut Source, options: &Options) -> Result<Form> {
-    let (is_json, has_column) = (is_json(source), table::csv_column(source, options).is_some());
-    let text = source.text()?;
-    let first_line = text.trim_start().lines().next().unwrap_or_default().trim_end();
-    let is_count = first_line.len() < 10 && first_line.bytes().all(|byte| byte.is_ascii_digit());
-    Ok(if first_line.is_empty() {
-        Form::List
-    } else if is_json {
-        Form::Json
-    } else if options.column.is_some() || has_column && !list::starts_with_a_puzzle(text, options) {
-        Form::Csv
-    } else if is_count || is_judged_board(text) {
-        Form::Judge
-    } else {
-        Form::List
-    })
-}
-
-fn read_judge(name: &str, text: &str, options: &Options, input: &mut Input) -> Result<()> {
-    let puzzle = options.puzzle_of("", if is_judged_board(text) { "mayan" } else { "cube" }, "")?;
-    for case in puzzle.read_judge_input(text).map_err(|error| anyhow!("{name}, {error:#}"))? {
-        let (line, limit) = (case.line as u64, Some(case.limit));
-        let pushed = case.state.and_then(|state| {
-            let entry = Entry { state, scramble: None };
-            let item = Item { id: "", puzzle, text: "", entry, limit, solution: Vec::new(), line };
-            input.push(item, options)
-        });
-        if let Err(cause) = pushed {
-            bail!("{name}, line {line}: {cause:#}");
-        }
-    }
-    Ok(())
 }

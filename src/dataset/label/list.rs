@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::input::{Input, Item, Options, parse_entry};
 use super::table::CSV_ADVICE;
-use crate::format::position::{Misread, without_line_number};
+use crate::input::position::{Misread, without_line_number};
 use crate::puzzles::PUZZLES;
 
 const LIST_ADVICE: &str = "\nEach line of a list must be one scramble, state or board, perhaps \

@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Label, Prover};
-use crate::dataset::Instance;
-use crate::dataset::checkpoint::Progress;
+use super::prover::{Label, Prover};
+use crate::dataset::checkpoint::StepLog;
+use crate::dataset::instance::Instance;
 use crate::dataset::verify;
-use crate::format::checkpoint::StoredClaim;
-use crate::terminal::progress_bar;
+use crate::progress::Gauge;
+use crate::records::checkpoint::StoredClaim;
 
 /// All that decides the labels, for the checkpoint's header.
 pub fn options(instances: &[Instance], prover: &Prover) -> Map<String, Value> {
@@ -33,8 +33,8 @@ pub fn options(instances: &[Instance], prover: &Prover) -> Map<String, Value> {
 }
 
 /// Gives each instance its label, in place.
-pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &Progress) -> Result<()> {
-    let bar = progress_bar("labeling".to_owned(), instances.len() as u64);
+pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog) -> Result<()> {
+    let gauge = Gauge::new("labeling", instances.len() as u64);
     instances.par_iter_mut().enumerate().with_max_len(1).try_for_each(|(row, instance)| {
         let puzzle = instance.puzzle;
         let store = |label: &Label| (StoredClaim(label.claim), puzzle.moves_text(&label.solution));
@@ -49,7 +49,7 @@ pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &Progres
         };
         Label { claim: instance.claim, solution: instance.solution } =
             progress.recall_or(("label", row as u64), || prover.label(instance), store, load)?;
-        bar.inc(1);
+        gauge.advance(1);
         Ok(())
     })
 }

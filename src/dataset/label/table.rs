@@ -6,15 +6,16 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cell::puzzles_in;
 use super::input::{Input, Item, Options, parse_entry};
-use crate::format::dataset::COLUMNS;
-use crate::format::extras::Extras;
-use crate::format::sheet::{Sheet, whole_number};
-use crate::format::spelling::{quoted, unknown_name};
-use crate::format::text::Source;
 use crate::input::json::{self, joined};
-use crate::input::{Wanted, csv, parquet, place_of};
+use crate::input::rows::{Wanted, place_of};
+use crate::input::sheet::{Sheet, whole_number};
+use crate::input::text::Source;
+use crate::input::{csv, parquet};
+use crate::progress::warn;
 use crate::puzzles::{Event, PUZZLES, Replay};
-use crate::terminal::{counted, warn};
+use crate::records::dataset::COLUMNS;
+use crate::records::extras::Extras;
+use crate::wording::{counted, quoted, unknown_name};
 
 /// The columns that hold the puzzles unless the user names one. The first that exists is taken.
 const SOURCES: [&str; 5] = ["state", "scramble", "scrambles", "facelets", "board"];
@@ -81,7 +82,7 @@ fn read(mut sheet: Sheet, advice: &str, options: &Options, input: &mut Input) ->
         let events = foreign.into_keys().collect::<Vec<_>>().join(", ");
         warn(format_args!("{}: left out {rows} of other events: {events}", sheet.name()));
     }
-    input.extras = std::mem::take(&mut input.extras).finish();
+    input.extras = std::mem::take(&mut input.extras).finish(&COLUMNS);
     Ok(())
 }
 

@@ -2,25 +2,26 @@
 
 mod path;
 mod raw;
+mod record;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::{Rows, place_of, places_of};
-use crate::format::sheet::Sheet;
-use crate::format::spelling::quoted;
-use crate::format::text::Source;
+use super::rows::{Rows, place_of, places_of};
+use super::sheet::Sheet;
+use super::text::Source;
+use crate::wording::quoted;
 use path::Path;
+use record::Record;
+
+pub use record::COLUMN_ADVICE;
 
 const MAX_KEYS: usize = 1000;
 /// The title of the one column of a file that holds plain values instead of objects.
 const ROOT: &str = "$";
-pub const COLUMN_ADVICE: &str = "--column takes a key, a dotted path such as meta.scramble, or a \
-    JSONPath such as '$.session1[*][1]'";
 
 /// Tells JSON from a CSV file, and from a list that starts with a commutator.
 pub fn is_json(source: &Source) -> bool {
@@ -48,21 +49,6 @@ pub fn words(value: &Value) -> String {
 /// A cell that holds a list of moves as their text, and any other as it is.
 pub fn joined(cell: &str) -> Cow<'_, str> {
     nested(cell).filter(Value::is_array).map_or(cell.into(), |list| words(&list).into())
-}
-
-/// Where a row's cells stand in the text.
-#[derive(Default)]
-struct Record {
-    /// Its members are cells. Empty if there is none.
-    object: Range<usize>,
-    /// The cell that has no key, likewise.
-    value: Range<usize>,
-}
-
-impl Record {
-    fn start(&self) -> usize {
-        self.object.start.max(self.value.start)
-    }
 }
 
 pub fn read(source: Source, columns: &[&str]) -> Result<Sheet> {

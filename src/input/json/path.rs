@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use serde_json_path::JsonPath;
 
 use super::raw::{self, File};
-use super::{COLUMN_ADVICE, Record};
-use crate::format::spelling::quoted;
+use super::record::{COLUMN_ADVICE, Record};
+use crate::wording::quoted;
 
 /// A path is followed in a tree, which takes many times the memory of its text.
 const MAX_VALUE_BYTES: usize = 64 << 20;

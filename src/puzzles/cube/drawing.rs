@@ -1,7 +1,7 @@
 //! The cube as its net: U above, L F R B in a row, D below.
 
 use super::notation::state_text;
-use crate::format::drawing::{Drawing, Tile};
+use crate::drawing::{Drawing, Tile};
 use crate::puzzles::State;
 
 /// In the order U R F D L B: the face's column and row in the net, and its usual color.

@@ -12,13 +12,14 @@ use super::layers::Layers;
 use super::moves::{History, undoing};
 use super::rules::{self, End, Readings};
 use super::{Metric, search};
-use crate::format::dataset::Claim;
-use crate::puzzles::random::{self, Random};
+use crate::progress::note;
 use crate::puzzles::{Candidate, Generator, Miss, Puzzle};
+use crate::random::{self, Random};
+use crate::records::dataset::Claim;
 use crate::search::clock::thread_cpu_time;
 use crate::search::{Move, Query, RuleSet};
 use crate::simd::dispatch;
-use crate::terminal::{counted, note};
+use crate::wording::counted;
 
 /// Work that is expected to take longer than this is announced with an estimate.
 const LONG_WORK: Duration = Duration::from_secs(5);

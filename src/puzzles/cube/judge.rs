@@ -4,9 +4,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::moves::{face, quarter_turns};
 use super::notation::state_from_symbols;
-use crate::format::spelling::quoted;
 use crate::puzzles::{Garbled, JudgeCase, State};
 use crate::search::Move;
+use crate::wording::quoted;
 
 pub const LIMIT: u32 = 5;
 

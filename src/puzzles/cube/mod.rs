@@ -23,8 +23,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{JudgeCase, Puzzle, Replay, State};
-use crate::format::drawing::Drawing;
-use crate::format::manifest::TableSetUp;
+use crate::drawing::Drawing;
+use crate::records::manifest::TableSetUp;
 use crate::search::{Answer, Goal, Move, Query, Rule};
 use crate::simd::dispatch;
 use cubies::Cube;

@@ -9,8 +9,8 @@ use super::reference::{SOLVED, turned};
 use super::search::{bounds, deep_from};
 use super::{Metric, judge};
 use crate::puzzles::State;
-use crate::puzzles::random::Random;
 use crate::puzzles::specimens::{Case, Reach, Specimens};
+use crate::random::Random;
 use crate::search::{Move, Query};
 use crate::simd::dispatch;
 

@@ -9,8 +9,8 @@ use super::layers::Layers;
 use super::reference::{SOLVED, turned};
 use super::*;
 use crate::puzzles::Generator;
-use crate::puzzles::random::stream;
 use crate::puzzles::testing::{SMALL_MEMORY, assert_guarantee, assert_rule_pays, query, rules};
+use crate::random::stream;
 use crate::search::{Outcome, RuleSet, Stop};
 use crate::simd::{Path, Portable};
 

@@ -2,7 +2,7 @@
 
 use super::reference::Grid;
 use super::{COLORS, COLUMNS, ROWS};
-use crate::format::drawing::{Drawing, Tile};
+use crate::drawing::{Drawing, Tile};
 
 /// An empty cell, then the colors `a` to `j`.
 const FILLS: [u32; COLORS + 1] = [

@@ -9,9 +9,9 @@ use super::board::Board;
 use super::recipe::Wanted;
 use super::reference::{Grid, Run};
 use super::{COLORS, COLUMNS, MAX_LIMIT, Mayan, ROWS, reverse, solutions};
-use crate::format::dataset::Claim;
-use crate::puzzles::random::{self, Random};
 use crate::puzzles::{Candidate, Generator, Miss, Puzzle, Replay};
+use crate::random::{self, Random};
+use crate::records::dataset::Claim;
 use crate::search::{Goal, Move, Outcome, Query};
 use crate::simd::dispatch;
 

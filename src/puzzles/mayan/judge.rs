@@ -4,9 +4,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::reference::{Grid, Push};
 use super::{COLORS, COLUMNS, Mayan, ROWS, notation};
-use crate::format::spelling::quoted;
 use crate::puzzles::{Garbled, JudgeCase, Puzzle};
 use crate::search::Move;
+use crate::wording::quoted;
 
 pub fn read(text: &str) -> Result<JudgeCase> {
     let mut line = 1;

@@ -26,8 +26,8 @@ pub use generator::{BoardGenerator, BoardOptions};
 use anyhow::{Result, bail};
 
 use super::{JudgeCase, Puzzle, Replay, State};
-use crate::format::drawing::Drawing;
-use crate::format::manifest::TableSetUp;
+use crate::drawing::Drawing;
+use crate::records::manifest::TableSetUp;
 use crate::search::{Answer, Goal, Move, Query, Rule};
 use crate::simd::dispatch;
 use reference::Grid;

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::reference::{Grid, Push};
 use super::{COLUMNS, ROWS};
-use crate::format::spelling::quoted;
 use crate::search::Move;
+use crate::wording::quoted;
 
 pub fn parse_board(text: &str) -> Result<Grid> {
     let count = text.split('/').count();

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::reverse::{Round, Shape};
-use crate::puzzles::random::Random;
+use crate::random::Random;
 
 /// Shapes as (width, height), with their weights. Long and crossing runs fit into a board less
 /// often than they are drawn.

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use super::board::Board;
 use super::moves::SlotMove;
 use super::{COLUMNS, ROWS};
-use crate::puzzles::random::Random;
+use crate::random::Random;
 use crate::search::Move;
 use crate::simd::Simd;
 

@@ -9,8 +9,8 @@ use super::recipe::Wanted;
 use super::reference::{Grid, Push};
 use super::{COLORS, COLUMNS, Mayan, ROWS, bounds, reverse, shrink};
 use crate::puzzles::State;
-use crate::puzzles::random::Random;
 use crate::puzzles::specimens::{Case, Reach, Specimens};
+use crate::random::Random;
 use crate::search::{Move, Query};
 use crate::simd::dispatch;
 

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use super::COLUMNS;
 use super::census::{BASE, PLACE, SPREADS, Spread, counts};
-use crate::format::manifest::{TableSetUp, TableSource};
+use crate::records::manifest::{TableSetUp, TableSource};
 use crate::search::Meter;
 use crate::simd::{Bytes, Portable, Simd};
 

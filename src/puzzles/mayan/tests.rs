@@ -9,10 +9,10 @@ use super::clearing::may_clear;
 use super::moves::Moves;
 use super::reference::Grid;
 use super::*;
-use crate::format::dataset::Claim;
-use crate::puzzles::random::{Random, stream};
 use crate::puzzles::testing::{assert_guarantee, assert_rule_pays, query, rules};
 use crate::puzzles::{Candidate, Generator};
+use crate::random::{Random, stream};
+use crate::records::dataset::Claim;
 use crate::search::{Outcome, RuleSet, Stop};
 use crate::simd::Path;
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::strata::{Strata, Tier};
-use crate::format::results::CUT_COLUMNS;
-use crate::format::sheet::Sheet;
-use crate::format::stream::WholeRows;
-use crate::report::study::{Family, Study};
+use crate::input::table;
+use crate::records::results::CUT_COLUMNS;
+use crate::records::stream::WholeRows;
+use crate::report::study::{Family, MOST_RULES, Study};
 
 #[derive(Default)]
 pub struct Cuts {
@@ -43,7 +43,7 @@ impl Cuts {
         };
         // The rows of one solve stand together, and share one look-up.
         let (mut last_id, mut last_set, mut found) = (String::new(), String::new(), None);
-        let mut sheet = Sheet::open(path, &CUT_COLUMNS)?;
+        let mut sheet = table::open(path, &CUT_COLUMNS)?;
         let [id, set, rule, count] = CUT_COLUMNS.map(|name| sheet.column(name));
         for _ in 0..rows {
             if !sheet.advance()? {
@@ -67,7 +67,7 @@ impl Cuts {
         let rules = &mut self.sets[set];
         let place = rules.iter().position(|(name, _)| **name == *rule).unwrap_or(rules.len());
         if place == rules.len() {
-            if place == super::worth::MOST_RULES {
+            if place == MOST_RULES {
                 return;
             }
             rules.push((rule.into(), [0; 2]));

@@ -105,7 +105,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::format::results::Verdict::{NodeLimit, Solved};
+    use crate::records::results::Verdict::{NodeLimit, Solved};
     use crate::report::study::Study;
 
     /// Depths 3 to 8, where an instance costs `nodes(depth)` times luck, a nanosecond a node.

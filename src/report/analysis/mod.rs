@@ -8,7 +8,7 @@ pub mod worth;
 
 use super::ratio::{Cost, Pairs};
 use super::study::Family;
-use crate::format::manifest::PuzzlePlan;
+use crate::records::manifest::PuzzlePlan;
 use cuts::Cuts;
 use shapley::Factorial;
 use strata::Strata;

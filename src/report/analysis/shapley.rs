@@ -149,7 +149,7 @@ fn overlap(logs: &[f64], one: usize, other: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::results::Verdict::{NodeLimit, Solved};
+    use crate::records::results::Verdict::{NodeLimit, Solved};
     use crate::report::study::Study;
 
     /// `a` and `b` each save the same factor of 16; `c` saves 2 whatever else is on.

@@ -7,9 +7,8 @@ use super::shapley::Factorial;
 use super::strata::{Strata, Stratum, Tier};
 use crate::report::ratio::{Bound, Gain, Pairs, Ratio};
 use crate::report::statistics::median;
-use crate::report::study::{Family, Totals};
+use crate::report::study::{Family, MOST_RULES, Totals};
 
-pub const MOST_RULES: usize = 32;
 /// Ratios nearer to 1 than these count as no change. Times also shift with the code's layout.
 const NODE_MARGIN: f64 = 1.02;
 const TIME_MARGIN: f64 = 1.03;

@@ -1,6 +1,6 @@
 //! What changed between two runs of one set.
 
-use crate::format::results::Verdict;
+use crate::records::results::Verdict;
 use crate::report::ratio::{Bound, Ratio};
 use crate::report::statistics::simultaneous_interval;
 use crate::report::study::{Family, Solve, solve_of};

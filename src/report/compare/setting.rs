@@ -8,13 +8,13 @@ use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
 use sha2::{Digest, Sha256};
 
-use crate::format::manifest::Manifest;
-use crate::format::run_files::DATASET;
-use crate::report::document::listed;
+use crate::records::manifest::Manifest;
+use crate::records::run_files::DATASET;
 use crate::report::numbers::whole;
+use crate::report::prose::listed;
 use crate::report::sections::method::machines;
 use crate::report::study::{Family, Study};
-use crate::terminal::counted;
+use crate::wording::counted;
 
 fn dataset_hash(folder: &Path, study: &Study) -> Result<Option<String>> {
     let path = folder.join(DATASET);

@@ -2,7 +2,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::format::results::Verdict::{self, *};
+use crate::records::results::Verdict::{self, *};
 
 const USUAL: Thresholds = Thresholds { nodes: 0.0, time: 0.5 };
 

@@ -1,14 +1,15 @@
 //! A comparison in words and tables.
 
 use super::changes::{Change, Pair};
-use super::{Outcome, Thresholds};
-use crate::format::results::Verdict;
-use crate::report::document::{Block, Cell, Field, Finding, Table, code, field, printable};
+use super::outcome::{Outcome, Thresholds};
+use crate::records::results::Verdict;
+use crate::report::document::{Block, Cell, Field, Finding, Table, field};
 use crate::report::numbers::{three_digits, whole};
+use crate::report::prose::{code, printable};
 use crate::report::ratio::{Bound, Ratio};
-use crate::report::sections::findings::{first_few, with_range};
+use crate::report::sections::phrases::{first_few, with_range};
 use crate::report::study::{Solve, Study};
-use crate::terminal::counted;
+use crate::wording::counted;
 
 const SETS_SHOWN: usize = 16;
 const SOLVES_SHOWN: usize = 5;

@@ -2,10 +2,12 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Block, Cell, Exhibit, Field, Table, spans};
-use crate::format::run_files::{PLOTS, TABLES};
+use super::table::{Cell, Field, Table};
+use super::{Block, Exhibit};
+use crate::records::run_files::{PLOTS, TABLES};
 use crate::report::numbers::{range, three_digits};
 use crate::report::plot::{self, Figure};
+use crate::report::prose::{code, spans};
 
 /// Rows past this many are only in the table's CSV file.
 const MOST_ROWS: usize = 80;
@@ -93,7 +95,7 @@ fn exhibit(exhibit: &Exhibit) -> Markup {
         article {
             @if let Some(drawing) = &exhibit.drawing { (PreEscaped(plot::position(drawing))) }
             div {
-                h4 { (prose(&super::code(&exhibit.id))) }
+                h4 { (prose(&code(&exhibit.id))) }
                 @for line in &exhibit.lines { p { (prose(line)) } }
             }
             @if let Some(command) = &exhibit.command {

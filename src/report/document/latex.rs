@@ -1,6 +1,8 @@
 //! Blocks as LaTeX, to be read with `\input` into a document that loads `booktabs`.
 
-use super::{Block, Finding, Table, spans};
+use super::table::Table;
+use super::{Block, Finding};
+use crate::report::prose::spans;
 
 fn escaped(text: &str) -> String {
     let mut output = String::new();
@@ -73,7 +75,7 @@ pub fn render(blocks: &[Block]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::document::code;
+    use crate::report::prose::code;
 
     #[test]
     fn names_stay_text() {

@@ -1,6 +1,8 @@
 //! Blocks as GitHub's Markdown.
 
-use super::{Block, Table, spans};
+use super::Block;
+use super::table::Table;
+use crate::report::prose::spans;
 
 fn prose(text: &str) -> String {
     let mut output = String::new();
@@ -53,7 +55,7 @@ pub fn render(blocks: &[Block]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::document::code;
+    use crate::report::prose::code;
 
     #[test]
     fn names_stay_text() {

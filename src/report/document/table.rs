@@ -5,9 +5,9 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::{code, plain};
-use crate::format::cell::guard;
+use crate::input::cell::guard;
 use crate::report::numbers::{duration, margin, percent, three_digits, times, whole};
+use crate::report::prose::{code, plain};
 use crate::report::ratio::Ratio;
 
 #[derive(Clone, Debug)]

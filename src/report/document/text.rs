@@ -1,7 +1,9 @@
 //! Blocks for the terminal.
 
-use super::{Block, Table, plain};
-use crate::terminal::plain_table;
+use super::Block;
+use super::table::Table;
+use crate::report::prose::plain;
+use crate::wording::plain_table;
 
 const WIDTH: usize = 100;
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Write};
 use maud::html;
 
 use super::palette::Style;
-use crate::report::document::printable;
+use crate::report::prose::printable;
 
 pub const WIDTH: f64 = 420.0;
 pub const FONT: &str = r#"font-family="Helvetica,Arial,sans-serif" font-size="12""#;

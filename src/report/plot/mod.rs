@@ -14,7 +14,7 @@ pub use axes::{Axis, Unit};
 pub use canvas::Panel;
 pub use palette::{Palette, Style, tint};
 
-use crate::format::drawing::{Drawing, Tile};
+use crate::drawing::{Drawing, Tile};
 use canvas::{FONT, WIDTH};
 
 const MARGIN: f64 = 20.0;

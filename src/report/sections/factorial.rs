@@ -1,9 +1,10 @@
 //! Shapley shares and the map of overlaps.
 
 use crate::report::analysis::Analysis;
-use crate::report::document::{Block, Cell, Table, code, field, listed};
+use crate::report::document::{Block, Cell, Table, field};
 use crate::report::plot::{Figure, bars, map};
-use crate::terminal::counted;
+use crate::report::prose::{code, listed};
+use crate::wording::counted;
 
 const PAIRS_SHOWN: usize = 5;
 

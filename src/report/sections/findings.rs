@@ -1,13 +1,15 @@
 //! What a run shows, in sentences: first what limits the numbers, then the numbers.
 
+use super::phrases::{first_few, in_both, with_range};
 use super::rule_findings;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
-use crate::report::document::{Finding, code, listed};
-use crate::report::numbers::{duration, percent, range, times, whole};
+use crate::report::document::Finding;
+use crate::report::numbers::{duration, percent, times, whole};
+use crate::report::prose::code;
 use crate::report::ratio::{CLOCK_FLOOR_NS, Cost, Gain, Pairs, Ratio};
 use crate::report::study::Totals;
-use crate::terminal::counted;
+use crate::wording::counted;
 
 const SETS_NAMED: usize = 4;
 
@@ -21,28 +23,6 @@ pub fn all(analysis: &Analysis) -> Vec<Finding> {
     findings.extend(rule_findings::all(analysis));
     findings.extend(clock_floor(analysis));
     findings
-}
-
-/// `2.31× (2.20–2.43)`.
-pub fn with_range(ratio: &Ratio) -> String {
-    range(ratio).map_or(times(ratio), |range| format!("{} ({range})", times(ratio)))
-}
-
-/// `2.31× in nodes and 1.50× in time`.
-pub fn in_both(gain: &Gain, ratio: fn(&Ratio) -> String) -> String {
-    let parts = [(gain.nodes, "nodes"), (gain.time, "time")];
-    listed(
-        parts.iter().filter_map(|(own, cost)| Some(format!("{} in {cost}", ratio(own.as_ref()?)))),
-    )
-}
-
-/// A list that ends in `and 7 more` if it is long.
-pub fn first_few(mut items: Vec<String>, most: usize) -> String {
-    if items.len() > most {
-        let more = whole(items.drain(most - 1..).count());
-        items.push(format!("{more} more"));
-    }
-    listed(items)
 }
 
 fn wrong_answers(analysis: &Analysis, totals: &[(&str, Totals)]) -> Vec<Finding> {

@@ -4,10 +4,11 @@ use super::instances::label;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::growth::{Curve, DEPTHS_AHEAD, Trend, main_kind};
 use crate::report::analysis::strata::Kind;
-use crate::report::document::{Block, Cell, Field, Table, code, field, listed};
+use crate::report::document::{Block, Cell, Field, Table, field};
 use crate::report::plot::lines::{self, Series};
 use crate::report::plot::{Axis, Figure, Palette, Style, Unit};
-use crate::terminal::counted;
+use crate::report::prose::{code, listed};
+use crate::wording::counted;
 
 fn series(name: String, style: Style, curve: &Curve) -> Series {
     let markers: Vec<_> = curve

@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::format::results::Verdict;
-use crate::format::run_files::DATASET;
-use crate::format::sheet::Sheet;
-use crate::report::Draw;
+use crate::drawing::Drawing;
+use crate::input::table;
+use crate::records::results::Verdict;
+use crate::records::run_files::DATASET;
 use crate::report::analysis::Analysis;
-use crate::report::document::{Block, Exhibit, code, printable};
+use crate::report::document::{Block, Exhibit};
 use crate::report::numbers::duration;
+use crate::report::prose::{code, printable};
 use crate::report::ratio::Cost;
 use crate::report::study::{Solve, Study};
-use crate::terminal::counted;
+use crate::wording::counted;
 
 const SHOWN: usize = 4;
 
@@ -40,7 +41,7 @@ fn states(path: &Path, ids: &[&str]) -> Result<Vec<String>> {
     if !path.exists() {
         return Ok(states);
     }
-    let mut sheet = Sheet::open(path, &["id", "state"])?;
+    let mut sheet = table::open(path, &["id", "state"])?;
     let (id, state, mut missing) = (sheet.column("id"), sheet.column("state"), ids.len());
     while missing > 0 && sheet.advance()? {
         let id = sheet.text(id);
@@ -132,3 +133,6 @@ pub fn sections(
     };
     Ok(chosen.iter().map(section).collect())
 }
+
+/// Draws a dataset's `state`, given its `puzzle` and `metric`, if it is a valid one.
+pub type Draw = fn(&str, &str, &str) -> Option<Drawing>;

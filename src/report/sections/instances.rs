@@ -3,12 +3,13 @@
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
 use crate::report::analysis::worth::ranked;
-use crate::report::document::{Block, code};
+use crate::report::document::Block;
 use crate::report::plot::lines::{self, Series};
 use crate::report::plot::{Axis, Figure, Palette, Panel, Unit, scatter};
+use crate::report::prose::code;
 use crate::report::ratio::{Cost, Pairs};
 use crate::report::study::{Family, Solve};
-use crate::terminal::counted;
+use crate::wording::counted;
 
 /// A cactus line is thinned to about this many steps.
 const STEPS: usize = 120;

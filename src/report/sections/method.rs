@@ -3,14 +3,15 @@
 use bytesize::ByteSize;
 use indexmap::IndexMap;
 
-use super::findings::first_few;
-use crate::format::manifest::{Manifest, RuleEntry, TableSetUp, TableSource};
+use super::phrases::first_few;
+use crate::records::manifest::{Manifest, RuleEntry, TableSetUp, TableSource};
 use crate::report::analysis::Analysis;
-use crate::report::document::{Block, Cell, Finding, Table, code, field, printable};
+use crate::report::document::{Block, Cell, Finding, Table, field};
 use crate::report::numbers::{duration, percent, whole};
+use crate::report::prose::{code, printable};
 use crate::report::ratio::Pairs;
 use crate::report::study::{Solve, Study};
-use crate::terminal::counted;
+use crate::wording::counted;
 
 /// Only solves at least this long say anything about noise.
 const LONG_NS: f64 = 1e5;

@@ -3,9 +3,10 @@
 mod factorial;
 pub mod findings;
 mod growth;
-mod hardest;
+pub mod hardest;
 mod instances;
 pub mod method;
+pub mod phrases;
 mod rule_findings;
 mod sets;
 mod worth;
@@ -14,13 +15,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Draw;
 use super::analysis::Analysis;
-use super::document::{Block, Finding, printable};
+use super::document::{Block, Finding};
 use super::numbers::whole;
 use super::plot::{Palette, Panel};
+use super::prose::printable;
 use super::study::Study;
-use crate::terminal::counted;
+use crate::wording::counted;
+use hardest::Draw;
 
 const HOW_TO_READ: &str = "Ratios are paired geometric means over instances, with 95% bootstrap \
     intervals; above 1 the rules help. ≥ and ≤ mark ratios with cut-off solves. Where both sides \

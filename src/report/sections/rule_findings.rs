@@ -1,11 +1,12 @@
 //! Which rule matters most, which does not pay, which is covered and which did nothing.
 
-use super::findings::{first_few, in_both, with_range};
+use super::phrases::{first_few, in_both, with_range};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
 use crate::report::analysis::worth::{Side, Standing, Worth, ranked};
-use crate::report::document::{Finding, code, listed};
+use crate::report::document::Finding;
 use crate::report::numbers::{percent, three_digits, times};
+use crate::report::prose::{code, listed};
 use crate::report::ratio::Gain;
 
 /// A pair that keeps less than this of its separate gains is worth a sentence.

@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
-use crate::report::document::{Cell, Table, code, field};
+use crate::report::document::{Cell, Table, field};
+use crate::report::prose::code;
 use crate::report::ratio::{Cost, Pairs};
 use crate::report::study::Totals;
 

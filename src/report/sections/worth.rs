@@ -3,9 +3,10 @@
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
 use crate::report::analysis::worth::{Side, Standing, Trial, Worth};
-use crate::report::document::{Cell, Field, Table, code, field};
+use crate::report::document::{Cell, Field, Table, field};
 use crate::report::numbers::times;
 use crate::report::plot::{Figure, bars};
+use crate::report::prose::code;
 use crate::report::ratio::{Cost, Pairs};
 
 /// Columns of the tables by depth. `summary.csv` has every depth.

@@ -13,10 +13,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::cubies::Cube;
 use super::moves::{NAMES, undoing};
 use super::{Metric, reference};
-use crate::format::position::{Misread, without_line_number};
-use crate::format::spelling::quoted;
+use crate::input::position::{Misread, without_line_number};
 use crate::puzzles::{Entry, Scramble, State};
 use crate::search::Move;
+use crate::wording::quoted;
 use turns::{Held, face_turns, simplified};
 
 /// Unbroken letters of about a state's length are a mistyped state, though they may spell moves.

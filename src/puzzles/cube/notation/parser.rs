@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::turns::{Layers, Turn};
-use crate::format::position::Misread;
-use crate::format::spelling::quoted;
+use crate::input::position::Misread;
+use crate::wording::quoted;
 
 /// The most turns that a text may expand to.
 pub const MAX_TURNS: usize = 10_000;

@@ -3,7 +3,8 @@ use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::puzzles::cube::reference::{point_of, sticker_at};
-use crate::puzzles::{Puzzle, Replay, random};
+use crate::puzzles::{Puzzle, Replay};
+use crate::random;
 
 fn entry(text: &str) -> Entry {
     parse_entry(text, Metric::Htm).unwrap_or_else(|error| panic!("{text}: {error}"))

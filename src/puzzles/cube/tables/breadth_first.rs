@@ -7,8 +7,8 @@
 use rayon::prelude::*;
 
 use super::cache::{Facts, Stored};
+use crate::progress::Gauge;
 use crate::search::memory::{self, Shortage};
-use crate::terminal::progress_bar;
 
 /// 64 entries of `BITS` bits, a word for each bit.
 pub type Group<const BITS: usize> = [u64; BITS];
@@ -114,15 +114,13 @@ pub fn build<const BITS: usize>(space: &impl Space, name: &str) -> Stored {
     let mut facts = Facts::default();
     facts.histogram[0] = frontier.refill(groups, 0);
 
-    let bar = progress_bar(format!("building {name}"), rows as u64);
     for distance in 1..facts.histogram.len() {
         let below_band = BITS == 2 && facts.histogram.iter().sum::<u64>() * BASE_SHARE < entries;
         let mark = distance as u32 - facts.base as u32;
         if mark == unseen {
             break;
         }
-        bar.reset();
-        bar.set_message(format!("building {name}, distance {distance}"));
+        let gauge = Gauge::new(format_args!("building {name}, distance {distance}"), rows as u64);
         let scratch = || vec![0; 64 * row_words];
         groups.par_chunks_mut(row_words).enumerate().for_each_init(
             scratch,
@@ -131,7 +129,7 @@ pub fn build<const BITS: usize>(space: &impl Space, name: &str) -> Stored {
                 for (group, bytes) in groups.iter_mut().zip(reached.chunks_exact_mut(64)) {
                     lower_to(group, take_bits(bytes) & holding(group, unseen), mark);
                 }
-                bar.inc(1);
+                gauge.advance(1);
             },
         );
         facts.histogram[distance] = frontier.refill(groups, mark);
@@ -146,7 +144,6 @@ pub fn build<const BITS: usize>(space: &impl Space, name: &str) -> Stored {
             break;
         }
     }
-    bar.finish_and_clear();
     stored.facts = facts;
     stored
 }

@@ -9,10 +9,10 @@ use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut};
 use memmap2::MmapMut;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::format::manifest::TableSource;
+use crate::progress::warn;
+use crate::records::manifest::TableSource;
 use crate::search::memory;
 use crate::store::file;
-use crate::terminal::warn;
 
 /// A hash of all code that gives a table's bytes their meaning, from `build.rs`.
 const VERSION: &str = env!("TABLE_SIGNATURE");

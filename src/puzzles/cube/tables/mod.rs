@@ -22,7 +22,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use super::Metric;
-use crate::format::manifest::TableSetUp;
+use crate::records::manifest::TableSetUp;
 use crate::search::memory::Shortage;
 use cache::Stored;
 use layout::LAYOUTS;

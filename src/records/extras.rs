@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::dataset::COLUMNS;
 use crate::input::json::joined;
 
 /// The one column that typed formats hold as a list. As text, its moves have spaces between them.
@@ -79,8 +78,8 @@ impl Extras {
 
     /// Names the columns that have no name, or that of a dataset's own. Those that also hold
     /// nothing are dropped.
-    pub fn finish(mut self) -> Self {
-        let is_own = |name: &str| COLUMNS.iter().any(|own| own.eq_ignore_ascii_case(name));
+    pub fn finish(mut self, own: &[&str]) -> Self {
+        let is_own = |name: &str| own.iter().any(|own| own.eq_ignore_ascii_case(name));
         for (index, place) in std::mem::take(&mut self.places).into_iter().enumerate().rev() {
             let column = &self.columns[index];
             let mut name = match column.name.to_lowercase() {

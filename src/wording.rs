@@ -1,4 +1,4 @@
-//! Users' text in messages, and names that are not known.
+//! Words for messages: counts, tables, users' text, and names that are not known.
 
 use std::fmt::Display;
 
@@ -45,4 +45,20 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let name: String = name.to_lowercase().chars().take(64).collect();
     let distances = known.into_iter().map(|known| (strsim::osa_distance(&name, known), known));
     distances.filter(|(edits, known)| 2 * edits <= known.len()).min().map(|(_, known)| known)
+}
+
+/// `1 board`, `2,500 boards`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// A table without lines. Its first `text_columns` are aligned left, the others right.
+pub fn plain_table(header: &[&str], text_columns: usize, rows: Vec<Vec<String>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
+    for column in table.column_iter_mut().skip(text_columns) {
+        column.set_cell_alignment(comfy_table::CellAlignment::Right);
+    }
+    table.trim_fmt() + "\n"
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::cell::{guard, guard_unless_number};
 use super::extras::Extras;
-use super::sheet::Sheet;
-use super::spelling::unknown_name;
-use super::text::{MAX_INPUT_BYTES, Source};
-use crate::input::Wanted;
+use crate::input::cell::{guard, guard_unless_number};
+use crate::input::rows::Wanted;
+use crate::input::table;
+use crate::input::text::{MAX_INPUT_BYTES, Source};
+use crate::wording::unknown_name;
 
 pub const COLUMNS: [&str; 8] =
     ["id", "puzzle", "metric", "state", "limit", "depth", "label", "solution"];
@@ -77,7 +77,7 @@ pub fn read(
 ) -> Result<Extras> {
     let is_data = |cells: &[&str]| is_puzzle(cells[0]) && !cells[1].is_empty();
     let wanted = Wanted { columns: &["puzzle", "state"], is_data: &is_data };
-    let mut sheet = Sheet::read(Source::open(Some(path), MAX_INPUT_BYTES)?, &wanted)?;
+    let mut sheet = table::read(Source::open(Some(path), MAX_INPUT_BYTES)?, &wanted)?;
     let is_extra = |title: &str| keep_extras && !COLUMNS.contains(&title.to_lowercase().as_str());
     let mut extras = Extras::new(sheet.titles(), is_extra);
     let [id, puzzle, metric, state, limit, depth, label, solution] =
@@ -98,7 +98,7 @@ pub fn read(
         visit_row().map_err(|cause| sheet.fault(cause))?;
         extras.push_row(|place| sheet.cell(place));
     }
-    Ok(extras.finish())
+    Ok(extras.finish(&COLUMNS))
 }
 
 pub struct Writer<W: Write>(csv::Writer<W>);

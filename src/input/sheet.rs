@@ -1,13 +1,11 @@
-//! A table, whether its file is CSV, JSON or Parquet.
+//! A table that is being read, and the numbers in its cells.
 
-use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::spelling::quoted;
-use super::text::Source;
-use crate::input::{Rows, Wanted, csv, json, parquet, place_of};
+use super::rows::{Rows, place_of};
+use crate::wording::quoted;
 
 /// A column's place, or nothing if the file lacks it. Its cells then read as empty.
 #[derive(Clone, Copy)]
@@ -26,25 +24,6 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// A row above the header is a title, unless it fills most of the `required` columns.
-    pub fn open(path: &Path, required: &[&str]) -> Result<Self> {
-        let is_data =
-            |cells: &[&str]| cells.iter().filter(|cell| !cell.is_empty()).count() > cells.len() / 2;
-        let wanted = Wanted { columns: required, is_data: &is_data };
-        Self::read(Source::open(Some(path), u64::MAX)?, &wanted)
-    }
-
-    /// The contents tell the format.
-    pub fn read(source: Source, wanted: &Wanted) -> Result<Self> {
-        if source.is_parquet() {
-            parquet::read(source, wanted.columns)
-        } else if json::is_json(&source) {
-            json::read(source, wanted.columns)
-        } else {
-            csv::read(source, wanted)
-        }
-    }
-
     pub fn new(name: String, titles: Vec<String>, rows: impl Rows + 'static) -> Self {
         Self { name, titles, unnamed: None, rows: Box::new(rows) }
     }

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use super::dataset::Claim;
 use super::manifest::Manifest;
 use super::run_files::DATASET;
-use super::sheet::Sheet;
-use super::spelling::unknown_name;
 use super::stream::{Cells, WholeRows};
+use crate::input::table;
+use crate::wording::unknown_name;
 
 pub const COLUMNS: [&str; 20] = [
     "id",
@@ -146,7 +146,7 @@ impl Row<'_> {
 fn bounded_ids(folder: &Path) -> Result<HashSet<String>> {
     let (path, mut ids) = (folder.join(DATASET), HashSet::new());
     if path.exists() {
-        let mut sheet = Sheet::open(&path, &["id"])?;
+        let mut sheet = table::open(&path, &["id"])?;
         let (id, label) = (sheet.column("id"), sheet.column("label"));
         while sheet.advance()? {
             let is_bounded = sheet.text(label) == Claim::UpperBound(0).label();
@@ -170,7 +170,7 @@ pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()>
     if most == 0 {
         return Ok(());
     }
-    let mut sheet = Sheet::open(path, &COLUMNS[..15])?;
+    let mut sheet = table::open(path, &COLUMNS[..15])?;
     let [id, puzzle, metric, depth, limit, goal, config, repeat, outcome, wrong, rest @ ..] =
         COLUMNS.map(|name| sheet.column(name));
     let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, peak_memory, label] =

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use csv::ByteRecord;
 
-use super::cell::{guard, unguard};
+use crate::input::cell::{guard, unguard};
 
 /// Appends a row's cells to a buffer. A quick solve takes less time than serializing its rows
 /// through the `csv` crate does.

@@ -1,0 +1,68 @@
+//! Writing an export's files.
+
+use std::fs::{self, File};
+use std::io::BufWriter;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+use digest_io::HashWriter;
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use super::contents::{Export, Format, WHOLE};
+use super::split::Part;
+use super::typed::{self, Column};
+use super::{card, judge, parquet};
+use crate::dataset::writing::write_with_extras;
+use crate::progress::{Gauge, warn};
+use crate::wording::counted;
+
+impl Export<'_> {
+    /// Writes the data and the card into an empty folder.
+    pub fn write(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {
+        let columns = self.columns();
+        let checksums = match self.request.format {
+            Format::Judge => self.write_cases(folder, stop).map(|()| Vec::new())?,
+            _ => (self.division.parts.par_iter())
+                .map(|part| self.write_table(folder, part, &columns))
+                .collect::<Result<_>>()?,
+        };
+        Ok(fs::write(folder.join(card::FILE), card::text(self, &columns, &checksums))?)
+    }
+
+    /// Returns the file's SHA-256.
+    fn write_table(&self, folder: &Path, part: &Part, columns: &[Column]) -> Result<String> {
+        let file = HashWriter::<Sha256, _>::new(File::create(folder.join(self.file_of(part)))?);
+        let mut file = BufWriter::with_capacity(1 << 16, file);
+        match self.request.format {
+            Format::Jsonl => typed::write_json_lines(&mut file, columns, &part.rows)?,
+            Format::Parquet => parquet::write(&mut file, columns, &part.rows)?,
+            _ => {
+                let rows = part.rows.iter().map(|&row| (row, &self.instances[row]));
+                write_with_extras(&mut file, rows, &self.extras)?;
+            }
+        }
+        let (hasher, file) = file.into_inner().map_err(|error| error.into_error())?.into_parts();
+        file.sync_all()?;
+        Ok(hex::encode(hasher.finalize()))
+    }
+
+    fn write_cases(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {
+        let gauge = Gauge::new("answering", self.instances.len() as u64);
+        let search = (self.request.limit, self.request.memory, stop);
+        let mut unanswered = 0;
+        for Part { name, rows } in &self.division.parts {
+            let folder = if *name == WHOLE { folder.to_owned() } else { folder.join(name) };
+            unanswered += judge::write(&folder, self.instances, rows, search, &gauge)?;
+        }
+        if unanswered > 0 {
+            warn(format_args!(
+                "the answer is -1 for {} with a solution: the cube's format allows 5 quarter \
+                 turns unless --limit says otherwise, and Mayan's wants exactly `limit` moves",
+                counted(unanswered, "instance")
+            ));
+        }
+        Ok(())
+    }
+}

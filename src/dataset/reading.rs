@@ -1,0 +1,38 @@
+//! Reading a dataset's file.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::batches;
+use super::instance::Instance;
+use crate::records::extras::Extras;
+use crate::wording::quoted;
+
+pub fn read(path: &Path) -> Result<Vec<Instance>> {
+    Ok(read_columns(path, false)?.0)
+}
+
+pub fn read_with_extras(path: &Path) -> Result<(Vec<Instance>, Extras)> {
+    read_columns(path, true)
+}
+
+fn read_columns(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {
+    let (instances, extras) = batches::read(path, keep_extras)?;
+    ensure!(!instances.is_empty(), "{} has a header but no instances", path.display());
+    check_ids(path.display(), &instances)?;
+    Ok((instances, extras))
+}
+
+pub fn check_ids(file: impl Display, instances: &[Instance]) -> Result<()> {
+    let mut ids = HashSet::with_capacity(instances.len());
+    if let Some(Instance { id, line, .. }) =
+        instances.iter().find(|instance| !ids.insert(&instance.id))
+    {
+        let first = instances.iter().find(|other| other.id == *id).map_or(0, |other| other.line);
+        bail!("{file}, line {line}: the id {} is already on line {first}", quoted(id));
+    }
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! Opening a table, whether its file is CSV, JSON or Parquet.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::rows::Wanted;
+use super::sheet::Sheet;
+use super::text::Source;
+use super::{csv, json, parquet};
+
+/// A row above the header is a title, unless it fills most of the `required` columns.
+pub fn open(path: &Path, required: &[&str]) -> Result<Sheet> {
+    let is_data =
+        |cells: &[&str]| cells.iter().filter(|cell| !cell.is_empty()).count() > cells.len() / 2;
+    let wanted = Wanted { columns: required, is_data: &is_data };
+    read(Source::open(Some(path), u64::MAX)?, &wanted)
+}
+
+/// The contents tell the format.
+pub fn read(source: Source, wanted: &Wanted) -> Result<Sheet> {
+    if source.is_parquet() {
+        parquet::read(source, wanted.columns)
+    } else if json::is_json(&source) {
+        json::read(source, wanted.columns)
+    } else {
+        csv::read(source, wanted)
+    }
+}

@@ -1,0 +1,27 @@
+//! Ratios and lists, as findings word them.
+
+use crate::report::numbers::{range, times, whole};
+use crate::report::prose::listed;
+use crate::report::ratio::{Gain, Ratio};
+
+/// `2.31× (2.20–2.43)`.
+pub fn with_range(ratio: &Ratio) -> String {
+    range(ratio).map_or(times(ratio), |range| format!("{} ({range})", times(ratio)))
+}
+
+/// `2.31× in nodes and 1.50× in time`.
+pub fn in_both(gain: &Gain, ratio: fn(&Ratio) -> String) -> String {
+    let parts = [(gain.nodes, "nodes"), (gain.time, "time")];
+    listed(
+        parts.iter().filter_map(|(own, cost)| Some(format!("{} in {cost}", ratio(own.as_ref()?)))),
+    )
+}
+
+/// A list that ends in `and 7 more` if it is long.
+pub fn first_few(mut items: Vec<String>, most: usize) -> String {
+    if items.len() > most {
+        let more = whole(items.drain(most - 1..).count());
+        items.push(format!("{more} more"));
+    }
+    listed(items)
+}

@@ -1,0 +1,75 @@
+//! A run from its start, or from where it stopped, to its end.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::Result;
+use indicatif::HumanCount;
+
+use super::folder::Folder;
+use super::outbox::{Outbox, Worker};
+use super::recovery::Recovery;
+use super::request::{Ending, Request};
+use super::rows::{self, Contents};
+use super::schedule::{self, Numbering, Schedule};
+use super::solver::Solver;
+use super::task::Task;
+use crate::progress::{Gauge, note, warn};
+use crate::store::Tick;
+use crate::wording::counted;
+
+/// Starts the run in `path` or continues it, until all is done or `stop` is set.
+pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Ending> {
+    let jobs = request.shard.map_or(Cow::Borrowed(request.jobs), |shard| {
+        let places = schedule::share(&schedule::deck(request.jobs), shard);
+        places.into_iter().map(|place| request.jobs[place]).collect()
+    });
+    let numbering = Numbering::new(&jobs, request.settings.repeats);
+    let mut folder = Folder::claim(path, &request, &numbering, stop)?;
+    let mut solver = Solver::new(&jobs, request.settings, stop);
+    let mut recovery = Recovery::new(&numbering);
+    let contents =
+        recovery.read(path, &folder.manifest, |task, found| solver.recall(task, found))?;
+
+    let (Contents { solves: done, faults, .. }, solves) = (&contents, numbering.len());
+    let (done, faults) = (*done, *faults);
+    if folder.manifest.finished {
+        if contents.is_whole(path, &folder.manifest)? {
+            return Ok(Ending { done, faults, solves, was_finished: true });
+        }
+        warn(format!("the finished run in {} is cut off; repairing it", path.display()));
+    }
+    if done > 0 {
+        note(format_args!("Resuming after {} of {}.", HumanCount(done), counted(solves, "solve")));
+    }
+    folder.take_over()?;
+    let journal = rows::open(path, &folder.manifest, contents)?;
+    let outbox = Outbox { journal, faults: faults.into() };
+    if done < solves {
+        solver.prepare();
+        let schedule = Schedule::new(&numbering, recovery.into_done());
+        let gauge = Gauge::with_estimate("solving", done, solves);
+        let work = |task: Task| match (request.outside, &task.config.program) {
+            (Some(outside), Some(_)) => outside.work(&task, &outbox),
+            _ => solver.work(&task, &outbox),
+        };
+        let give_up = || stop.store(true, Relaxed);
+        let work_through = |_: rayon::BroadcastContext| {
+            let mut tasks = schedule.claims().take_while(|_| !stop.load(Relaxed));
+            tasks.try_for_each(work).inspect_err(|_| give_up())
+        };
+        let tick = |tick| {
+            gauge.set(outbox.journal.entries(), solves);
+            if tick == Tick::Synced { folder.save() } else { Ok(()) }
+        };
+        let on_all_threads = || rayon::broadcast(work_through).into_iter().collect::<Result<()>>();
+        outbox.journal.keep(on_all_threads, tick, give_up)?;
+    }
+
+    let Outbox { journal, faults } = outbox;
+    let (done, faults) = (journal.entries(), faults.into_inner()?);
+    if done == solves { folder.finish(journal) } else { journal.sync().and(folder.save()) }?;
+    Ok(Ending { done, faults, solves, was_finished: false })
+}
