@@ -7,8 +7,8 @@ use std::{env, fs, io};
 use xxhash_rust::xxh3::Xxh3;
 
 const SIGNATURES: [(&str, &[&str]); 2] = [
-    ("SEARCH_SIGNATURE", &["src/puzzles", "src/search", "src/simd"]),
-    // All that decides where a cube's entry lies, and what it means.
+    ("SEARCH_SIGNATURE", &["src/domain/general", "src/puzzles", "src/search", "src/simd"]),
+    // All that decides where an entry lies, and what it means.
     (
         "TABLE_SIGNATURE",
         &[
@@ -18,11 +18,14 @@ const SIGNATURES: [(&str, &[&str]); 2] = [
             "src/puzzles/cube/moves.rs",
             "src/puzzles/cube/reference.rs",
             "src/puzzles/cube/symmetry.rs",
+            "src/puzzles/tiles/pattern.rs",
+            "src/search/hash.rs",
+            "src/search/tables",
             "src/simd",
         ],
     ),
 ];
-const UNSIGNED: [&str; 3] = ["tests.rs", "testing.rs", "drawing.rs"];
+const UNSIGNED: [&str; 3] = ["tests.rs", "traps.rs", "drawing.rs"];
 
 fn sign(path: &Path, signature: &mut Xxh3) -> io::Result<()> {
     if path.is_dir() {

@@ -78,8 +78,8 @@ def show(name: str, theirs: float, ours: float, target: float | None) -> bool:
     """Prints a line of a Markdown table, and returns whether the target is met."""
     ratio = theirs / ours
     met = target is None or ratio >= target
-    wanted = "none" if target is None else f"{target:,g}×" + ("" if met else " MISSED")
-    shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.1f}"
+    wanted = "none" if target is None else f"{round(target, 2):,g}×" + ("" if met else " MISSED")
+    shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.2f}"
     print(f"| {name} | {duration(theirs)} | {duration(ours)} | {shown}× | {wanted} |", flush=True)
     return met
 

@@ -3,18 +3,19 @@
 //! This needs no search with the rule, so it reaches tables that only deep searches read.
 
 use super::examiner::Examiner;
-use crate::puzzles::specimens::Case;
+use crate::domain::cases::Case;
 use crate::search::{Goal, Move, RuleSet};
 
 impl Examiner {
     /// Each position before a move of `solution`, with the moves that remain.
     pub fn positions(&self, case: &Case, solution: &[Move]) -> Vec<Case> {
-        let mut state = case.state;
+        let mut state = case.state.clone();
         let position = |(step, played): (usize, &Move)| {
             let rest = solution[step..].to_vec();
-            let position = Case { state, limit: rest.len() as u32, known: Some(rest) };
-            let successors = self.puzzle.specimens().successors(&state);
-            state = successors.iter().find(|next| next.0 == *played).expect("a legal move").1;
+            let position =
+                Case { state: state.clone(), limit: rest.len() as u32, known: Some(rest) };
+            let successors = self.puzzle.model.successors(&state);
+            state = successors.into_iter().find(|next| next.0 == *played).expect("a legal move").1;
             position
         };
         solution.iter().enumerate().map(position).collect()
@@ -22,7 +23,7 @@ impl Examiner {
 
     fn open_moves(&self, rule: usize, position: &Case, left: u32) -> Vec<Move> {
         let query = self.query(RuleSet::NONE.with(rule), left);
-        self.puzzle.specimens().open_moves(&position.state, left, &query)
+        self.puzzle.engine.open_moves(&position.state, left, &query)
     }
 
     /// Whether the rule proves that the known solution cannot be one move shorter. Only there
@@ -43,7 +44,7 @@ impl Examiner {
         let others = self.book.all().minus(RuleSet::NONE.with(rule));
         let is_solvable =
             |state| self.search(others, state, limit - 1).is_some_and(|found| found.0.is_some());
-        let successors = self.puzzle.specimens().successors(state);
+        let successors = self.puzzle.model.successors(state);
         let mut kept = successors.iter().filter(|(played, _)| open.contains(played));
         !(self.book.goal == Goal::Shortest && is_solvable(state)
             || kept.any(|(_, after)| is_solvable(after)))
@@ -54,7 +55,8 @@ impl Examiner {
         let others = self.book.all().minus(RuleSet::NONE.with(rule));
         let known = (case.known.clone().filter(|moves| moves.len() as u32 <= case.limit))
             .or_else(|| self.search(others, &case.state, case.limit)?.0)?;
-        let position = Case { state: case.state, limit: known.len() as u32, known: Some(known) };
+        let position =
+            Case { state: case.state.clone(), limit: known.len() as u32, known: Some(known) };
         self.oversteps(rule, &position).then_some(position)
     }
 }

@@ -1,10 +1,10 @@
 //! Holding one rule set to its guarantee on one case.
 
 use super::brute;
-use crate::puzzles::specimens::{Case, Reach};
-use crate::puzzles::{Puzzle, Replay, State};
-use crate::run::check::agree;
-use crate::search::{Goal, Guarantee, Move, Outcome, Query, RuleBook, RuleSet, Tally};
+use crate::domain::cases::{Case, Reach};
+use crate::domain::check::{Question, against_length, against_rival, agree};
+use crate::domain::{Domain, State};
+use crate::search::{Guarantee, Move, Outcome, Query, RuleBook, RuleSet, Tally};
 
 /// A search that needs more nodes is dropped, and counts for nothing.
 const NODES_PER_SEARCH: u64 = 30_000_000;
@@ -42,7 +42,7 @@ pub enum Witness {
 
 #[derive(Clone, Copy)]
 pub struct Examiner {
-    pub puzzle: &'static dyn Puzzle,
+    pub puzzle: &'static Domain,
     pub book: RuleBook,
     pub memory: u64,
 }
@@ -74,7 +74,7 @@ impl Examiner {
     pub fn support(&self, baseline: Baseline) -> RuleSet {
         match baseline {
             Baseline::Search(Reach::CoreRules) => {
-                let core = self.book.parse(self.puzzle.specimens().core_rules());
+                let core = self.book.parse(self.puzzle.cases.core_rules());
                 let core = core.expect("core rules are in the list").iter();
                 core.filter(|&rule| self.book.same_answer().has(rule)).collect()
             }
@@ -94,9 +94,8 @@ impl Examiner {
 
     /// Whether the reference model takes these moves for a solution under the goal.
     pub fn accepts(&self, case: &Case, moves: &[Move]) -> bool {
-        let length = moves.len() as u32;
-        (length == case.limit || length < case.limit && self.book.goal == Goal::Shortest)
-            && self.puzzle.replay(&case.state, moves) == Replay::Solved
+        let (model, goal) = (self.puzzle.model, self.book.goal);
+        Question { model, state: &case.state, goal, limit: Some(case.limit) }.check(moves).is_ok()
     }
 
     /// What is wrong with the answer that `rules` found, or with the baseline's, if anything.
@@ -120,15 +119,15 @@ impl Examiner {
         let promise = self.book.guarantee(rules);
         if !agree((found.as_deref(), promise), (expected.as_deref(), Guarantee::SameAnswer)) {
             // Rules can only lose solutions, so the one with the better solution is right.
-            let rank =
-                |moves: &Solution| (moves.as_ref().map_or(usize::MAX, Vec::len), moves.clone());
-            if baseline != Baseline::ReferenceModel && rank(found) < rank(expected) {
+            let beats_baseline =
+                against_rival(expected.as_deref(), found.as_deref(), true).is_err();
+            if baseline != Baseline::ReferenceModel && beats_baseline {
                 return flaw(support, expected, found, Witness::Rules(rules));
             }
             return flaw(rules, found, expected, witness);
         }
         let known = case.known.as_ref().filter(|moves| self.accepts(case, moves))?;
-        if expected.as_ref().is_none_or(|moves| moves.len() > known.len()) {
+        if against_length(expected.as_deref(), known.len()).is_err() {
             return flaw(support, expected, &case.known, Witness::KnownSolution);
         }
         None

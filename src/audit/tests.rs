@@ -1,37 +1,83 @@
-//! Faults planted in the real rules, which the audit must find, blame and shrink.
+//! Faulty rules, which the audit must find, blame and shrink.
 
-use super::*;
-use crate::puzzles::cube::Metric::{Htm, Qtm};
-use crate::puzzles::mayan::Mayan;
-use crate::puzzles::mayan::reference::Grid;
-use crate::puzzles::planted::Fault;
-use crate::puzzles::testing::{SMALL_MEMORY, rules};
-use crate::puzzles::{PUZZLES, Puzzle, Replay};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::examiner::{Baseline, Examiner, Flaw};
+use super::trials::{Audit, Failure, STAGES};
+use crate::cube::Cube;
+use crate::domain::cases::{Case, Reach};
+use crate::domain::{Domain, Registry, Replay};
+use crate::mayan::{Grid, Mayan};
+use crate::random::{self, Random};
+use crate::rules::Transposition;
 use crate::search::Goal::{self, Exact, Shortest};
+use crate::search::visits::Visits;
+use crate::testing::{Dial, Hooks, SMALL_MEMORY, find, puzzle, rules, standard};
+use crate::tiles::{Board, Tiles};
+use crate::{About, Guarantee, Lab, Moves, Node, Rule};
 
-fn audit_of(puzzle: &'static dyn Puzzle, goal: Goal, set: &str) -> Audit {
+/// A transposition table that forgets how many moves were left.
+struct Forgetful;
+
+impl Rule<Tiles<8>> for Forgetful {
+    fn about(&self) -> About {
+        About::new("forgetful", "", "").experimental().with_memory()
+    }
+
+    fn has_seen(&self, node: &Node<Tiles<8>>, visits: &mut Visits<Board>) -> bool {
+        let visit = visits.entry(node.state);
+        std::mem::replace(&mut visit.left, 1) == 1
+            && std::mem::replace(&mut visit.state, *node.state) == *node.state
+    }
+}
+
+static FAULTY: LazyLock<&Registry> = LazyLock::new(|| {
+    let experimental = |name| About::new(name, "", "").experimental();
+    // One move may clear two colors.
+    let colors = |node: &Node<Mayan>| {
+        (1..=10).filter(|color| node.state.0.as_flattened().contains(color)).count() as u32
+    };
+    let colors = Hooks { about: experimental("colors"), bound: colors, ..Hooks::idle("") };
+    // A swap and its repetition may be needed to use up spare moves.
+    let last = |node: &Node<Mayan>| node.path.last().map_or(Moves::NONE, |&last| Moves::only(last));
+    let no_undo = Hooks { about: experimental("no_undo"), bars: last, ..Hooks::idle("") };
+    // Too high by one, and only where search without rules cannot follow.
+    let flipped = |node: &Node<Cube>| {
+        let flipped: usize = (0..12).map(|slot| node.state.edge(slot).orientation).sum();
+        if flipped >= 4 && node.left == 10 { 11 } else { 0 }
+    };
+    let deep = Hooks { about: experimental("deep"), bound: flipped, ..Hooks::idle("") };
+    // Moves 0 and 1 are the same, so the first can be a dead end, unless the second is cut too.
+    let later = Hooks::<Dial> {
+        about: About::new("later", "", "").guarantee(Guarantee::SameLength),
+        bars: |node| if node.path.last() == Some(&0) { Moves::first(3) } else { Moves::NONE },
+        ..Hooks::idle("")
+    };
+    let lab = Lab::standard().rule(Mayan, vec![colors, no_undo]).rule(Cube::QTM, vec![deep]);
+    let lab = lab.rule(Tiles::<8>, Forgetful).puzzle(Dial(&[1, 1, 99]), (later, Transposition));
+    lab.into_registry().unwrap()
+});
+
+fn audit_of(puzzle: &'static Domain, goal: Goal, set: Option<&str>) -> Audit {
     let examiner = Examiner { puzzle, book: puzzle.rule_book(Some(goal)), memory: SMALL_MEMORY };
-    Audit::new(examiner, vec![rules(puzzle, goal, set)])
+    Audit::new("prunelab".into(), examiner, Vec::from_iter(set.map(|set| rules(puzzle, goal, set))))
 }
 
-fn explored(puzzle: &'static dyn Puzzle, goal: Goal, set: &str) -> Audit {
-    let mut audit = audit_of(puzzle, goal, set);
+/// The failure that blames the rule, which must show again on its case, but only with the rule.
+fn conviction(puzzle: &str, goal: Goal, rule: &str) -> Failure {
+    let puzzle = find(&FAULTY, puzzle);
+    let mut audit = audit_of(puzzle, goal, Some(rule));
     audit.explore(1, Duration::ZERO);
-    audit
-}
-
-/// The failure that blames the rule, which must show again on its case, but only with the fault.
-fn conviction(fault: Fault, puzzle: &'static dyn Puzzle, goal: Goal, rule: &str) -> Failure {
-    let mut audit = fault.during(|| explored(puzzle, goal, rule));
     assert!(audit.has_failed() && audit.to_string().contains("BROKEN"), "{audit}");
     let failure = audit.failures.remove(0);
     assert_eq!(failure.culprits, rules(puzzle, goal, rule));
-    let fails_again = || {
-        let mut again = audit_of(puzzle, goal, rule);
+    let fails_again = |set| {
+        let mut again = audit_of(puzzle, goal, Some(set));
         again.examine_one(&failure.case);
         again.has_failed()
     };
-    assert!(fault.during(fails_again) && !fails_again());
+    assert!(fails_again(rule) && !fails_again("all"));
     failure
 }
 
@@ -40,65 +86,84 @@ fn blocks(failure: &Failure) -> usize {
 }
 
 #[test]
-fn a_bound_too_high_by_one_is_caught() {
-    assert!(blocks(&conviction(Fault::SpreadTooHigh, &Mayan, Shortest, "spread")) <= 4);
+fn a_bound_that_is_too_high_is_caught() {
+    assert!(blocks(&conviction("mayan", Shortest, "colors")) <= 6);
 }
 
 #[test]
 fn a_bound_too_high_by_one_is_caught_in_a_rule_of_deep_searches() {
-    conviction(Fault::AxesTooHigh, &Qtm, Shortest, "three_axes");
+    conviction("cube qtm", Shortest, "deep");
 }
 
 #[test]
 fn known_solutions_convict_a_bound_with_no_search() {
-    let mut audit = audit_of(&Qtm, Shortest, "three_axes");
+    let cube = find(&FAULTY, "cube qtm");
+    let mut audit = audit_of(cube, Shortest, Some("deep"));
     audit.begin("random", Baseline::Search(Reach::NoSearch));
-    let draw = |_, random: &mut Random| Qtm.specimens().draw(Reach::NoSearch, random);
-    Fault::AxesTooHigh.during(|| audit.examine(1, 0, 200, draw));
+    audit.examine(1, 0, 20, |_, random: &mut Random| cube.cases.draw(Reach::NoSearch, random));
     let [failure] = &audit.failures[..] else { panic!("{audit}") };
     assert!(failure.flaw == Flaw::Bound && audit.to_string().contains("--solution"), "{audit}");
 }
 
 #[test]
 fn a_transposition_key_without_the_moves_left_is_caught() {
-    assert!(blocks(&conviction(Fault::KeyWithoutMovesLeft, &Mayan, Exact, "transposition")) <= 4);
+    assert!(conviction("tiles8", Shortest, "forgetful").case.limit <= 4);
 }
 
 #[test]
 fn no_undo_is_caught_under_exact() {
-    assert!(blocks(&conviction(Fault::NoUndo, &Mayan, Exact, "independent")) <= 4);
+    assert!(blocks(&conviction("mayan", Exact, "no_undo")) <= 4);
+}
+
+#[test]
+fn move_pruning_that_is_sound_alone_is_caught_with_a_transposition_table() {
+    let dial = find(&FAULTY, "dial");
+    let mut audit = audit_of(dial, Shortest, None);
+    audit.explore(1, Duration::ZERO);
+    let [failure] = &audit.failures[..] else { panic!("{audit}") };
+    assert_eq!(failure.culprits, rules(dial, Shortest, "later+transposition"));
+    assert!(audit.to_string().contains("BROKEN with others"), "{audit}");
 }
 
 #[test]
 fn a_large_failure_of_a_whole_set_shrinks_to_one_rule_and_a_few_blocks() {
-    let draw =
-        |index| Mayan.specimens().draw(Reach::NoRule, &mut random::stream("large", 1, 0, index));
-    let mut audit = audit_of(&Mayan, Exact, "all+same_color");
+    let mayan = puzzle("mayan");
+    let draw = |index| mayan.cases.draw(Reach::NoRule, &mut random::stream("large", 1, 0, index));
+    let mut audit = audit_of(mayan, Exact, Some("all+same_color"));
     for case in (0..300).filter_map(draw).filter(|case| Grid::from(&case.state).blocks() >= 12) {
         audit.examine_one(&case);
     }
     let [failure] = &audit.failures[..] else { panic!("{audit}") };
-    assert_eq!(failure.culprits, rules(&Mayan, Exact, "same_color"));
+    assert_eq!(failure.culprits, rules(mayan, Exact, "same_color"));
     assert!(blocks(failure) <= 6, "{audit}");
 }
 
 #[test]
 fn a_rule_that_never_fired_is_not_tested() {
-    let mut audit = audit_of(&Htm, Shortest, "undo+two_ends");
-    audit.examine_one(&Case { state: Htm.scrambled("R U F").unwrap(), limit: 3, known: None });
+    let cube = puzzle("cube htm");
+    let mut audit = audit_of(cube, Shortest, Some("undo+two_ends"));
+    audit.examine_one(&Case {
+        state: cube.notation.scrambled("R U F").unwrap(),
+        limit: 3,
+        known: None,
+    });
     assert_eq!((audit.untested(), audit.has_failed()), (vec!["two_ends"], false));
 }
 
 #[test]
 fn known_solutions_of_drawn_and_smaller_cases_solve_them() {
-    for (puzzle, (reach, _)) in PUZZLES.into_iter().flat_map(|p| STAGES.map(|stage| (p, stage))) {
-        let draw = |index| puzzle.specimens().draw(reach, &mut random::stream("draw", 1, 0, index));
+    for (puzzle, (reach, _)) in
+        standard().domains.iter().flat_map(|p| STAGES.map(|stage| (p, stage)))
+    {
+        let draw = |index| puzzle.cases.draw(reach, &mut random::stream("draw", 1, 0, index));
         let mut cases: Vec<Case> = (0..20).filter_map(draw).collect();
-        assert!(cases.len() >= 5, "{} {reach:?}", puzzle.name());
-        cases.extend(puzzle.specimens().smaller(&cases[0]));
+        assert!(cases.len() >= 5, "{} {reach:?}", puzzle.name);
+        cases.extend(puzzle.cases.smaller(&cases[0]));
         for Case { state, known, .. } in cases {
-            assert_eq!(puzzle.parse_state(&puzzle.state_text(&state)).unwrap(), state);
-            assert!(known.is_none_or(|moves| puzzle.replay(&state, &moves) == Replay::Solved));
+            assert_eq!(puzzle.model.parse_state(&puzzle.model.state_text(&state)).unwrap(), state);
+            assert!(
+                known.is_none_or(|moves| puzzle.model.replay(&state, &moves) == Replay::Solved)
+            );
         }
     }
 }
@@ -106,7 +171,7 @@ fn known_solutions_of_drawn_and_smaller_cases_solve_them() {
 #[test]
 fn the_small_boards_are_all_there() {
     // Three blocks make 35 shapes and 5 colorings. Of these, 5 columns and 3 rows are runs.
-    let (_, cases) = Mayan.specimens().small();
+    let (_, cases) = puzzle("mayan").cases.small();
     let three = |case: &&Case| case.limit == 1 && Grid::from(&case.state).blocks() == 3;
     assert_eq!(cases.iter().filter(three).count(), 35 * 5 - 8);
 }

@@ -5,9 +5,9 @@ use std::fmt::{self, Display, Formatter};
 use indicatif::HumanCount;
 
 use super::examiner::{Baseline, Flaw, Solution, Witness};
-use super::{Audit, Failure, RuleCounts};
-use crate::puzzles::Replay;
-use crate::puzzles::specimens::{Case, Reach};
+use super::trials::{Audit, Failure, RuleCounts};
+use crate::domain::Replay;
+use crate::domain::cases::{Case, Reach};
 use crate::search::{DEFAULT_MEMORY, Guarantee, RuleSet};
 use crate::wording::{counted, plain_table};
 
@@ -19,7 +19,7 @@ impl Audit {
     /// `cube, qtm` or `mayan, exact`.
     pub fn title(&self) -> String {
         let (puzzle, goal) = (self.examiner.puzzle, self.examiner.book.goal);
-        format!("{}, {}", puzzle.name(), puzzle.metric().unwrap_or(goal.name()))
+        format!("{}, {}", puzzle.name, puzzle.metric.unwrap_or(goal.name()))
     }
 
     /// The rules that never fired, so that the audit says nothing about them.
@@ -29,7 +29,7 @@ impl Audit {
     }
 
     fn counts(&self, rule: usize) -> RuleCounts {
-        let stages = || self.stages.iter().map(|stage| stage.evidence.rules[rule]);
+        let stages = || self.stages.iter().filter_map(|stage| stage.evidence.rules.get(&rule));
         RuleCounts {
             fired: stages().map(|counts| counts.fired).sum(),
             cuts: stages().map(|counts| counts.cuts).sum(),
@@ -52,36 +52,36 @@ impl Audit {
         }
     }
 
-    fn set_name(&self, set: RuleSet) -> String {
-        match set {
-            RuleSet::NONE => "none".to_owned(),
-            _ if set == self.examiner.book.all() => "all".to_owned(),
-            _ => self.examiner.book.names(set).collect::<Vec<_>>().join("+"),
-        }
-    }
-
     fn answer_text(&self, case: &Case, answer: &Solution) -> String {
         let Some(moves) = answer else { return "no solution".to_owned() };
-        let remark = match self.examiner.puzzle.replay(&case.state, moves) {
+        let remark = match self.examiner.puzzle.model.replay(&case.state, moves) {
             Replay::Solved if moves.is_empty() => "no move needed",
             Replay::Solved => "",
             Replay::NotSolved => " (does not solve it)",
             Replay::Illegal(_) => " (illegal)",
         };
-        self.examiner.puzzle.moves_text(moves) + remark
+        self.examiner.puzzle.model.moves_text(moves) + remark
     }
 
     fn command(&self, Failure { set, case, .. }: &Failure) -> String {
         let (puzzle, memory) = (self.examiner.puzzle, self.examiner.memory);
-        let mut command =
-            format!("prunelab audit {} --rules {}", puzzle.name(), self.set_name(*set));
-        command += &match puzzle.metric() {
+        let mut command = format!(
+            "{} audit {} --rules {}",
+            self.program,
+            puzzle.name,
+            self.examiner.book.name(*set)
+        );
+        command += &match puzzle.metric {
             Some(metric) => format!(" --metric {metric}"),
             None => format!(" --goal {}", self.examiner.book.goal.name()),
         };
-        command += &format!(" --state {} --limit {}", puzzle.state_text(&case.state), case.limit);
+        let state = puzzle.model.state_text(&case.state);
+        let (joint, state) =
+            (if state.starts_with('-') { '=' } else { ' ' }, shlex::try_quote(&state));
+        command += &format!(" --state{joint}{} --limit {}", state.unwrap_or_default(), case.limit);
         if let Some(known) = &case.known {
-            command += &format!(" --solution \"{}\"", puzzle.moves_text(known));
+            let moves = puzzle.model.moves_text(known);
+            command += &format!(" --solution={}", shlex::try_quote(&moves).unwrap_or_default());
         }
         if memory != DEFAULT_MEMORY {
             command += &format!(" --memory {memory}");
@@ -91,7 +91,7 @@ impl Audit {
 
     fn write_failure(&self, f: &mut Formatter, failure: &Failure) -> fmt::Result {
         let (Failure { culprits, case, flaw, .. }, puzzle) = (failure, self.examiner.puzzle);
-        let (name, moves) = (self.set_name(*culprits), counted(case.limit, "move"));
+        let (name, moves) = (self.examiner.book.name(*culprits), counted(case.limit, "move"));
         let charge = match flaw {
             Flaw::Bound => format!("rules out a solution of {moves}, which this position has"),
             _ if self.is_declared(failure) => "is unsound, as it declares".to_owned(),
@@ -100,9 +100,9 @@ impl Audit {
             }
         };
         writeln!(f, "\nCounterexample: `{name}` {charge}.\n")?;
-        writeln!(f, "{}", textwrap::indent(&puzzle.specimens().drawing(&case.state), "    "))?;
+        writeln!(f, "{}", textwrap::indent(&puzzle.cases.drawing(&case.state), "    "))?;
         let mut lines = vec![
-            ("state".to_owned(), puzzle.state_text(&case.state)),
+            ("state".to_owned(), puzzle.model.state_text(&case.state)),
             ("limit".to_owned(), case.limit.to_string()),
         ];
         let mut add = |name: String, answer| lines.push((name, self.answer_text(case, answer)));
@@ -115,10 +115,10 @@ impl Audit {
                 let witness = match witness {
                     Witness::ReferenceModel => "reference model".to_owned(),
                     Witness::KnownSolution => "known solution".to_owned(),
-                    Witness::Rules(rules) => self.set_name(*rules),
+                    Witness::Rules(rules) => self.examiner.book.name(*rules),
                 };
                 add(witness, right);
-                add(self.set_name(*rules), found);
+                add(self.examiner.book.name(*rules), found);
             }
         }
         lines.push(("repeat with".to_owned(), self.command(failure)));
@@ -154,7 +154,7 @@ impl Display for Audit {
         let rules = self.scope().iter().map(|rule| {
             let RuleCounts { fired, cuts, tight } = self.counts(rule);
             let listed = &book.rules[rule];
-            let words = [listed.name, listed.guarantee(book.goal).name(), self.verdict(rule)];
+            let words = [listed.name, listed.promise(book.goal).name(), self.verdict(rule)];
             words.map(str::to_owned).into_iter().chain([fired, cuts, tight].map(number)).collect()
         });
         let header = ["Rule", "Guarantee", "Verdict", "Fired in", "Cuts", "Tight bounds"];

@@ -7,34 +7,31 @@ use super::status::Status;
 use super::terminal::print;
 use super::values;
 use crate::audit::{self, Examiner};
-use crate::puzzles::cube::Metric;
-use crate::puzzles::specimens::Case;
-use crate::puzzles::{self, PUZZLES, Puzzle, Replay};
-use crate::run::plan::parse_set;
+use crate::domain::cases::Case;
+use crate::domain::{Domain, Registry, Replay};
 use crate::search::Goal;
 use crate::wording::counted;
 
 #[derive(Args)]
 pub struct Audit {
     /// [default: every puzzle]
-    #[arg(value_parser = values::puzzle_names())]
     puzzle: Option<String>,
     /// A set that must lose no answer; may be repeated [default: each rule, all, random subsets]
     #[arg(long, value_name = "SET")]
     rules: Vec<String>,
     /// What counts as solving a Mayan board [default: both goals]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = values::goal())]
     goal: Option<Goal>,
-    /// What counts as one move of a cube [default: both metrics]
-    #[arg(long, value_enum, ignore_case = true)]
-    metric: Option<Metric>,
+    /// What counts as one move [default: both metrics]
+    #[arg(long, ignore_case = true)]
+    metric: Option<String>,
     /// Time for random instances, after the small ones
     #[arg(long, value_name = "SECONDS", default_value = "6", value_parser = values::seconds)]
     seconds: Duration,
     /// Chooses the random instances and subsets
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// Audit only this position: 54 facelets, or a board such as a/ba/bcd/ca/bdcd
+    /// Audit only this position: its text, as in a dataset
     #[arg(long, value_name = "TEXT", requires_all = ["puzzle", "limit"], conflicts_with_all = ["seconds", "seed"])]
     state: Option<String>,
     /// With --state: the most moves
@@ -46,8 +43,8 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub fn execute(self, memory: u64) -> Result<Status> {
-        let audits = self.audits(memory)?;
+    pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
+        let audits = self.audits(registry, memory)?;
         let time = self.seconds / audits.len() as u32;
         let (mut cases, mut failed, mut untested) = (0, Vec::new(), Vec::new());
         for (mut audit, given) in audits {
@@ -77,31 +74,40 @@ impl Audit {
     }
 
     /// One for each metric and goal. A named set goes to the puzzles that have all of its rules.
-    fn audits(&self, memory: u64) -> Result<Vec<(audit::Audit, Option<Case>)>> {
-        let metric = self.metric.map(Metric::label);
+    fn audits(
+        &self,
+        registry: &'static Registry,
+        memory: u64,
+    ) -> Result<Vec<(audit::Audit, Option<Case>)>> {
+        let metric = self.metric.as_deref();
         if let Some(name) = &self.puzzle {
-            puzzles::find(name, metric.unwrap_or_default())?;
+            registry.find(name, metric.unwrap_or_default())?;
         }
-        let is_asked_for = |puzzle: &&dyn Puzzle| {
-            self.puzzle.as_ref().is_none_or(|name| name == puzzle.name())
-                && metric.zip(puzzle.metric()).is_none_or(|(asked, own)| asked == own)
+        let is_asked_for = |puzzle: &&Domain| {
+            self.puzzle.as_ref().is_none_or(|name| name == puzzle.name)
+                && metric
+                    .zip(puzzle.metric)
+                    .is_none_or(|(asked, own)| asked.eq_ignore_ascii_case(own))
         };
-        let puzzles: Vec<_> = PUZZLES.into_iter().filter(is_asked_for).collect();
+        let puzzles: Vec<_> = registry.domains.iter().filter(is_asked_for).collect();
         for set in &self.rules {
-            if puzzles.iter().all(|&puzzle| parse_set(puzzle, self.goal, set).is_err()) {
-                parse_set(puzzles[0], self.goal, set)?;
+            if puzzles.iter().all(|&puzzle| registry.parse_set(puzzle, self.goal, set).is_err()) {
+                registry.parse_set(puzzles[0], self.goal, set)?;
             }
         }
         let mut audits = Vec::new();
         for puzzle in puzzles {
-            let only = self.goal.filter(|goal| puzzle.goals().contains(goal));
-            for &goal in puzzle.goals().iter().filter(|&&goal| only.is_none_or(|only| only == goal))
-            {
+            let only = self.goal.filter(|goal| puzzle.goals.contains(goal));
+            for &goal in puzzle.goals.iter().filter(|&&goal| only.is_none_or(|only| only == goal)) {
                 let book = puzzle.rule_book(Some(goal));
                 let named: Vec<_> =
                     self.rules.iter().filter_map(|set| book.parse(set).ok()).collect();
                 if self.rules.is_empty() || !named.is_empty() {
-                    let audit = audit::Audit::new(Examiner { puzzle, book, memory }, named);
+                    let audit = audit::Audit::new(
+                        registry.program(),
+                        Examiner { puzzle, book, memory },
+                        named,
+                    );
                     audits.push((audit, self.given(puzzle)?));
                 }
             }
@@ -109,14 +115,14 @@ impl Audit {
         Ok(audits)
     }
 
-    fn given(&self, puzzle: &dyn Puzzle) -> Result<Option<Case>> {
+    fn given(&self, puzzle: &Domain) -> Result<Option<Case>> {
         let (Some(text), Some(limit)) = (&self.state, self.limit) else { return Ok(None) };
-        puzzle.check_limit(self.limit).context("--limit")?;
-        let state = puzzle.parse_state(text).context("--state")?;
-        let known = self.solution.as_ref().map(|text| puzzle.parse_moves(text)).transpose();
+        puzzle.model.check_limit(self.limit).context("--limit")?;
+        let state = puzzle.model.parse_state(text).context("--state")?;
+        let known = self.solution.as_ref().map(|text| puzzle.model.parse_moves(text)).transpose();
         let known = known.context("--solution")?;
         ensure!(
-            known.as_ref().is_none_or(|moves| puzzle.replay(&state, moves) == Replay::Solved),
+            known.as_ref().is_none_or(|moves| puzzle.model.replay(&state, moves) == Replay::Solved),
             "--solution does not solve --state"
         );
         Ok(Some(Case { state, limit, known }))

@@ -6,6 +6,7 @@ use clap::Args;
 use super::status::Status;
 use crate::dataset::generate::MAX_INSTANCES;
 use crate::dataset::suite::{self, Suite};
+use crate::domain::{Instance, Registry};
 use crate::progress::note;
 use crate::run::plan::{self, Plan};
 use crate::run::{self, Request, Settings};
@@ -28,26 +29,28 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn execute(self, memory: u64) -> Result<Status> {
+    pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
         let numbered = || (1..).map(|number: u32| PathBuf::from(format!("reports/bench-{number}")));
-        let is_open = |folder: &PathBuf| !folder.exists() || run::awaits_this_command(folder);
+        let is_open =
+            |folder: &PathBuf| !folder.exists() || run::awaits_this_command(registry, folder);
         let folder = self.output.or_else(|| numbered().find(is_open)).unwrap_or_default();
         run::check_usable(&folder)?;
 
-        let Suite { shallow, deep } = suite::bench(self.seed, self.count, memory)?;
+        let Suite { shallow, deep } = suite::bench(registry, self.seed, self.count, memory)?;
         note(format_args!(
             "Generated {} of proven depth.",
             counted(shallow.len() + deep.len(), "instance")
         ));
-        let puzzles = plan::puzzles_of(&shallow);
+        let puzzles = Instance::puzzles(registry, &shallow);
         let (ablation, removal) = (
-            Plan::Ablation.experiments(&puzzles, None)?,
-            Plan::Removal.experiments(&puzzles, None)?,
+            Plan::Ablation.experiments(registry, &puzzles, None)?,
+            Plan::Removal.experiments(registry, &puzzles, None)?,
         );
         let jobs = [plan::jobs(&shallow, &ablation), plan::jobs(&deep, &removal)].concat();
         let settings =
             Settings { repeats: 1, node_limit: Some(NODE_LIMIT), time_limit: None, memory };
-        let request = Request { jobs: &jobs, settings, shard: None, outside: None, inputs: &[] };
+        let request =
+            Request { registry, jobs: &jobs, settings, shard: None, outside: None, inputs: &[] };
         super::run::run_and_report(request, &folder, true)
     }
 }

@@ -2,15 +2,18 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use clap::builder::{PossibleValue, TypedValueParser};
 use rayon::prelude::*;
 
 use super::signals::stop_flag;
 use super::status::Status;
 use super::terminal::print;
+use super::values;
 use crate::dataset::export::folder::ExportFolder;
 use crate::dataset::export::split::Shares;
 use crate::dataset::export::{self, Format, Request, first_moves, judge};
-use crate::dataset::{self, Instance, verify};
+use crate::dataset::{self, verify};
+use crate::domain::{Instance, Registry};
 use crate::progress::{note, warn};
 use crate::store::NEVER;
 use crate::wording::{counted, plain_table};
@@ -22,7 +25,7 @@ pub struct Export {
     /// The folder to write
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = formats())]
     format: Format,
     /// Percent of each depth for train, validation and test, by whole symmetry classes
     #[arg(long, value_name = "80/10/10")]
@@ -41,8 +44,20 @@ pub struct Export {
     force: bool,
 }
 
+fn formats() -> impl TypedValueParser<Value = Format> {
+    values::choice(Format::ALL.map(|format| {
+        let help = match format {
+            Format::Csv => "The dataset's own format",
+            Format::Jsonl => "One JSON object a line",
+            Format::Parquet => "Typed and compressed columns",
+            Format::Judge => "NAME.in and NAME.ans for each instance",
+        };
+        (PossibleValue::new(format.name()).help(help), format)
+    }))
+}
+
 impl Export {
-    pub fn execute(self, memory: u64) -> Result<Status> {
+    pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
         let is_judge = self.format == Format::Judge;
         ensure!(
             !(is_judge && self.first_moves),
@@ -53,7 +68,7 @@ impl Export {
         let open = |stop| ExportFolder::open(&self.output, &inputs, self.force, stop);
         // Until the writing starts there is nothing to tidy up, so a signal ends the work at once.
         open(&NEVER)?;
-        let (instances, extras) = dataset::read_with_extras(&self.dataset)?;
+        let (instances, extras) = dataset::read_with_extras(registry, &self.dataset)?;
         for instance in instances.iter().filter(|_| is_judge) {
             judge::check(instance, self.limit).with_context(|| self.place_of(instance))?;
         }
@@ -64,6 +79,7 @@ impl Export {
 
         let Self { format, seed, limit, .. } = self;
         let request = Request {
+            registry,
             dataset: &self.dataset,
             format,
             shares: self.split.clone(),

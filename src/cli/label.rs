@@ -3,25 +3,23 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
+use clap::builder::{PossibleValue, TypedValueParser};
 
 use super::status::Status;
 use super::terminal::print;
 use super::{signals, values};
+use crate::dataset;
 use crate::dataset::checkpoint::Checkpoint;
 use crate::dataset::label::input::{Form, Options};
-use crate::dataset::label::prover::Prover;
+use crate::dataset::label::prover::{Prover, note_long_proofs};
 use crate::dataset::label::{forms, parallel, summary};
-use crate::dataset::{self, Instance};
+use crate::domain::Registry;
 use crate::progress::note;
-use crate::puzzles::cube::Metric;
 use crate::records::checkpoint::{Header, Steps};
 use crate::run::this_machine;
 use crate::search::Limits;
 use crate::store::file::NewFile;
 use crate::wording::counted;
-
-/// Proofs of cubes that are deeper than this take more than seconds.
-const QUICK_DEPTH: usize = 16;
 
 #[derive(Args)]
 pub struct Label {
@@ -34,11 +32,11 @@ pub struct Label {
     #[arg(long)]
     force: bool,
     /// The puzzle of every row [default: the file's, or told by the text]
-    #[arg(long, value_parser = values::puzzle_names())]
+    #[arg(long)]
     puzzle: Option<String>,
-    /// What counts as one move of a cube [default: the file's, or qtm]
-    #[arg(long, value_enum, ignore_case = true)]
-    metric: Option<Metric>,
+    /// What counts as one move [default: the file's, or qtm]
+    #[arg(long, ignore_case = true)]
+    metric: Option<String>,
     /// The most moves; what needs more is `unsolvable` [default: the file's; none for a cube]
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
@@ -47,7 +45,7 @@ pub struct Label {
     #[arg(long, value_name = "NAME|N|PATH")]
     column: Option<String>,
     /// The form of the file [default: told by its contents]
-    #[arg(long, value_enum, value_name = "FORM")]
+    #[arg(long, value_name = "FORM", value_parser = input_forms())]
     input_format: Option<Form>,
     /// Stop each search after N nodes, with an upper bound or no label [default: none]
     #[arg(long, value_name = "N|none", value_parser = values::node_limit)]
@@ -57,14 +55,28 @@ pub struct Label {
     time_limit: Option<Duration>,
 }
 
+fn input_forms() -> impl TypedValueParser<Value = Form> {
+    let form = |name, help: &'static str| PossibleValue::new(name).help(help);
+    values::choice([
+        (form("list", "One scramble, state or board a line"), Form::List),
+        (form("csv", "A table with commas, semicolons or tabs"), Form::Csv),
+        (
+            form("jsonl", "JSON, as lines or a whole file; also called json").alias("json"),
+            Form::Json,
+        ),
+        (form("judge", "A puzzle's judge format"), Form::Judge),
+    ])
+}
+
 impl Label {
-    pub fn execute(self, memory: u64) -> Result<Status> {
+    pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
         let file = NewFile::check(&self.output, self.force, &[&self.file, "/dev/stdin".as_ref()])?;
         let options = Options {
+            registry,
             form: self.input_format,
             column: self.column.as_deref(),
             puzzle: self.puzzle.as_deref(),
-            metric: self.metric.map(Metric::label),
+            metric: self.metric.as_deref(),
             limit: self.limit,
         };
         let path = Some(self.file.as_path()).filter(|path| *path != Path::new("-"));
@@ -73,36 +85,24 @@ impl Label {
         let nodes = self.node_limit.and_then(|limit| limit.0);
         let is_unlimited = nodes.is_none() && self.time_limit.is_none();
         if is_unlimited {
-            note_deep_cubes(&input.instances);
+            note_long_proofs(registry, &input.instances);
         }
         let prover = Prover {
             limits: Limits { nodes, time: self.time_limit, ..Limits::default() },
             memory,
             on_all_threads: is_unlimited && input.instances.len() < rayon::current_num_threads(),
         };
-        let header = Header::new(parallel::options(&input.instances, &prover), this_machine(None));
+        let header = Header::new(
+            parallel::options(registry, &input.instances, &prover)?,
+            this_machine(None),
+        );
         let checkpoint = Checkpoint::open(file, &header, self.force, Steps::default())?;
-        signals::resumably(&checkpoint, |progress| {
-            parallel::label_all(&mut input.instances, &prover, progress)
-        })?;
+        let label = |steps: &_| parallel::label_all(&mut input.instances, &prover, steps);
+        checkpoint.keep(label, signals::exit_if_stopped)?;
         let rows = input.instances.iter().enumerate();
         checkpoint.finish(|output| dataset::write_with_extras(output, rows, &input.extras))?;
         let written = counted(input.instances.len(), "instance");
         note(format_args!("Wrote {written} to {}", self.output.display()));
         print(summary(&input.instances, &input.scramble_lengths)).map(|()| Status::Done)
-    }
-}
-
-fn note_deep_cubes(instances: &[Instance]) {
-    let is_deep = |row: &&Instance| {
-        row.solution.len() > QUICK_DEPTH && row.limit.is_none_or(|limit| limit > QUICK_DEPTH as u32)
-    };
-    let deep = instances.iter().filter(is_deep).count();
-    if deep > 0 {
-        note(format_args!(
-            "{} may lie more than {QUICK_DEPTH} moves deep, where a proof can take hours. \
-             --time-limit settles for upper bounds, and more --memory speeds proofs up.",
-            counted(deep, "cube")
-        ));
     }
 }

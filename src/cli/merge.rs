@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::generate::Generate;
-use super::signals::stop_flag;
+use super::signals::{exit_if_stopped, stop_flag};
 use super::status::Status;
+use crate::dataset::generate;
+use crate::domain::Registry;
 use crate::run;
 
 #[derive(Args)]
@@ -25,16 +26,20 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn execute(self) -> Result<Status> {
+    pub fn execute(self, registry: &'static Registry) -> Result<Status> {
         if self.shards.iter().any(|shard| shard.is_file()) {
             ensure!(
                 !self.shards.iter().any(|shard| shard.is_dir()),
                 "the shards are both files and folders; merge a dataset's files, or a run's folders"
             );
-            return Generate::merge(&self.shards, self.output, self.force);
+            let (recipe, steps) = generate::read_recipe(registry, &self.shards)?;
+            let (output, force, shards) = (&*self.output, self.force, (&self.shards[..], steps));
+            let job =
+                generate::Job { recipe, output, force, machine: run::this_machine(None), shards };
+            return job.execute(registry, exit_if_stopped).map(|()| Status::Done);
         }
         ensure!(!self.force, "--force replaces a dataset, but never a run; choose an empty folder");
-        let ending = run::merge(&self.shards, &self.output, stop_flag())?;
-        super::run::conclude(&ending, &self.output, !self.no_report)
+        let ending = run::merge(registry, &self.shards, &self.output, stop_flag())?;
+        super::run::conclude(registry, &ending, &self.output, !self.no_report)
     }
 }

@@ -15,21 +15,27 @@ mod signals;
 mod solve;
 mod status;
 mod tables;
-pub mod terminal;
+mod terminal;
 mod values;
 mod verify;
 
+use std::process::ExitCode;
+
 use anyhow::{Context, Result};
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::search::DEFAULT_MEMORY;
+use crate::domain::Registry;
+use crate::judge::launcher;
+use crate::progress;
+use crate::search::{DEFAULT_MEMORY, abort};
+use crate::store::Interrupted;
+use status::Status;
 
-pub use status::Status;
-
-/// Shows what each pruning rule of a search is worth, on Rubik's cubes and Mayan boards.
+/// Shows what each pruning rule of a search is worth, on Rubik's cubes, Mayan boards and
+/// sliding tiles.
 #[derive(Parser)]
 #[command(version, max_term_width = 100, after_help = "Start with `prunelab bench`.")]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
@@ -42,18 +48,18 @@ struct Resources {
     /// Threads to work on [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Budget for the cube's tables of one metric, as 512M or 2G [default: 64M]
+    /// Budget for the tables of one puzzle and metric, as 512M or 2G [default: 64M]
     #[arg(long, global = true, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<u64>,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Generate both puzzles, solve them with and without each rule, and report
+    /// Generate cubes and boards, solve them with and without each rule, and report
     Bench(bench::Bench),
     /// Write a dataset of instances with proven depths
-    #[command(subcommand)]
-    Generate(generate::Generate),
+    #[command(subcommand_required = true, arg_required_else_help = true)]
+    Generate,
     /// Prove the depths of your own scrambles, states or boards, and write them as a dataset
     Label(label::Label),
     /// Prove every label of a dataset again
@@ -76,40 +82,63 @@ enum Command {
     Audit(audit::Audit),
     /// Check and time another program's answers, or score a file of answers
     Judge(judge::Judge),
-    /// Build, list or clear the cube's cached tables
+    /// Build, list or clear cached tables
     #[command(subcommand)]
     Tables(tables::Tables),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 
-impl Cli {
-    pub fn execute(self) -> Result<Status> {
-        if let Some(threads) = self.resources.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
-            pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
+/// The whole program, from its arguments to its exit status.
+pub fn main(registry: Result<&'static Registry>) -> ExitCode {
+    progress::observe(terminal::Terminal::default());
+    let ended = abort::catching(|| match launcher::is_this_process() {
+        true => launcher::serve().map(|()| Status::Done),
+        false => execute(registry?),
+    });
+    let status = ended.unwrap_or_else(|error| {
+        if error.is::<Interrupted>() {
+            return Status::Interrupted;
         }
-        let memory = self.resources.memory.unwrap_or(DEFAULT_MEMORY);
-        match self.command {
-            Command::Bench(command) => command.execute(memory),
-            Command::Generate(command) => command.execute(memory),
-            Command::Label(command) => command.execute(memory),
-            Command::Verify(command) => command.execute(memory),
-            Command::Export(command) => command.execute(memory),
-            Command::Run(command) => command.execute(memory),
-            Command::Merge(command) => command.execute(),
-            Command::Report(command) => command.execute(),
-            Command::Compare(command) => command.execute(),
-            Command::Solve(command) => command.execute(memory),
-            Command::Rules(command) => command.execute(),
-            Command::Audit(command) => command.execute(memory),
-            Command::Judge(command) => command.execute(memory),
-            Command::Tables(command) => command.execute(memory),
-            Command::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Self::command(), "prunelab", &mut script);
-                terminal::print(String::from_utf8(script)?).map(|()| Status::Done)
-            }
+        progress::note(format_args!("error: {error:#}"));
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}
+
+fn command(registry: &Registry) -> clap::Command {
+    values::with_names(Cli::command(), registry).mut_subcommand("generate", |generate| {
+        generate.subcommands(registry.puzzles().map(|puzzle| generate::command(registry, puzzle)))
+    })
+}
+
+fn execute(registry: &'static Registry) -> Result<Status> {
+    let matches = command(registry).get_matches();
+    let cli = Cli::from_arg_matches(&matches)?;
+    if let Some(threads) = cli.resources.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
+    }
+    let memory = cli.resources.memory.unwrap_or(DEFAULT_MEMORY);
+    match cli.command {
+        Command::Bench(command) => command.execute(registry, memory),
+        Command::Generate => generate::execute(registry, &matches, memory),
+        Command::Label(command) => command.execute(registry, memory),
+        Command::Verify(command) => command.execute(registry, memory),
+        Command::Export(command) => command.execute(registry, memory),
+        Command::Run(command) => command.execute(registry, memory),
+        Command::Merge(command) => command.execute(registry),
+        Command::Report(command) => command.execute(registry),
+        Command::Compare(compare) => compare.execute(),
+        Command::Solve(command) => command.execute(registry, memory),
+        Command::Rules(command) => command.execute(registry),
+        Command::Audit(command) => command.execute(registry, memory),
+        Command::Judge(command) => command.execute(registry, memory),
+        Command::Tables(command) => command.execute(registry, memory),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command(registry), registry.program(), &mut script);
+            terminal::print(String::from_utf8(script)?).map(|()| Status::Done)
         }
     }
 }

@@ -9,6 +9,7 @@ use super::signals::stop_flag;
 use super::status::Status;
 use super::values::{self, NodeLimit};
 use crate::dataset;
+use crate::domain::{Instance, Registry};
 use crate::progress::note;
 use crate::records::run_files;
 use crate::records::shard::Shard;
@@ -44,7 +45,7 @@ pub struct Run {
     #[arg(long, value_name = "SET", conflicts_with = "rules")]
     vary: Option<String>,
     /// What counts as solving a Mayan board [default: exact]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = values::goal())]
     goal: Option<Goal>,
     /// Times to solve each instance under each set; reports take the median
     #[arg(long, value_name = "R", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=1000))]
@@ -64,7 +65,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn execute(self, memory: u64) -> Result<Status> {
+    pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
         ensure!(
             self.vary.is_none() || self.plan == PlanName::Factorial,
             "--vary needs --plan factorial"
@@ -76,25 +77,31 @@ impl Run {
             PlanName::Removal => Plan::Removal,
         };
         // Freeing them one by one would only delay the exit.
-        let instances: &[_] = dataset::read(&self.dataset)?.leak();
-        let experiments = plan.experiments(&plan::puzzles_of(instances), self.goal)?;
+        let instances: &[_] = dataset::read(registry, &self.dataset)?.leak();
+        let experiments =
+            plan.experiments(registry, &Instance::puzzles(registry, instances), self.goal)?;
         let node_limit = self.node_limit.map_or(Some(DEFAULT_NODE_LIMIT), |limit| limit.0);
         let settings =
             Settings { repeats: self.repeats, node_limit, time_limit: self.time_limit, memory };
         let jobs = plan::jobs(instances, &experiments);
         let (shard, inputs) = (self.shard, &[self.dataset.as_path()]);
-        let request = Request { jobs: &jobs, settings, shard, outside: None, inputs };
+        let request = Request { registry, jobs: &jobs, settings, shard, outside: None, inputs };
         run_and_report(request, &self.output, !self.no_report)
     }
 }
 
 /// Starts or continues a run, until it is finished or a signal stops it.
 pub fn run_and_report(request: Request, folder: &Path, with_report: bool) -> Result<Status> {
-    conclude(&run::execute(request, folder, stop_flag())?, folder, with_report)
+    conclude(request.registry, &run::execute(request, folder, stop_flag())?, folder, with_report)
 }
 
 /// Writes the reports that are due, says how the run ended, and gives its exit status.
-pub fn conclude(ending: &Ending, folder: &Path, with_report: bool) -> Result<Status> {
+pub fn conclude(
+    registry: &Registry,
+    ending: &Ending,
+    folder: &Path,
+    with_report: bool,
+) -> Result<Status> {
     let (solves, name) = (counted(ending.solves, "solve"), folder.display());
     if ending.done < ending.solves {
         let done = HumanCount(ending.done);
@@ -105,7 +112,7 @@ pub fn conclude(ending: &Ending, folder: &Path, with_report: bool) -> Result<Sta
     }
     let has_reports = run_files::REPORTS.iter().all(|report| folder.join(report).exists());
     if with_report && ending.solves > 0 && !(ending.was_finished && has_reports) {
-        super::report::write(folder)?;
+        super::report::write(registry, folder)?;
     }
     match ending.was_finished {
         true => note(format_args!("The run in {name} is already finished, with {solves}.")),
@@ -114,7 +121,8 @@ pub fn conclude(ending: &Ending, folder: &Path, with_report: bool) -> Result<Sta
     let run::Faults { failed_checks, rejected } = ending.faults;
     if failed_checks > 0 {
         note(format_args!(
-            "error: {} of sound rule sets failed a check. Test the labels with `prunelab verify`.",
+            "error: {1} of sound rule sets failed a check. Test the labels with `{0} verify`, and the rules with `{0} audit`.",
+            registry.program(),
             counted(failed_checks, "answer")
         ));
     }

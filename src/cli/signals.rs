@@ -5,12 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use anyhow::Result;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level;
 
 use super::status::Status;
-use crate::dataset::checkpoint::{Checkpoint, StepLog};
+use crate::dataset::checkpoint::Checkpoint;
 use crate::progress::note;
 
 /// Signals this close are one: `timeout` sends its own to the process, and again to the group.
@@ -39,21 +38,15 @@ pub fn stop_flag() -> &'static AtomicBool {
     &STOP
 }
 
-/// Does a job with a checkpoint. A signal ends the program as soon as the steps so far are on disk,
-/// since one search may take hours.
-pub fn resumably<T>(
-    checkpoint: &Checkpoint,
-    work: impl FnOnce(&StepLog) -> Result<T>,
-) -> Result<T> {
-    let stop = stop_flag();
-    checkpoint.keep(work, || {
-        if stop.load(Relaxed) {
-            if !checkpoint.discard_if_empty() {
-                note("Stopped. The same command continues from here.");
-            }
-            std::process::exit(Status::Interrupted as i32);
+/// For a job with a checkpoint. After a signal, it ends the program as soon as the steps so far
+/// are on disk, since one search may take hours.
+pub fn exit_if_stopped(checkpoint: &Checkpoint) {
+    if stop_flag().load(Relaxed) {
+        if !checkpoint.discard_if_empty() {
+            note("Stopped. The same command continues from here.");
         }
-    })
+        std::process::exit(Status::Interrupted as i32);
+    }
 }
 
 fn is_under_nohup() -> bool {

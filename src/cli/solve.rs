@@ -1,42 +1,41 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 use rayon::prelude::*;
 
 use super::status::Status;
 use super::terminal::print;
 use super::values;
+use crate::domain::check::Question;
+use crate::domain::contest::JudgeCase;
+use crate::domain::{Domain, Registry, State};
 use crate::input::text::read_text;
 use crate::progress::{Gauge, note, warn};
-use crate::puzzles::cube::Metric;
-use crate::puzzles::{self, JudgeCase, Puzzle, Replay, State};
-use crate::run::plan::parse_set;
 use crate::search::{Answer, Goal, Query};
 use crate::wording::counted;
 
 #[derive(Args)]
 pub struct Solve {
-    #[arg(value_parser = values::puzzle_names())]
     puzzle: String,
     /// Cases in the puzzle's judge format [default: standard input]
     #[arg(conflicts_with = "plain")]
     file: Option<PathBuf>,
-    /// Solve the cube that these moves make, as "R U' F2"
+    /// Solve the position that these moves make, as "R U' F2"
     #[arg(long, value_name = "MOVES", group = "plain")]
     scramble: Option<String>,
-    /// Solve this position: 54 facelets, or a board such as a/ba/bcd/ca/bdcd
+    /// Solve this position: 54 facelets, a board such as a/ba/bcd/ca/bdcd, or tiles such as "1 0 2 …"
     #[arg(long, value_name = "TEXT", group = "plain")]
     state: Option<String>,
-    /// The most moves [default: the judge format's; none for a cube in plain notation]
+    /// The most moves [default: the judge format's; none in plain notation]
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
-    /// What counts as one move of a cube in plain notation [default: qtm]
-    #[arg(long, value_enum, ignore_case = true, requires = "plain")]
-    metric: Option<Metric>,
+    /// What counts as one move in plain notation [default: qtm]
+    #[arg(long, ignore_case = true, requires = "plain")]
+    metric: Option<String>,
     /// What counts as solving a Mayan board [default: exact]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = values::goal())]
     goal: Option<Goal>,
     /// The rule set to search with [default: all; in a judge format, all that keep the answer]
     #[arg(long, value_name = "SET")]
@@ -47,27 +46,21 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn execute(self, memory: u64) -> Result<Status> {
-        let puzzle = puzzles::find(&self.puzzle, self.metric.map_or("", Metric::label))?;
+    pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
+        let puzzle = registry.find(&self.puzzle, self.metric.as_deref().unwrap_or_default())?;
         let book = puzzle.rule_book(self.goal);
         let state = match (&self.scramble, &self.state) {
-            (Some(scramble), _) => {
-                ensure!(
-                    puzzle.metric().is_some(),
-                    "--scramble is for cubes; give a board with --state"
-                );
-                Some(Metric::Htm.scrambled(scramble).context("--scramble")?)
-            }
-            (_, Some(text)) => Some(puzzle.parse_state(text).context("--state")?),
+            (Some(moves), _) => Some(puzzle.notation.scrambled(moves).context("--scramble")?),
+            (_, Some(text)) => Some(puzzle.model.parse_state(text).context("--state")?),
             _ => None,
         };
         let rules = match &self.rules {
-            Some(set) => parse_set(puzzle, self.goal, set)?,
+            Some(set) => registry.parse_set(puzzle, self.goal, set)?,
             None if state.is_some() => book.all(),
             None => book.same_answer(),
         };
         if state.is_some() || self.limit.is_some() {
-            puzzle.check_limit(self.limit).context("--limit")?;
+            puzzle.model.check_limit(self.limit).context("--limit")?;
         }
         let query = Query { memory, ..Query::new(book.goal, self.limit, rules) };
         match state {
@@ -77,18 +70,18 @@ impl Solve {
         .map(|()| Status::Done)
     }
 
-    fn solve_plain(&self, puzzle: &dyn Puzzle, state: &State, query: Query) -> Result<()> {
+    fn solve_plain(&self, puzzle: &Domain, state: &State, query: Query) -> Result<()> {
         let answer = if self.stats {
             replayed(puzzle, state, &query)
         } else {
             solve_alone(puzzle, state, query)
-        };
+        }?;
         if self.stats {
             note(counted(answer.tally.nodes, "node"));
             for rule in query.rules.iter() {
                 note(format_args!(
                     "{}: {}",
-                    puzzle.rules()[rule].name,
+                    puzzle.rules[rule].name,
                     counted(answer.tally.cuts[rule], "cut")
                 ));
             }
@@ -96,14 +89,16 @@ impl Solve {
         let text = answer
             .outcome
             .solution()
-            .map_or("no-solution".to_owned(), |moves| puzzle.moves_text(moves));
+            .map_or("no-solution".to_owned(), |moves| puzzle.model.moves_text(moves));
         print(format_args!("{text}\n"))
     }
 
-    fn solve_judged(&self, puzzle: &dyn Puzzle, query: Query) -> Result<()> {
+    fn solve_judged(&self, puzzle: &Domain, query: Query) -> Result<()> {
         let (name, text) = read_text(self.file.as_deref())?;
-        let cases =
-            puzzle.read_judge_input(&text).map_err(|error| anyhow::anyhow!("{name}, {error:#}"))?;
+        let cases = puzzle
+            .contest
+            .read_input(&text)
+            .map_err(|error| anyhow::anyhow!("{name}, {error:#}"))?;
         for JudgeCase { line, state, .. } in &cases {
             if let Err(fault) = state {
                 warn(format_args!("{name}, line {line}: {fault}"));
@@ -118,18 +113,18 @@ impl Solve {
                     replayed(puzzle, state, &query)
                 }
             };
-            let answer = case.state.as_ref().ok().map(solve);
-            puzzle.judge_answer(answer.as_ref().and_then(|answer| answer.outcome.solution()))
+            let answer = case.state.as_ref().ok().map(solve).transpose()?;
+            Ok(puzzle.contest.answer(answer.as_ref().and_then(|answer| answer.outcome.solution())))
         };
         match &cases[..] {
-            [case] => print(answer(case)),
-            _ => print(cases.par_iter().map(answer).collect::<String>()),
+            [case] => print(answer(case)?),
+            _ => print(cases.par_iter().map(answer).collect::<Result<String>>()?),
         }
     }
 }
 
 /// Solves with all threads, and shows the length that the search has reached.
-fn solve_alone(puzzle: &dyn Puzzle, state: &State, query: Query) -> Answer {
+fn solve_alone(puzzle: &Domain, state: &State, query: Query) -> Result<Answer> {
     let gauge = Mutex::new(None);
     let show = |length: u32| {
         // Shorter iterations are over before anyone could read this.
@@ -141,14 +136,12 @@ fn solve_alone(puzzle: &dyn Puzzle, state: &State, query: Query) -> Answer {
     replayed(puzzle, state, &Query { on_all_threads: Some(&show), ..query })
 }
 
-fn replayed(puzzle: &dyn Puzzle, state: &State, query: &Query) -> Answer {
+fn replayed(puzzle: &Domain, state: &State, query: &Query) -> Result<Answer> {
     let answer = puzzle.solve(state, query);
     if let Some(moves) = answer.outcome.solution() {
-        assert_eq!(
-            puzzle.replay(state, moves),
-            Replay::Solved,
-            "the reference model rejects a solution"
-        );
+        let question =
+            Question { model: puzzle.model, state, goal: query.goal, limit: query.limit };
+        question.check(moves).context("the search is wrong")?;
     }
-    answer
+    Ok(answer)
 }

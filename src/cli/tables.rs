@@ -1,46 +1,67 @@
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
 use super::status::Status;
 use super::terminal::print;
+use crate::domain::{Domain, Registry};
 use crate::progress::note;
-use crate::puzzles::cube::Metric;
-use crate::puzzles::cube::tables::{self, cache};
 use crate::records::manifest::{TableSetUp, TableSource};
+use crate::search::tables::{cache, set_up};
+use crate::search::{MAX_LENGTH, Query};
 use crate::wording::{counted, plain_table};
 
 #[derive(Subcommand)]
 pub enum Tables {
     /// Build the tables that --memory has room for, unless they are cached
-    Build {
-        #[arg(long, value_enum, ignore_case = true, default_value_t = Metric::Qtm)]
-        metric: Metric,
-    },
+    Build(Choice),
     /// List the cached tables, and check them
-    List {
-        /// Only this metric's tables
-        #[arg(long, value_enum, ignore_case = true)]
-        metric: Option<Metric>,
-    },
+    List(Choice),
     /// Remove the cached tables, and nothing else
-    Clear {
-        /// Only this metric's tables
-        #[arg(long, value_enum, ignore_case = true)]
-        metric: Option<Metric>,
-    },
+    Clear(Choice),
+}
+
+#[derive(Args)]
+pub struct Choice {
+    /// [default: for build the first puzzle, else all]
+    puzzle: Option<String>,
+    /// [default: for build the puzzle's first metric, else all]
+    #[arg(long, ignore_case = true)]
+    metric: Option<String>,
+}
+
+impl Choice {
+    fn puzzle<'a>(&self, registry: &'a Registry) -> Result<&'a Domain> {
+        let name = self.puzzle.as_deref().unwrap_or(registry.domains[0].name);
+        registry.find(name, self.metric.as_deref().unwrap_or_default())
+    }
+
+    fn cached_files(&self, registry: &Registry) -> Result<Vec<cache::CachedFile>> {
+        let (folder, puzzle) = (cache_folder()?, self.puzzle(registry)?);
+        note(format_args!("Cache: {}", folder.display()));
+        let prefix = match (&self.puzzle, &self.metric) {
+            (None, None) => String::new(),
+            (_, metric) => set_up::prefix(puzzle.name, metric.as_ref().and(puzzle.metric)),
+        };
+        cache::own_files(&folder, &prefix)
+            .with_context(|| format!("cannot read {}", folder.display()))
+    }
 }
 
 impl Tables {
-    pub fn execute(self, memory: u64) -> Result<Status> {
+    pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
         match self {
-            Self::Build { metric } => {
-                let folder = cache_folder()?;
+            Self::Build(choice) => {
+                let (folder, puzzle) = (cache_folder()?, choice.puzzle(registry)?);
                 let cannot_keep = || format!("cannot keep tables in {}", folder.display());
                 std::fs::create_dir_all(&folder).with_context(cannot_keep)?;
-                tables::set_up_all(metric, memory);
+                let book = puzzle.rule_book(None);
+                let query = Query { memory, ..Query::new(book.goal, None, book.usable()) };
+                puzzle.engine.prepare(&query, MAX_LENGTH);
+                let tables = set_up::in_use().into_iter().filter(|table| table.1);
+                let tables = Vec::from_iter(tables.map(|table| table.0));
                 let is_kept = |table: &TableSetUp| cache::holds(&folder, &table.name, table.bytes);
-                ensure!(tables::in_use(metric).iter().all(is_kept), cannot_keep());
+                ensure!(tables.iter().all(is_kept), cannot_keep());
                 let row = |TableSetUp { name, bytes, seconds, source }| {
                     let source = if source == TableSource::Built { "built" } else { "cached" };
                     vec![
@@ -50,23 +71,23 @@ impl Tables {
                         format!("{seconds:.2} s"),
                     ]
                 };
-                let rows = tables::in_use(metric).into_iter().map(row).collect();
+                let rows = tables.into_iter().map(row).collect();
                 print(plain_table(&["table", "state", "size", "time"], 2, rows))?;
             }
-            Self::List { metric } => {
+            Self::List(choice) => {
                 let row = |file: &cache::CachedFile| {
                     let (name, state) = file.check()?;
                     Some(vec![name, state.to_owned(), ByteSize(file.bytes).to_string()])
                 };
-                let rows: Vec<_> = cached_files(metric)?.iter().filter_map(row).collect();
+                let rows: Vec<_> = choice.cached_files(registry)?.iter().filter_map(row).collect();
                 if rows.is_empty() {
                     note("No tables are cached.");
                 } else {
                     print(plain_table(&["table", "state", "size"], 2, rows))?;
                 }
             }
-            Self::Clear { metric } => {
-                let files = cached_files(metric)?;
+            Self::Clear(choice) => {
+                let files = choice.cached_files(registry)?;
                 for cache::CachedFile { path, .. } in &files {
                     std::fs::remove_file(path)
                         .with_context(|| format!("cannot remove {}", path.display()))?;
@@ -81,11 +102,4 @@ impl Tables {
 
 fn cache_folder() -> Result<std::path::PathBuf> {
     cache::folder().context("there is no cache folder; set PRUNELAB_CACHE")
-}
-
-fn cached_files(metric: Option<Metric>) -> Result<Vec<cache::CachedFile>> {
-    let folder = cache_folder()?;
-    note(format_args!("Cache: {}", folder.display()));
-    let prefix = format!("cube-{}", metric.map_or("", Metric::label));
-    cache::own_files(&folder, &prefix).with_context(|| format!("cannot read {}", folder.display()))
 }

@@ -1,31 +1,50 @@
 //! Flag values that several commands share.
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
-use clap::builder::PossibleValuesParser;
+use clap::Command;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use indexmap::IndexSet;
 
-use crate::puzzles::PUZZLES;
-use crate::puzzles::cube::tables::SMALLEST_BUDGET;
-use crate::search::memory;
+use crate::domain::Registry;
+use crate::search::Goal;
+use crate::search::memory::{self, SMALLEST_BUDGET};
 
-pub fn puzzle_names() -> PossibleValuesParser {
-    let mut names = PUZZLES.map(|puzzle| puzzle.name()).to_vec();
-    names.dedup();
-    PossibleValuesParser::new(names)
+/// A choice of values, each with its name and help.
+pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(PossibleValue, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.clone().map(|choice| choice.0)).map(move |name| {
+        choices.iter().find(|choice| choice.0.matches(&name, true)).expect("a possible value").1
+    })
 }
 
-/// `5` or `3-7`.
-pub fn depths(text: &str) -> Result<RangeInclusive<u32>> {
-    let (low, high) = text.split_once('-').unwrap_or((text, text));
-    let number = |text: &str| {
-        text.trim().parse::<u8>().ok().context("expected a depth such as 5, or a range such as 3-7")
-    };
-    let (low, high) = (number(low)?, number(high)?);
-    ensure!(low <= high, "the lower depth comes first, as in {high}-{low}");
-    Ok(low.into()..=high.into())
+pub fn goal() -> impl TypedValueParser<Value = Goal> {
+    choice(Goal::ALL.map(|goal| {
+        let help = match goal {
+            Goal::Exact => "The first solution in move order of exactly `limit` moves",
+            Goal::Shortest => {
+                "The first solution in move order among the shortest, up to `limit` moves"
+            }
+        };
+        (PossibleValue::new(goal.name()).help(help), goal)
+    }))
+}
+
+/// Tells every `puzzle` and `metric` argument of the command's subcommands what is registered.
+pub fn with_names(command: Command, registry: &Registry) -> Command {
+    let metrics =
+        IndexSet::<_>::from_iter(registry.domains.iter().filter_map(|puzzle| puzzle.metric));
+    let command = command.mut_args(|argument| match argument.get_id().as_str() {
+        "puzzle" => {
+            argument.value_parser(PossibleValuesParser::new(registry.puzzles().map(|p| p.name)))
+        }
+        "metric" => argument.value_parser(PossibleValuesParser::new(metrics.clone())),
+        _ => argument,
+    });
+    command.mut_subcommands(|inner| with_names(inner, registry))
 }
 
 /// `512M` or `2G`, in powers of 1,024.

@@ -6,6 +6,7 @@ use clap::Args;
 use super::status::Status;
 use super::terminal::print;
 use crate::dataset::{self, verify};
+use crate::domain::Registry;
 use crate::records::dataset::Claim;
 use crate::wording::counted;
 
@@ -16,8 +17,8 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn execute(self, memory: u64) -> Result<Status> {
-        let instances = dataset::read(&self.dataset)?;
+    pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
+        let instances = dataset::read(registry, &self.dataset)?;
         let faults = verify::false_labels(&instances, memory);
         for (instance, reason) in &faults {
             let depth = instance

@@ -9,9 +9,8 @@ use std::sync::mpsc::{self, Receiver};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::instance::Instance;
 use super::writing;
-use crate::puzzles;
+use crate::domain::{Instance, Registry};
 use crate::records::dataset::{self, Claim, Row};
 use crate::records::extras::Extras;
 
@@ -40,7 +39,7 @@ impl Batch {
         std::mem::replace(self, Self { rows_before, ..Self::default() })
     }
 
-    fn parse(&self, path: &Path) -> Result<Vec<Instance>> {
+    fn parse(&self, registry: &'static Registry, path: &Path) -> Result<Vec<Instance>> {
         let (mut rest, mut instances) = (self.text.as_str(), Vec::with_capacity(self.rows.len()));
         for (&(lengths, limit, claim, line), number) in self.rows.iter().zip(self.rows_before + 1..)
         {
@@ -50,7 +49,7 @@ impl Batch {
                 cell
             });
             let row = Row { id, puzzle, metric, state, limit, claim, solution };
-            let instance = Instance::from_row(row, number, line);
+            let instance = Instance::from_row(registry, row, number, line);
             instances.push(instance.with_context(|| format!("{}, line {line}", path.display()))?);
         }
         Ok(instances)
@@ -58,19 +57,23 @@ impl Batch {
 }
 
 /// The instances in the file's order, or its first fault.
-pub fn read(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {
+pub fn read(
+    registry: &'static Registry,
+    path: &Path,
+    keep_extras: bool,
+) -> Result<(Vec<Instance>, Extras)> {
     let (mut batch, mut instances, mut fault) = (Batch::default(), Vec::new(), None);
     let mut parsing: VecDeque<Receiver<Result<Vec<Instance>>>> = VecDeque::new();
     let most_parsing = 4 * (rayon::current_num_threads() - 1);
     let extras = rayon::scope(|scope| {
-        let is_puzzle = |name: &str| puzzles::find(name, "").is_ok();
+        let is_puzzle = |name: &str| registry.find(name, "").is_ok();
         dataset::read(path, keep_extras, is_puzzle, |row, line| {
             batch.push(row, line);
             if batch.rows.len() < BATCH_ROWS {
                 return Ok(());
             }
             let (full, (sender, receiver)) = (batch.take(), mpsc::sync_channel(1));
-            let parse = move || drop(sender.send(full.parse(path)));
+            let parse = move || drop(sender.send(full.parse(registry, path)));
             // This thread splits the rows, and parses too whenever the others fall behind.
             if parsing.len() < most_parsing {
                 scope.spawn(move |_| parse())
@@ -90,7 +93,7 @@ pub fn read(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {
     for receiver in parsing {
         instances.extend(receiver.recv()??);
     }
-    instances.extend(batch.parse(path)?);
+    instances.extend(batch.parse(registry, path)?);
     Ok((instances, extras?))
 }
 
@@ -126,7 +129,7 @@ mod tests {
         let mut file = tempfile::NamedTempFile::new()?;
         let rows: String = (2..6000).map(|line| format!("mayan,{}\n", rows(line))).collect();
         write!(file, "puzzle,state,limit\n{rows}")?;
-        Ok(read(file.path(), false)?.0)
+        Ok(read(crate::testing::standard(), file.path(), false)?.0)
     }
 
     #[test]

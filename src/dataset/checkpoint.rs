@@ -98,15 +98,16 @@ impl Checkpoint {
         self.progress.journal.as_ref().expect("an opened checkpoint")
     }
 
-    /// Runs `work`, and calls `on_flush` whenever its steps so far are on disk.
+    /// Runs `work`, and calls `on_flush` before it and whenever its steps so far are on disk.
     pub fn keep<T>(
         &self,
         work: impl FnOnce(&StepLog) -> Result<T>,
-        on_flush: impl Fn() + Sync,
+        on_flush: impl Fn(&Self) + Sync,
     ) -> Result<T> {
+        on_flush(self);
         let give_up = || self.progress.has_failed.store(true, Relaxed);
         let tick = |_| {
-            on_flush();
+            on_flush(self);
             Ok(())
         };
         self.journal().0.keep(|| work(&self.progress), tick, give_up)
@@ -122,7 +123,7 @@ impl Checkpoint {
         let (journal, seal) = self.journal();
         let end = (END, journal.entries());
         journal.add(None, |[line]| seal.write(end, (), line));
-        self.keep(|_| Ok(()), || {})?;
+        self.keep(|_| Ok(()), |_| {})?;
         journal.sync().and_then(|()| self.output.take(&self.path))
     }
 

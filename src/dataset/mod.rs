@@ -4,7 +4,6 @@ pub mod batches;
 pub mod checkpoint;
 pub mod export;
 pub mod generate;
-mod instance;
 pub mod label;
 pub mod origin;
 mod reading;
@@ -12,6 +11,5 @@ pub mod suite;
 pub mod verify;
 mod writing;
 
-pub use instance::Instance;
 pub use reading::{read, read_with_extras};
 pub use writing::{write, write_with_extras};

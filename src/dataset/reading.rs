@@ -7,20 +7,27 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::batches;
-use super::instance::Instance;
+use crate::domain::{Instance, Registry};
 use crate::records::extras::Extras;
 use crate::wording::quoted;
 
-pub fn read(path: &Path) -> Result<Vec<Instance>> {
-    Ok(read_columns(path, false)?.0)
+pub fn read(registry: &'static Registry, path: &Path) -> Result<Vec<Instance>> {
+    Ok(read_columns(registry, path, false)?.0)
 }
 
-pub fn read_with_extras(path: &Path) -> Result<(Vec<Instance>, Extras)> {
-    read_columns(path, true)
+pub fn read_with_extras(
+    registry: &'static Registry,
+    path: &Path,
+) -> Result<(Vec<Instance>, Extras)> {
+    read_columns(registry, path, true)
 }
 
-fn read_columns(path: &Path, keep_extras: bool) -> Result<(Vec<Instance>, Extras)> {
-    let (instances, extras) = batches::read(path, keep_extras)?;
+fn read_columns(
+    registry: &'static Registry,
+    path: &Path,
+    keep_extras: bool,
+) -> Result<(Vec<Instance>, Extras)> {
+    let (instances, extras) = batches::read(registry, path, keep_extras)?;
     ensure!(!instances.is_empty(), "{} has a header but no instances", path.display());
     check_ids(path.display(), &instances)?;
     Ok((instances, extras))

@@ -3,10 +3,8 @@
 use anyhow::Result;
 
 use super::generate;
-use super::instance::Instance;
-use crate::puzzles::Generator;
-use crate::puzzles::cube::{CubeGenerator, CubeOptions, Metric};
-use crate::puzzles::mayan::{BoardGenerator, BoardOptions};
+use crate::domain::recipe::Recipe;
+use crate::domain::{Instance, Registry};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -52,29 +50,25 @@ pub struct Suite {
     pub deep: Vec<Instance>,
 }
 
-pub fn bench(seed: u64, count: Option<u64>, memory: u64) -> Result<Suite> {
+pub fn bench(
+    registry: &'static Registry,
+    seed: u64,
+    count: Option<u64>,
+    memory: u64,
+) -> Result<Suite> {
     let generate = |parts: &[Part]| {
         let mut instances = Vec::new();
         for &(kind, depth, usual_count) in parts {
             let count = count.unwrap_or(usual_count);
-            let board = BoardOptions { seed, ..BoardOptions::default() };
-            let generator: Box<dyn Generator> = match kind {
-                Kind::Cube => Box::new(CubeGenerator::new(
-                    depth,
-                    count,
-                    CubeOptions::proven(seed, Metric::Qtm, memory),
-                )?),
-                Kind::Board => Box::new(BoardGenerator::new(depth, board)?),
-                Kind::Slack(slack) => {
-                    Box::new(BoardGenerator::new(depth, BoardOptions { slack, ..board })?)
-                }
-                Kind::Unsolvable => Box::new(BoardGenerator::new(
-                    depth,
-                    BoardOptions { unsolvable: true, ..board },
-                )?),
+            let (cubes, boards) =
+                (Recipe::new("cube", depth, count), Recipe::new("mayan", depth, count));
+            let recipe = match kind {
+                Kind::Cube => cubes,
+                Kind::Board => boards,
+                Kind::Slack(slack) => boards.with("slack", slack),
+                Kind::Unsolvable => boards.with("unsolvable", true),
             };
-            instances
-                .extend(generate::instances(&*generator, generate::distinct(&*generator, count)?));
+            instances.extend(generate::in_memory(registry, &Recipe { seed, memory, ..recipe })?);
         }
         anyhow::Ok(instances)
     };

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::instance::Instance;
+use crate::domain::Instance;
+use crate::domain::check::Question;
 use crate::progress::Gauge;
-use crate::puzzles::Replay;
 use crate::records::dataset::Claim;
-use crate::search::{Move, Query};
+use crate::search::{Goal, Move, Query};
 use crate::wording::counted;
 
 const NODES_FOR_A_STORED_LABEL: u64 = 20_000_000;
@@ -50,7 +50,7 @@ fn check(instance: &Instance, memory: u64, node_limit: Option<u64>) -> Result<()
         Some(found) if found.is_empty() => Err("it is already solved".to_owned()),
         Some(found) => Err(format!(
             "`{}` solves it in {}",
-            puzzle.moves_text(&found),
+            puzzle.model.moves_text(&found),
             counted(found.len(), "move")
         )),
         None => Ok(()),
@@ -74,18 +74,14 @@ fn check(instance: &Instance, memory: u64, node_limit: Option<u64>) -> Result<()
 
 /// The part of the proof that needs no search: the solution, if there is one, fits the label.
 pub fn check_solution(instance: &Instance) -> Result<(), String> {
-    let Instance { puzzle, state, claim, solution, .. } = instance;
+    let Instance { claim, solution, .. } = instance;
     match *claim {
         _ if solution.is_empty() => Ok(()),
         Claim::Unlabeled(_) => Ok(()),
         Claim::Unsolvable => Err("it has a solution in the file".to_owned()),
-        Claim::Exact(depth) | Claim::UpperBound(depth) if solution.len() != depth as usize => {
-            Err(format!("its solution has {}", counted(solution.len(), "move")))
+        Claim::Exact(depth) | Claim::UpperBound(depth) => {
+            let question = Question { limit: Some(depth), ..instance.question(Goal::Exact) };
+            question.check(solution).map_err(|fault| fault.to_string())
         }
-        Claim::Exact(_) | Claim::UpperBound(_) => match puzzle.replay(state, solution) {
-            Replay::Solved => Ok(()),
-            Replay::NotSolved => Err("its solution does not solve it".to_owned()),
-            Replay::Illegal(index) => Err(format!("move {} of its solution is illegal", index + 1)),
-        },
     }
 }

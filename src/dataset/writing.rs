@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::instance::Instance;
+use crate::domain::Instance;
 use crate::records::dataset::{self, Row};
 use crate::records::extras::Extras;
 
@@ -25,12 +25,12 @@ pub fn write_with_extras<'a>(
     for (number, Instance { id, puzzle, state, limit, claim, solution, .. }) in instances {
         let row = Row {
             id,
-            puzzle: puzzle.name(),
-            metric: puzzle.metric().unwrap_or_default(),
-            state: &puzzle.state_text(state),
+            puzzle: puzzle.name,
+            metric: puzzle.metric.unwrap_or_default(),
+            state: &puzzle.model.state_text(state),
             limit: *limit,
             claim: *claim,
-            solution: &puzzle.moves_text(solution),
+            solution: &puzzle.model.moves_text(solution),
         };
         writer.write(row, extras.row(number))?;
     }

@@ -50,3 +50,8 @@ pub fn without_line_number(line: &str) -> (Option<&str>, &str) {
     let is_numbered = (1..=8).contains(&number.len()) && (1..after.len()).contains(&rest.len());
     if is_numbered { (Some(number), rest) } else { (None, line) }
 }
+
+/// The line up to a ` //` comment.
+pub fn without_comment(line: &str) -> &str {
+    line.split_once(" //").map_or(line, |(entry, _)| entry)
+}

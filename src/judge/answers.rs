@@ -8,13 +8,12 @@ use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
 use super::referee::{Referee, Ruling, kind, record};
-use crate::dataset::Instance;
+use crate::domain::{Instance, Replay};
 use crate::input::json::joined;
 use crate::input::rows::Wanted;
 use crate::input::table;
 use crate::input::text::{MAX_INPUT_BYTES, Source};
 use crate::progress::warn;
-use crate::puzzles::Replay;
 use crate::run::{Outbox, Task, Worker};
 use crate::wording::{counted, quoted};
 
@@ -67,11 +66,11 @@ impl<'a> Answers<'a> {
         let text = text.trim();
         // As in a dataset, empty text stands for no solution, unless none is needed.
         if NO_SOLUTION.iter().any(|word| word.eq_ignore_ascii_case(text))
-            || text.is_empty() && puzzle.replay(state, &[]) != Replay::Solved
+            || text.is_empty() && puzzle.model.replay(state, &[]) != Replay::Solved
         {
             return self.referee.rule(instance, None);
         }
-        match puzzle.parse_moves(text) {
+        match puzzle.model.parse_moves(text) {
             Ok(moves) => self.referee.rule(instance, Some(moves)),
             Err(cause) => Ruling::wrong(kind::UNREADABLE, &format!("{cause:#}")),
         }

@@ -1,14 +1,13 @@
 //! Judging other people's solvers: programs, and files of answers.
 
-pub mod answers;
+mod answers;
 pub mod launcher;
 mod process;
-pub mod program;
-mod referee;
-pub mod scores;
-pub mod shrink;
-#[cfg(test)]
-mod traps;
-pub mod verdicts;
+mod program;
+pub mod referee;
+mod scores;
+mod shrink;
+mod trial;
+mod verdicts;
 
-pub use referee::Referee;
+pub use trial::{Entrant, Trial};

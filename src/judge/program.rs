@@ -12,8 +12,8 @@ use sha2::{Digest, Sha256};
 use super::launcher::Launchers;
 use super::process::{Ending, Execution, MAX_OUTPUT_BYTES};
 use super::referee::{Referee, Ruling, kind, record};
-use crate::dataset::Instance;
-use crate::puzzles::{Garbled, Replay};
+use crate::domain::contest::Garbled;
+use crate::domain::{Instance, Replay};
 use crate::records::results::Verdict;
 use crate::run::{Outbox, Task, Worker};
 
@@ -51,7 +51,7 @@ impl<'a> Program<'a> {
 
     /// `None` if the run was stopped meanwhile.
     pub fn try_on(&self, instance: &Instance) -> Result<Option<(Ruling, Execution)>> {
-        let input = instance.puzzle.judge_input(&instance.state, instance.limit);
+        let input = instance.puzzle.contest.input(&instance.state, instance.limit);
         let execution = self.launchers.execute(&input, self.referee.stop)?;
         let ruled = execution.map(|execution| (self.rule(instance, &execution), execution));
         Ok(ruled.filter(|_| !self.referee.stop.load(Relaxed)))
@@ -77,20 +77,14 @@ impl<'a> Program<'a> {
             let detail = status.to_string().replacen(':', "", 1) + &last_words;
             return Ruling::new(Verdict::Crashed, kind::CRASHED, &detail);
         }
-        let number = |word: &str| {
-            let start = String::from_iter(word.chars().take(20));
-            word.parse()
-                .map_err(|_| Garbled::Unreadable(format!("`{start}` is not a whole number")))
-        };
-        let numbers: Result<Vec<i64>, _> = output.split_whitespace().map(number).collect();
         let Instance { puzzle, state, .. } = instance;
-        let answer = numbers.and_then(|numbers| match numbers[..] {
-            [] if puzzle.replay(state, &[]) != Replay::Solved => {
+        let answer = match output.trim() {
+            "" if puzzle.model.replay(state, &[]) != Replay::Solved => {
                 Err(Garbled::Unreadable("it printed nothing".to_owned()))
             }
-            [-1] => Ok(None),
-            _ => puzzle.read_judge_solution(&numbers).map(Some),
-        });
+            "-1" if puzzle.model.parse_moves("-1").is_err() => Ok(None),
+            output => puzzle.contest.read_solution(output).map(Some),
+        };
         match answer {
             Ok(moves) => self.referee.rule(instance, moves),
             Err(Garbled::Unreadable(detail)) => Ruling::wrong(kind::UNREADABLE, &detail),

@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::process::Execution;
-use crate::dataset::Instance;
-use crate::puzzles::Replay;
+use crate::domain::check::{Fault, Question, against_rival};
+use crate::domain::{Instance, Replay};
 use crate::records::dataset::Claim;
 use crate::records::results::{Row, Verdict};
 use crate::run::{Outbox, Task};
@@ -90,7 +90,7 @@ impl Referee<'_> {
 
     fn is_ordered(&self, Instance { puzzle, .. }: &Instance) -> bool {
         puzzle.rule_book(self.goal).goal == Goal::Exact
-            || self.wants_first && puzzle.judge_limit().is_none()
+            || self.wants_first && puzzle.contest.limit().is_none()
     }
 
     fn objection(
@@ -100,37 +100,40 @@ impl Referee<'_> {
     ) -> Result<(), (&'static str, String)> {
         let Instance { puzzle, state, claim, .. } = instance;
         let limit = instance.limit.or(self.default_limit);
-        let is_exact = puzzle.rule_book(self.goal).goal == Goal::Exact;
         let text = |moves: &[Move]| match moves {
             [] => "doing nothing".to_owned(),
-            _ => format!("`{}`", puzzle.moves_text(moves)),
+            _ => format!("`{}`", puzzle.model.moves_text(moves)),
         };
-        if let Some(moves) = given {
-            match puzzle.replay(state, moves) {
-                Replay::Solved => {}
-                Replay::NotSolved => {
-                    return Err((kind::NOT_SOLVED, format!("{} does not solve it", text(moves))));
-                }
-                Replay::Illegal(index) => {
-                    let name = puzzle.move_name(moves[index]);
-                    return Err((
-                        kind::ILLEGAL,
-                        format!("move {}, {name}, cannot be played", index + 1),
-                    ));
-                }
+        let moves = given.unwrap_or_default();
+        let objection = |fault: Fault, rival: &[Move]| match fault {
+            Fault::NotSolved => (kind::NOT_SOLVED, format!("{} does not solve it", text(moves))),
+            Fault::Illegal(index) => {
+                let name = puzzle.model.move_name(moves[index]);
+                (kind::ILLEGAL, format!("move {}, {name}, cannot be played", index + 1))
             }
-            // A program that is not told the limit cannot be faulted for going past it.
-            if let Some(limit) = limit.filter(|_| puzzle.judge_limit().is_none())
-                && (moves.len() > limit as usize || is_exact && moves.len() < limit as usize)
-            {
-                let (length, bound) =
-                    (counted(moves.len(), "move"), if is_exact { "exactly" } else { "at most" });
-                return Err((
+            Fault::OffLimit { length, limit, goal } => {
+                let bound = if goal == Goal::Exact { "exactly" } else { "at most" };
+                (
                     kind::WRONG_LENGTH,
-                    format!("{length}, but it must be {bound} {limit}"),
-                ));
+                    format!("{}, but it must be {bound} {limit}", counted(length, "move")),
+                )
             }
-        }
+            Fault::Missed { .. } => (kind::MISSED, format!("{} solves it", text(rival))),
+            Fault::TooLong { length, best } => {
+                let length = counted(length, "move");
+                (kind::WRONG_LENGTH, format!("{length}, but {} solves it in {best}", text(rival)))
+            }
+            Fault::NotFirst => {
+                (kind::NOT_FIRST, format!("{} comes before {}", text(rival), text(moves)))
+            }
+        };
+        // A program that is not told the limit cannot be faulted for going past it.
+        let told_limit = limit.filter(|_| puzzle.contest.limit().is_none());
+        let question =
+            Question { limit: told_limit, ..instance.question(puzzle.rule_book(self.goal).goal) };
+        given
+            .map_or(Ok(()), |moves| question.check(moves))
+            .map_err(|fault| objection(fault, &[]))?;
 
         // The most moves of a solution that would beat the answer.
         let rival_limit = match given.map(|moves| moves.len() as u32) {
@@ -143,7 +146,7 @@ impl Referee<'_> {
             _ if self.is_ordered(instance) => self.search(instance, rival_limit),
             // Labels spare a search that may take hours.
             _ if fits(instance.solution.len() as u32)
-                && puzzle.replay(state, &instance.solution) == Replay::Solved =>
+                && puzzle.model.replay(state, &instance.solution) == Replay::Solved =>
             {
                 Outcome::Solved(instance.solution.to_vec())
             }
@@ -151,24 +154,18 @@ impl Referee<'_> {
             Claim::Unsolvable if given.is_none() => Outcome::NoSolution,
             _ => self.search(instance, rival_limit),
         };
-        Err(match (given, rival) {
-            (_, Outcome::Stopped(_)) => {
-                (kind::UNCONFIRMED, "our own search reached the node limit".to_owned())
+        match rival {
+            Outcome::Stopped(_) => {
+                Err((kind::UNCONFIRMED, "our own search reached the node limit".to_owned()))
             }
-            (None, Outcome::Solved(rival)) => (kind::MISSED, format!("{} solves it", text(&rival))),
-            (Some(moves), Outcome::Solved(rival)) if rival.len() < moves.len() => {
-                let (length, fewer) = (counted(moves.len(), "move"), rival.len());
-                (kind::WRONG_LENGTH, format!("{length}, but {} solves it in {fewer}", text(&rival)))
-            }
-            (Some(moves), Outcome::Solved(rival)) if rival[..] < *moves => {
-                (kind::NOT_FIRST, format!("{} comes before {}", text(&rival), text(moves)))
-            }
-            (None, _) if instance.limit.is_none() => (
+            Outcome::Solved(rival) => against_rival(given, Some(&rival), self.is_ordered(instance))
+                .map_err(|fault| objection(fault, &rival)),
+            _ if given.is_none() && instance.limit.is_none() => Err((
                 kind::GAVE_UP,
                 format!("it needs more than {}", counted(limit.unwrap_or(0), "move")),
-            ),
-            _ => return Ok(()),
-        })
+            )),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -178,7 +175,11 @@ pub fn record(task: &Task, ruling: &Ruling, execution: Option<&Execution>, outbo
     let row = Row {
         wrong: (ruling.verdict == Verdict::WrongAnswer).into(),
         length: ruling.moves.as_ref().map(|moves| moves.len() as u32),
-        solution: &task.instance.puzzle.moves_text(ruling.moves.as_deref().unwrap_or_default()),
+        solution: &task
+            .instance
+            .puzzle
+            .model
+            .moves_text(ruling.moves.as_deref().unwrap_or_default()),
         reason: &ruling.reason,
         peak_memory_bytes: execution.map(|execution| execution.peak_memory_bytes),
         ..task.row(ruling.verdict, cpu, wall)

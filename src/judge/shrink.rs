@@ -11,10 +11,10 @@ use textwrap::indent;
 use super::process::Execution;
 use super::program::Program;
 use super::referee::{Ruling, kind};
-use crate::dataset::{self, Instance};
+use crate::dataset;
+use crate::domain::cases::{self, Case};
+use crate::domain::{Instance, Replay};
 use crate::progress::{Gauge, warn};
-use crate::puzzles::Replay;
-use crate::puzzles::specimens::{self, Case};
 use crate::records::dataset::Claim;
 use crate::search::Outcome;
 use crate::store::Output;
@@ -57,14 +57,14 @@ fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ru
         return Ok(None);
     };
     // Where the format has no place for the limit, a lower one would be the same input.
-    let told_limit = instance.limit.filter(|_| puzzle.judge_limit().is_none());
-    let known = match puzzle.replay(state, solution) {
+    let told_limit = instance.limit.filter(|_| puzzle.contest.limit().is_none());
+    let known = match puzzle.model.replay(state, solution) {
         Replay::Solved => Some(solution.to_vec()),
         _ => program.referee.search(instance, told_limit).solution().map(<[_]>::to_vec),
     };
     let instance_of = |case: &Case| Instance {
         id: format!("{id}-shrunk").into(),
-        state: case.state,
+        state: case.state.clone(),
         limit: told_limit.map_or(instance.limit, |_| Some(case.limit)),
         claim: Claim::Unlabeled(None),
         solution: case.known.clone().unwrap_or_default().into(),
@@ -73,8 +73,8 @@ fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ru
 
     let _gauge = Gauge::new(format_args!("shrinking {id}"), 0);
     let (started, wanted) = (Instant::now(), kind::of(&first.0.reason).to_owned());
-    let case = Case { state: *state, limit: told_limit.unwrap_or(0), known };
-    let (case, tried) = specimens::shrink(puzzle.specimens(), (case, Ok(first)), |case| {
+    let case = Case { state: state.clone(), limit: told_limit.unwrap_or(0), known };
+    let (case, tried) = cases::shrink(puzzle.cases, (case, Ok(first)), |case| {
         if started.elapsed() > PATIENCE || program.referee.stop.load(Relaxed) {
             return None;
         }
@@ -93,8 +93,8 @@ fn describe(
 ) -> Result<String> {
     let Instance { id, puzzle, state, limit, .. } = instance;
     let mut text = format!("\n{id}: {}\n\n", ruling.reason);
-    writeln!(text, "{}", indent(&puzzle.specimens().drawing(state), "    "))?;
-    writeln!(text, "  state  {}", puzzle.state_text(state))?;
+    writeln!(text, "{}", indent(&puzzle.cases.drawing(state), "    "))?;
+    writeln!(text, "  state  {}", puzzle.model.state_text(state))?;
     if let Some(limit) = limit {
         writeln!(text, "  limit  {limit}")?;
     }
@@ -103,10 +103,10 @@ fn describe(
     let printed: String = execution.output.lines().take(32).map(printable).collect();
     let right = match program.referee.search(instance, limit.or(program.referee.default_limit)) {
         Outcome::Stopped(_) => "unknown: our own search reached the node limit\n".to_owned(),
-        outcome => puzzle.judge_answer(outcome.solution()),
+        outcome => puzzle.contest.answer(outcome.solution()),
     };
     for (title, lines) in [
-        ("input", puzzle.judge_input(state, *limit)),
+        ("input", puzzle.contest.input(state, *limit)),
         ("it printed", printed),
         ("a right answer", right),
     ] {

@@ -23,6 +23,7 @@ use super::manifest::{Machine, SEARCH_SIGNATURE, rounded};
 
 const FORMAT_VERSION: u32 = 2;
 pub const END: &str = "end";
+const OUTSIDE_CODE: &str = "outside code";
 /// How every header starts.
 const OPENING: &str = r#"{"prunelab_checkpoint":"#;
 /// No line of ours comes near this.
@@ -44,6 +45,17 @@ impl Header {
         let program_version = env!("CARGO_PKG_VERSION").to_owned();
         let search_signature = SEARCH_SIGNATURE.to_owned();
         Self { format_version: FORMAT_VERSION, program_version, search_signature, options, machine }
+    }
+
+    /// The options, with the signature of a program's own code if it has any.
+    pub fn with_outside_code(
+        mut options: Map<String, Value>,
+        signature: &str,
+    ) -> Map<String, Value> {
+        options.remove(OUTSIDE_CODE);
+        options
+            .extend((!signature.is_empty()).then(|| (OUTSIDE_CODE.to_owned(), signature.into())));
+        options
     }
 
     /// How its options differ from those of `other`: a line each.

@@ -117,11 +117,11 @@ impl<W: Write> Writer<W> {
             guard(id),
             puzzle,
             metric,
-            state,
+            guard(state),
             limit,
             claim.depth(),
             claim.label(),
-            solution,
+            guard(solution),
             extras.map(guard_unless_number).collect::<Vec<_>>(),
         ))?)
     }

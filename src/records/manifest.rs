@@ -27,6 +27,9 @@ pub struct Manifest {
     pub program_version: String,
     #[serde(default)]
     pub search_signature: String,
+    /// Of the program, if it adds code of its own to a puzzle of the run.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub outside_signature: String,
     #[serde(default)]
     pub build: String,
     pub command_line: Vec<String>,
@@ -106,6 +109,9 @@ pub struct SetEntry {
     pub name: String,
     pub rules: Vec<String>,
     pub sound: bool,
+    /// Whether this is an outside solver and no rule set.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub solver: bool,
     /// The command line, if this is an outside program and no rule set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<Vec<String>>,

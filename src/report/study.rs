@@ -171,7 +171,7 @@ impl Family {
         format!("{} {}", self.puzzle, self.metric).trim_end().to_owned()
     }
 
-    pub fn set_names(&self) -> impl Iterator<Item = &str> {
+    pub fn set_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.sets.keys().map(|name| &**name)
     }
 
@@ -265,5 +265,3 @@ impl Study {
         study
     }
 }
-
-pub const MOST_RULES: usize = 64;

@@ -1,55 +1,39 @@
-//! Holding an answer against the reference model, the label and other answers.
+//! Holding a run's answer against its instance's label.
 
 use anyhow::{Result, anyhow, ensure};
 
-use crate::dataset::Instance;
-use crate::puzzles::Replay;
+use crate::domain::Instance;
+use crate::domain::check::{Found, Question, against_length};
 use crate::records::dataset::Claim;
-use crate::search::{Goal, Guarantee, Move};
-
-/// A finished search's answer: a solution, or that there is none.
-pub type Found<'a> = Option<&'a [Move]>;
+use crate::search::{Goal, Move};
 
 /// What is wrong with an answer, as far as the instance alone can tell.
 pub fn against_instance(instance: &Instance, goal: Goal, found: Found) -> Result<(), String> {
-    let limit = instance.limit.unwrap_or(u32::MAX);
-    let Some(moves) = found else {
-        // Under `exact`, a board with spare moves may rightly have no answer.
-        return match instance.claim {
+    let Instance { limit, claim, .. } = *instance;
+    let checked =
+        found.map_or(Ok(()), |moves| instance.question(goal).check(moves)).and(match claim {
+            // Under `exact`, a board with spare moves may rightly have no answer.
             Claim::Exact(depth) | Claim::UpperBound(depth)
-                if depth == limit || depth < limit && goal == Goal::Shortest =>
+                if limit.is_none_or(|limit| {
+                    depth == limit || depth < limit && goal == Goal::Shortest
+                }) =>
             {
-                Err(format!("it found no solution, but the label gives one of length {depth}"))
+                against_length(found, depth as usize)
             }
             _ => Ok(()),
-        };
-    };
-    replay(instance, moves)?;
-    let length = moves.len() as u32;
-    let fault = match instance.claim {
-        _ if length > limit || goal == Goal::Exact && length != limit => {
-            format!("the limit is {limit}")
-        }
-        Claim::Unsolvable => "the label says that there is none".to_owned(),
-        Claim::Exact(depth) if length < depth => {
-            format!("the label says that none is shorter than {depth}")
-        }
-        Claim::Exact(depth) | Claim::UpperBound(depth)
-            if goal == Goal::Shortest && length > depth =>
-        {
-            format!("the label gives one of length {depth}")
+        });
+    checked.map_err(|fault| fault.to_string())?;
+    let label = match (claim, found) {
+        (Claim::Unsolvable, Some(_)) => "there is none".to_owned(),
+        (Claim::Exact(depth), Some(moves)) if moves.len() < depth as usize => {
+            format!("none is shorter than {depth}")
         }
         _ => return Ok(()),
     };
-    Err(format!("its solution has length {length}, but {fault}"))
-}
-
-fn replay(instance: &Instance, moves: &[Move]) -> Result<(), String> {
-    match instance.puzzle.replay(&instance.state, moves) {
-        Replay::Solved => Ok(()),
-        Replay::NotSolved => Err("its moves do not solve the instance".to_owned()),
-        Replay::Illegal(index) => Err(format!("its move {} is illegal", index + 1)),
-    }
+    Err(format!(
+        "its solution has length {}, but the label says that {label}",
+        found.map_or(0, <[Move]>::len)
+    ))
 }
 
 pub fn edited(fault: impl std::fmt::Display) -> anyhow::Error {
@@ -60,7 +44,10 @@ pub fn edited(fault: impl std::fmt::Display) -> anyhow::Error {
 pub fn stored(instance: &Instance, goal: Option<Goal>, found: Found) -> Result<()> {
     match goal {
         Some(goal) => against_instance(instance, goal, found),
-        None => found.map_or(Ok(()), |moves| replay(instance, moves)),
+        None => {
+            let question = Question::open(instance.puzzle.model, &instance.state);
+            found.map_or(Ok(()), |moves| question.check(moves).map_err(|fault| fault.to_string()))
+        }
     }
     .map_err(edited)
 }
@@ -70,24 +57,13 @@ pub fn stored_length(length: u64, moves: &[Move]) -> Result<()> {
     Ok(())
 }
 
-/// Whether two answers agree as far as the weaker of their guarantees promises. An unsound set
-/// promises nothing, and is held to the same answer in order to count its mistakes.
-pub fn agree(one: (Found, Guarantee), other: (Found, Guarantee)) -> bool {
-    if one.1 == Guarantee::SameLength || other.1 == Guarantee::SameLength {
-        one.0.map(<[Move]>::len) == other.0.map(<[Move]>::len)
-    } else {
-        one.0 == other.0
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::find;
 
     fn fault(limit: u32, claim: Claim, goal: Goal, moves: Option<&str>) -> Option<String> {
-        let puzzle = find("mayan", "").unwrap();
-        let state = puzzle.parse_state("aa//a//").unwrap();
+        let puzzle = crate::testing::puzzle("mayan");
+        let state = puzzle.model.parse_state("aa//a//").unwrap();
         let instance = Instance {
             id: "x".into(),
             puzzle,
@@ -97,7 +73,7 @@ mod tests {
             solution: [].into(),
             line: 0,
         };
-        let moves = moves.map(|text| puzzle.parse_moves(text).unwrap());
+        let moves = moves.map(|text| puzzle.model.parse_moves(text).unwrap());
         against_instance(&instance, goal, moves.as_deref()).err()
     }
 
@@ -113,8 +89,8 @@ mod tests {
         assert_eq!(fault(1, Claim::Exact(1), Goal::Exact, Some("01R")), None);
         for (limit, claim, moves, cause) in [
             (1, Claim::Exact(1), "10R", "illegal"),
-            (1, Claim::Exact(1), "20R", "do not solve"),
-            (2, Claim::Exact(1), "01R", "the limit is 2"),
+            (1, Claim::Exact(1), "20R", "does not solve"),
+            (2, Claim::Exact(1), "01R", "must have exactly 2"),
             (1, Claim::Exact(2), "01R", "none is shorter"),
             (1, Claim::Unsolvable, "01R", "there is none"),
         ] {

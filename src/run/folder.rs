@@ -15,10 +15,11 @@ use super::request::Request;
 use super::rows::{self, Contents};
 use super::schedule::Numbering;
 use crate::dataset;
+use crate::domain::Registry;
 use crate::progress::warn;
-use crate::puzzles::PUZZLES;
 use crate::records::manifest::{BUILD, Manifest, SEARCH_SIGNATURE, TableSetUp};
 use crate::records::run_files::{CUTS, DATASET, MANIFEST, PAGE, REPORT, REPORTS, RESULTS};
+use crate::search::tables::set_up;
 use crate::store::{Draft, Journal, Lock, NEVER, Output, cannot_write, file, is_taken};
 
 /// Fails early if no run could be started or continued there.
@@ -27,13 +28,17 @@ pub fn check_usable(folder: &Path) -> Result<()> {
 }
 
 /// Whether this very command was interrupted there.
-pub fn awaits_this_command(folder: &Path) -> bool {
+pub fn awaits_this_command(registry: &Registry, folder: &Path) -> bool {
     let manifest = Manifest::read(folder).ok().flatten();
     manifest.is_some_and(|run| {
         !run.finished
-            && run.command_line == identity::command_line()
+            && run.command_line == identity::command_line(registry)
             && run.search_signature == SEARCH_SIGNATURE
             && run.build == BUILD
+            && (run.outside_signature.is_empty()
+                || registry
+                    .outside_signature(&registry.domains)
+                    .is_ok_and(|own| own == run.outside_signature))
             && check_usable(folder).is_ok()
     })
 }
@@ -86,7 +91,7 @@ impl<'a> Folder<'a> {
             write_rows(&mut hash).map(|()| hex::encode(hash.0.finalize()))?
         };
         let is_copied = is_new || hash_file(&copy).is_ok_and(|copied| copied == hash);
-        let own = identity::manifest(request, numbering, hash);
+        let own = identity::manifest(request, numbering, hash)?;
         if let Some(stored) = &stored {
             check_same(path, stored, &own)?;
             if !is_copied {
@@ -124,7 +129,7 @@ impl<'a> Folder<'a> {
 
     /// Brings the manifest up to date.
     pub fn save(&mut self) -> Result<()> {
-        add_tables(&mut self.manifest, PUZZLES.iter().flat_map(|puzzle| puzzle.tables_in_use()));
+        add_tables(&mut self.manifest, set_up::in_use().into_iter().map(|table| table.0));
         self.manifest.wall_seconds = self.earlier_seconds + self.started.elapsed().as_secs_f64();
         self.manifest.write(&self.path.join(MANIFEST))
     }

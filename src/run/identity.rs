@@ -1,11 +1,13 @@
 //! What a run's manifest says, and which parts of it make two runs the same study.
 
+use anyhow::Result;
 use bytesize::ByteSize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::plan::Job;
 use super::request::Request;
 use super::schedule::Numbering;
+use crate::domain::Registry;
 use crate::records::manifest::{
     BUILD, FORMAT_VERSION, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry, rounded,
 };
@@ -15,14 +17,20 @@ use crate::simd;
 /// Sets beyond this many are counted but not named.
 const SETS_SHOWN: usize = 6;
 
-pub fn manifest(request: &Request, numbering: &Numbering, dataset_sha256: String) -> Manifest {
+pub fn manifest(
+    request: &Request,
+    numbering: &Numbering,
+    dataset_sha256: String,
+) -> Result<Manifest> {
     let (machine, settings) = (this_machine(request.shard), request.settings);
-    Manifest {
+    let puzzles = request.jobs.iter().map(|job| job.experiment.puzzle);
+    Ok(Manifest {
         format_version: FORMAT_VERSION,
         program_version: env!("CARGO_PKG_VERSION").to_owned(),
         search_signature: SEARCH_SIGNATURE.to_owned(),
+        outside_signature: request.registry.outside_signature(puzzles)?.to_owned(),
         build: BUILD.to_owned(),
-        command_line: command_line(),
+        command_line: command_line(request.registry),
         dataset_sha256,
         shard: request.shard,
         instances: numbering.jobs.len() as u64,
@@ -40,14 +48,14 @@ pub fn manifest(request: &Request, numbering: &Numbering, dataset_sha256: String
         rows_checksum: None,
         wall_seconds: 0.0,
         machines: vec![machine],
-    }
+    })
 }
 
 /// Without the path to the program, which would tell others only where it was installed.
-pub fn command_line() -> Vec<String> {
+pub fn command_line(registry: &Registry) -> Vec<String> {
     let arguments =
         std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-    std::iter::once("prunelab".to_owned()).chain(arguments).collect()
+    std::iter::once(registry.program()).chain(arguments).collect()
 }
 
 pub fn this_machine(shard: Option<Shard>) -> Machine {
@@ -85,7 +93,7 @@ pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
         }
     };
     type Aspect = (&'static str, fn(&Manifest) -> String);
-    let aspects: [Aspect; 9] = [
+    let aspects: [Aspect; 10] = [
         ("the dataset", |run| format!("SHA-256 {:.16}", run.dataset_sha256)),
         ("the repeats", |run| format!("--repeats {}", run.repeats)),
         ("the node limit", |run| flag("--node-limit", run.node_limit)),
@@ -93,6 +101,10 @@ pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
         ("the table size", |run| flag("--memory", Some(ByteSize(run.memory_bytes)))),
         ("the program version", |run| run.program_version.clone()),
         ("the search behavior", |run| format!("signature {}", run.search_signature)),
+        ("the outside rules, puzzles or solvers", |run| match run.outside_signature.as_str() {
+            "" => "none".to_owned(),
+            signature => format!("signature {signature}"),
+        }),
         ("the build", |run| match run.build.as_str() {
             "" => "unrecorded".to_owned(),
             build => format!("`{build}`"),

@@ -14,6 +14,7 @@ use super::rows::{self, Contents};
 use super::schedule::{self, Numbering};
 use super::{folder, identity};
 use crate::dataset;
+use crate::domain::{Instance, Registry};
 use crate::progress::warn;
 use crate::records::manifest::Manifest;
 use crate::records::run_files::{DATASET, MANIFEST};
@@ -27,9 +28,14 @@ struct Part<'a> {
 }
 
 /// The output appears whole or not at all, and the shards stay as they are.
-pub fn merge(folders: &[PathBuf], output: &Path, stop: &AtomicBool) -> Result<Ending> {
+pub fn merge(
+    registry: &'static Registry,
+    folders: &[PathBuf],
+    output: &Path,
+    stop: &AtomicBool,
+) -> Result<Ending> {
     let parts = read_parts(folders)?;
-    let mut manifest = merged_manifest(&parts);
+    let mut manifest = merged_manifest(registry, &parts);
     let draft = Draft::begin(output, stop)?;
     let _no_run = output.exists().then(|| Lock::on_folder(output)).transpose()?;
     let earlier = earlier_merge(output, &manifest)?;
@@ -40,12 +46,15 @@ pub fn merge(folders: &[PathBuf], output: &Path, stop: &AtomicBool) -> Result<En
         "{} is cut off or changed; the shard's command repairs it",
         source.display()
     );
-    let instances = dataset::read(&source)?;
-    let experiments: Vec<Experiment> =
-        manifest.puzzles.iter().map(Experiment::recorded).collect::<Result<_>>()?;
+    let instances = dataset::read(registry, &source)?;
+    let experiments: Vec<Experiment> = manifest
+        .puzzles
+        .iter()
+        .map(|plan| Experiment::recorded(registry, plan))
+        .collect::<Result<_>>()?;
     let is_planned = |puzzle| experiments.iter().any(|experiment| experiment.puzzle == puzzle);
     ensure!(
-        plan::puzzles_of(&instances).into_iter().all(is_planned),
+        Instance::puzzles(registry, &instances).into_iter().all(is_planned),
         "{} lacks a puzzle of its dataset",
         parts[0].path.join(MANIFEST).display()
     );
@@ -100,9 +109,9 @@ fn read_parts(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
     Ok(parts)
 }
 
-fn merged_manifest(parts: &[Part]) -> Manifest {
+fn merged_manifest(registry: &Registry, parts: &[Part]) -> Manifest {
     let mut merged = Manifest { shard: None, finished: true, ..parts[0].manifest.clone() };
-    merged.command_line = identity::command_line();
+    merged.command_line = identity::command_line(registry);
     for Part { manifest, .. } in &parts[1..] {
         merged.wall_seconds += manifest.wall_seconds;
         merged.machines.extend_from_slice(&manifest.machines);

@@ -1,18 +1,17 @@
 //! Which rule sets each puzzle is solved under.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use crate::dataset::Instance;
-use crate::puzzles::{self, PUZZLES, Puzzle};
+use crate::domain::{Domain, Instance, Registry};
 use crate::records::manifest::{PuzzlePlan, RuleEntry, SetEntry};
-use crate::search::{Goal, Guarantee, RuleBook, RuleSet, UnknownRule};
-use crate::wording::unknown_name;
+use crate::search::{Goal, Guarantee, RuleBook, RuleSet};
 
 #[derive(Clone, Debug)]
 pub enum Plan {
-    /// `none`, `classic`, each rule alone, `all`, and `all` without each rule.
+    /// `none`, `classic`, each rule and solver alone, and the sets of `Removal`.
     Ablation,
-    /// `all`, and `all` without each rule: for instances too deep for single rules.
+    /// `all`, without each rule, and with each experimental one: for instances too deep for single
+    /// rules.
     Removal,
     /// Every subset of the rules, or of this set's.
     Factorial(Option<String>),
@@ -20,6 +19,7 @@ pub enum Plan {
 }
 
 /// A named rule set or outside program: the `config` column.
+#[derive(Clone)]
 pub struct Config {
     pub name: String,
     pub rules: RuleSet,
@@ -40,7 +40,7 @@ impl Config {
 
 /// The sets of one puzzle and metric.
 pub struct Experiment {
-    pub puzzle: &'static dyn Puzzle,
+    pub puzzle: &'static Domain,
     pub book: RuleBook,
     pub configs: Vec<Config>,
 }
@@ -51,27 +51,28 @@ impl Experiment {
         let Self { puzzle, book, configs } = self;
         let rule = |place: usize| RuleEntry {
             name: book.rules[place].name.to_owned(),
-            guarantee: book.rules[place].guarantee(book.goal).name().to_owned(),
+            guarantee: book.rules[place].promise(book.goal).name().to_owned(),
             help: book.rules[place].help.to_owned(),
         };
         let set = |config: &Config| SetEntry {
             name: config.name.clone(),
-            rules: book.names(config.rules).map(str::to_owned).collect(),
+            rules: book.names(config.rules.minus(book.solvers())).map(str::to_owned).collect(),
+            solver: config.rules.minus(book.solvers()) != config.rules,
             sound: config.guarantee != Guarantee::Unsound,
             program: config.program.clone(),
         };
         PuzzlePlan {
-            puzzle: puzzle.name().to_owned(),
-            metric: puzzle.metric().unwrap_or_default().to_owned(),
+            puzzle: puzzle.name.to_owned(),
+            metric: puzzle.metric.unwrap_or_default().to_owned(),
             goal: book.goal.name().to_owned(),
-            rules: book.usable().iter().map(rule).collect(),
+            rules: book.usable().minus(book.solvers()).iter().map(rule).collect(),
             sets: configs.iter().map(set).collect(),
         }
     }
 
     /// Enough of a stored run's experiment to place and count its rows, though not to solve with.
-    pub fn recorded(plan: &PuzzlePlan) -> Result<Self> {
-        let puzzle = puzzles::find(&plan.puzzle, &plan.metric)?;
+    pub fn recorded(registry: &'static Registry, plan: &PuzzlePlan) -> Result<Self> {
+        let puzzle = registry.find(&plan.puzzle, &plan.metric)?;
         let config = |set: &SetEntry| match (set.name.clone(), set.program.clone()) {
             (name, Some(command_line)) => Config::outside(name, command_line),
             (name, program) => {
@@ -79,31 +80,17 @@ impl Experiment {
                 Config { name, rules: RuleSet::NONE, guarantee, program }
             }
         };
-        let goal = puzzle.goals().iter().copied().find(|goal| goal.name() == plan.goal);
         let configs = plan.sets.iter().map(config).collect();
-        Ok(Self { puzzle, book: puzzle.rule_book(goal), configs })
+        Ok(Self { puzzle, book: puzzle.rule_book(Goal::named(&plan.goal)), configs })
     }
-}
-
-/// Reads a set of one puzzle, with an error that suggests the nearest name.
-pub fn parse_set(puzzle: &dyn Puzzle, goal: Option<Goal>, text: &str) -> Result<RuleSet> {
-    let book = puzzle.rule_book(goal);
-    book.parse(text).or_else(|UnknownRule(name)| {
-        ensure!(!name.is_empty(), "the rule set `{text}` lacks a name beside a + or -");
-        let knows = |other: &&dyn Puzzle| other.rule_book(goal).parse(&name).is_ok();
-        if let Some(owner) = PUZZLES.into_iter().find(knows) {
-            bail!("`{name}` is a rule of {}, not of {}", owner.name(), puzzle.name());
-        }
-        let names = PUZZLES.iter().flat_map(|puzzle| puzzle.rules()).map(|rule| rule.name);
-        bail!(unknown_name("rule", &name, ["none", "all", "classic"].into_iter().chain(names)))
-    })
 }
 
 impl Plan {
     /// An experiment for each of the puzzles. A named set goes to those that have all of its rules.
     pub fn experiments(
         &self,
-        puzzles: &[&'static dyn Puzzle],
+        registry: &Registry,
+        puzzles: &[&'static Domain],
         goal: Option<Goal>,
     ) -> Result<Vec<Experiment>> {
         let named: &[String] = match self {
@@ -113,13 +100,13 @@ impl Plan {
         };
         for set in named {
             if !puzzles.iter().any(|puzzle| puzzle.rule_book(goal).parse(set).is_ok()) {
-                parse_set(puzzles[0], goal, set)?;
+                registry.parse_set(puzzles[0], goal, set)?;
             }
         }
-        let experiment = |&puzzle: &&'static dyn Puzzle| {
+        let experiment = |&puzzle: &&'static Domain| {
             let book = puzzle.rule_book(goal);
             let mut configs: Vec<Config> = Vec::new();
-            for name in self.set_names(&book) {
+            for name in self.set_names(&book)? {
                 if let Ok(rules) = book.parse(&name)
                     && !(matches!(self, Self::Sets(_))
                         && configs.iter().any(|config| config.name == name))
@@ -131,55 +118,46 @@ impl Plan {
             ensure!(
                 !configs.is_empty(),
                 "the dataset holds {0} instances, but no set is made of {0} rules; add one, such as --rules all",
-                puzzle.name()
+                puzzle.name
             );
             Ok(Experiment { puzzle, book, configs })
         };
         puzzles.iter().map(experiment).collect()
     }
 
-    fn set_names(&self, book: &RuleBook) -> Vec<String> {
+    fn set_names(&self, book: &RuleBook) -> Result<Vec<String>> {
         let removals = || {
             let without_each = book.names(book.all()).map(|name| format!("all-{name}"));
-            std::iter::once("all".to_owned()).chain(without_each)
+            let with_each =
+                book.names(book.sound().minus(book.all())).map(|name| format!("all+{name}"));
+            std::iter::once("all".to_owned()).chain(without_each).chain(with_each)
         };
-        match self {
+        Ok(match self {
             Self::Ablation => {
                 let alone = ["none", "classic"].into_iter().chain(book.names(book.usable()));
                 alone.map(str::to_owned).chain(removals()).collect()
             }
             Self::Removal => removals().collect(),
-            Self::Factorial(None) => subset_names(book, book.usable()),
+            Self::Factorial(None) => subset_names(book, book.usable())?,
             Self::Factorial(Some(set)) => {
-                book.parse(set).map(|set| subset_names(book, set)).unwrap_or_default()
+                book.parse(set).map_or(Ok(Vec::new()), |set| subset_names(book, set))?
             }
             Self::Sets(sets) => {
                 sets.iter().map(|set| set.to_lowercase().split_whitespace().collect()).collect()
             }
-        }
+        })
     }
 }
 
-fn subset_names(book: &RuleBook, varied: RuleSet) -> Vec<String> {
-    let rules: Vec<usize> = varied.iter().collect();
-    let name = |bits: u32| {
-        let subset: RuleSet =
-            (0..rules.len()).filter(|i| bits >> i & 1 == 1).map(|i| rules[i]).collect();
-        match subset {
-            RuleSet::NONE => "none".to_owned(),
-            _ if subset == book.all() => "all".to_owned(),
-            _ => book.names(subset).collect::<Vec<_>>().join("+"),
-        }
-    };
-    (0..1 << rules.len()).map(name).collect()
-}
-
-/// The puzzles that occur among the instances.
-pub fn puzzles_of(instances: &[Instance]) -> Vec<&'static dyn Puzzle> {
-    PUZZLES
-        .into_iter()
-        .filter(|&puzzle| instances.iter().any(|instance| instance.puzzle == puzzle))
-        .collect()
+fn subset_names(book: &RuleBook, varied: RuleSet) -> Result<Vec<String>> {
+    let varied = varied.minus(book.solvers());
+    let count = varied.iter().count();
+    ensure!(
+        count <= RuleSet::MOST_VARIED,
+        "a factorial plan varies at most {} rules, not {count}; choose some with --vary",
+        RuleSet::MOST_VARIED
+    );
+    Ok(varied.subsets().map(|subset| book.name(subset)).collect())
 }
 
 /// Pairs each instance with its puzzle's experiment.

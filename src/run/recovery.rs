@@ -11,11 +11,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::check::{self, Found};
+use super::check;
 use super::outbox::Faults;
 use super::rows::{self, Contents, FILES};
 use super::schedule::{Done, Numbering};
 use super::task::Task;
+use crate::domain::check::Found;
 use crate::records::manifest::Manifest;
 use crate::records::results::Verdict;
 use crate::records::stream::WholeRows;
@@ -57,7 +58,7 @@ impl Checked {
         let (is_outside, is_solved) = (task.config.program.is_some(), outcome == Verdict::Solved);
         let source = Some((task.job, is_outside, outcome));
         if self.source != source || self.text != text {
-            self.moves = instance.puzzle.parse_moves(text)?;
+            self.moves = instance.puzzle.model.parse_moves(text)?;
             // A program may rightly give up on a deep instance, or be asked for another goal.
             let goal = (!is_outside).then_some(task.experiment.book.goal);
             check::stored(instance, goal, is_solved.then_some(&self.moves))?;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::outbox::{Faults, Worker};
 use super::plan::Job;
+use crate::domain::Registry;
 use crate::records::shard::Shard;
 
 pub const DEFAULT_NODE_LIMIT: u64 = 100_000_000;
@@ -19,6 +20,7 @@ pub struct Settings {
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
+    pub registry: &'static Registry,
     /// Of the whole dataset, also for a shard.
     pub jobs: &'a [Job<'a>],
     pub settings: Settings,

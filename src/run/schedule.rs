@@ -24,7 +24,7 @@ pub fn deck(jobs: &[Job]) -> Vec<usize> {
     let mut deck = Vec::from_iter(0..jobs.len());
     deck.sort_by_key(|&place| {
         let instance = jobs[place].instance;
-        (instance.puzzle.name(), instance.puzzle.metric(), instance.claim.depth(), instance.limit)
+        (instance.puzzle.name, instance.puzzle.metric, instance.claim.depth(), instance.limit)
     });
     deck
 }

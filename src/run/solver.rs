@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::check::{self, Found};
+use super::check;
 use super::outbox::{Outbox, Worker};
 use super::plan::{Config, Job};
 use super::request::Settings;
 use super::task::Task;
+use crate::domain::check::{Found, agree};
 use crate::progress::note;
 use crate::records::results::{Row, Verdict};
 use crate::search::clock::thread_cpu_time;
@@ -60,9 +61,8 @@ impl<'a> Solver<'a> {
             return Ok(());
         }
         if let Some(known @ Witness { set: Some(set), solution }) = &*witness {
-            let agree =
-                check::agree((found, config.guarantee), (solution.as_deref(), known.guarantee()));
-            ensure!(agree, check::edited(format!("{} has another", set.name)));
+            let agrees = agree((found, config.guarantee), (solution.as_deref(), known.guarantee()));
+            ensure!(agrees, check::edited(format!("{} has another", set.name)));
         }
         if config.guarantee < strength(witness) {
             *witness = Some(Witness { set: Some(config), solution: found.map(Box::from) });
@@ -78,7 +78,7 @@ impl<'a> Solver<'a> {
         for job in self.jobs.chunk_by(|a, b| kind(a) == kind(b)).map(|alike| &alike[0]) {
             for config in job.experiment.configs.iter().filter(|config| config.program.is_none()) {
                 let depth = job.instance.claim.depth().unwrap_or(0);
-                job.instance.puzzle.prepare(&self.query(job, config.rules), depth);
+                job.instance.puzzle.engine.prepare(&self.query(job, config.rules), depth);
             }
         }
     }
@@ -110,11 +110,11 @@ impl<'a> Solver<'a> {
             }
         }
         if let Some(known @ Witness { set, solution }) = &*witness
-            && !check::agree((found, config.guarantee), (solution.as_deref(), known.guarantee()))
+            && !agree((found, config.guarantee), (solution.as_deref(), known.guarantee()))
         {
             let text = |found: Found| {
                 found.map_or("no solution".to_owned(), |m| {
-                    format!("`{}`", job.instance.puzzle.moves_text(m))
+                    format!("`{}`", job.instance.puzzle.model.moves_text(m))
                 })
             };
             // Which sound set came first is luck, and must not show in an unsound set's row.
@@ -161,7 +161,7 @@ impl Worker for Solver<'_> {
         let row = Row {
             wrong: fault.is_some().into(),
             length: found.map(|moves| moves.len() as u32),
-            solution: &instance.puzzle.moves_text(found.unwrap_or_default()),
+            solution: &instance.puzzle.model.moves_text(found.unwrap_or_default()),
             nodes: Some(answer.tally.nodes),
             nodes_before_last: Some(answer.nodes_before_last),
             cuts: Some(answer.tally.cuts.iter().sum()),

@@ -7,14 +7,16 @@ use anyhow::Result;
 
 use super::{check, folder, rows};
 use crate::dataset;
+use crate::domain::Registry;
 use crate::progress::warn;
 use crate::records::manifest::Manifest;
 use crate::records::results::{self, Verdict};
 use crate::records::run_files::{CUTS, DATASET, RESULTS};
+use crate::search::Goal;
 
 /// Fails on an answer that is marked as right and is not. People may report on rows that they
 /// chose or renamed, so other edits get only a warning.
-pub fn check_stored(folder: &Path) -> Result<()> {
+pub fn check_stored(registry: &'static Registry, folder: &Path) -> Result<()> {
     let (run, dataset) = (Manifest::read(folder)?, folder.join(DATASET));
     let is_edited = run.as_ref().is_some_and(|run| rows::were_edited(folder, run));
     if !dataset.exists()
@@ -27,17 +29,17 @@ pub fn check_stored(folder: &Path) -> Result<()> {
         warn(format!("{} is cut off or changed, so no answer is checked", dataset.display()));
         return Ok(());
     }
-    let instances = dataset::read(&dataset)?;
+    let instances = dataset::read(registry, &dataset)?;
     let by_id: HashMap<_, _> = instances.iter().map(|instance| (&*instance.id, instance)).collect();
     results::read(&folder.join(RESULTS), |row| {
         let is_solved = row.outcome == Verdict::Solved;
         let lacks_moves = is_solved && row.solution.is_empty();
         let is_vouched_for = row.outcome.is_answer() && row.wrong == 0 && !lacks_moves;
         let Some(instance) = by_id.get(row.id).filter(|_| is_vouched_for) else { return Ok(()) };
-        let moves = instance.puzzle.parse_moves(row.solution)?;
+        let moves = instance.puzzle.model.parse_moves(row.solution)?;
         // Only our own rule sets count nodes.
-        let mut goals = instance.puzzle.goals().iter().copied().filter(|_| row.nodes.is_some());
-        let goal = goals.find(|goal| goal.name() == row.goal);
+        let goal = Goal::named(row.goal)
+            .filter(|goal| row.nodes.is_some() && instance.puzzle.goals.contains(goal));
         check::stored(instance, goal, is_solved.then_some(&moves))?;
         check::stored_length(row.length.unwrap_or(0).into(), &moves)
     })?;

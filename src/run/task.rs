@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::plan::{Config, Experiment};
-use crate::dataset::Instance;
+use crate::domain::Instance;
 use crate::records::results::{Row, Verdict};
 
 #[derive(Clone, Copy)]
@@ -26,8 +26,8 @@ impl<'a> Task<'a> {
         let Self { instance, experiment, config, repeat, .. } = *self;
         Row {
             id: &instance.id,
-            puzzle: instance.puzzle.name(),
-            metric: instance.puzzle.metric().unwrap_or_default(),
+            puzzle: instance.puzzle.name,
+            metric: instance.puzzle.metric.unwrap_or_default(),
             depth: instance.claim.depth(),
             limit: instance.limit,
             goal: experiment.book.goal.name(),

@@ -1,5 +1,6 @@
-//! The calling thread's CPU clock.
+//! The calling thread's CPU clock, and the waits that spoil its readings.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
@@ -7,4 +8,18 @@ use rustix::time::{ClockId, clock_gettime};
 pub fn thread_cpu_time() -> Duration {
     let now = clock_gettime(ClockId::ThreadCPUTime);
     Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
+}
+
+thread_local! {
+    static WAITS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Records that this thread has set up a table, or waited for one.
+pub fn note_wait() {
+    WAITS.set(WAITS.get() + 1);
+}
+
+#[inline]
+pub fn waits() -> u64 {
+    WAITS.get()
 }

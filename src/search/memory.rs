@@ -2,24 +2,33 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::AtomicU16;
 
 use bytesize::ByteSize;
 use memmap2::MmapMut;
 use rustix::process::{Resource, getrlimit};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// Ends a search that cannot have its table. It unwinds as a panic does, but quietly, since
-/// no search has a use for the error and the command line turns it into a message.
-pub struct Shortage(pub String);
+use super::abort::abort;
 
-impl Shortage {
-    pub fn raise() -> ! {
-        let (most, owner) = limit();
-        std::panic::resume_unwind(Box::new(Self(format!(
-            "there is no room for a table: {owner} {} of memory. Lower --memory or --threads; \
-             a build needs one and a half times the table's size",
-            ByteSize(most)
-        ))))
+/// Every built-in puzzle has tables that fit into this.
+pub const SMALLEST_BUDGET: u64 = 5 << 20;
+
+/// Ends a search that cannot have its table.
+pub fn run_short() -> ! {
+    let (most, owner) = limit();
+    abort(format!(
+        "there is no room for a table: {owner} {} of memory. Lower --memory or --threads; \
+         a build needs up to three times the table's size",
+        ByteSize(most)
+    ))
+}
+
+/// Comes before a build. Under a cgroup's limit, the memory would be granted and the process
+/// killed for using it.
+pub fn reserve(bytes: usize) {
+    if bytes as u64 > limit().0 {
+        run_short();
     }
 }
 
@@ -56,10 +65,16 @@ fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
 /// Zeroed memory, in huge pages where the system gives them: a lookup then seldom has to walk the
 /// page tables, which a mapped file cannot offer.
 pub fn zeroed(bytes: usize) -> MmapMut {
-    let memory = MmapMut::map_anon(bytes).unwrap_or_else(|_| Shortage::raise());
+    let memory = MmapMut::map_anon(bytes).unwrap_or_else(|_| run_short());
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);
     memory
+}
+
+pub fn as_atomic(memory: &mut MmapMut) -> &[AtomicU16] {
+    let words: &mut [u16] = bytemuck::cast_slice_mut(memory);
+    // SAFETY: both types have one size, a mapping starts at a page, and the borrow is exclusive.
+    unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU16]) }
 }
 
 #[cfg(test)]

@@ -1,54 +1,78 @@
-//! What a pruning rule says about itself.
+//! A pruning rule of any puzzle.
 
-use super::Goal;
+use super::about::About;
+use super::moves::Moves;
+use super::node::Node;
+use super::puzzle::Puzzle;
+use super::visits::Visits;
 
-/// What a rule promises, against search without it. Ordered from the strongest to the weakest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Guarantee {
-    /// The same solution, move for move, or none in both.
-    SameAnswer,
-    /// A solution of the same length, or none in both.
-    SameLength,
-    /// It may miss solutions.
-    Unsound,
-}
+/// A pruning rule. It fills in the hooks that it needs, and the search counts its cuts.
+///
+/// A rule must be safe with any others, which it is if it never cuts the first solution in move
+/// order. Its answers must depend on the node alone: a search may ask about a node twice, in
+/// another order, or on several threads.
+///
+/// ```
+/// use prunelab::tiles::Tiles;
+/// use prunelab::{About, Lab, Node, Rule};
+///
+/// struct Misplaced;
+///
+/// impl Rule<Tiles<8>> for Misplaced {
+///     fn about(&self) -> About {
+///         let help = "Positions with more tiles out of place than moves left.";
+///         About::new("misplaced", help, "A move shifts one tile.")
+///     }
+///
+///     fn bound(&self, node: &Node<Tiles<8>>) -> u32 {
+///         (1..=8).filter(|&tile| node.state.place_of(tile) != tile).count() as u32
+///     }
+/// }
+///
+/// let lab = Lab::standard().rule(Tiles::<8>, Misplaced);
+/// let solve = |set| lab.search("tiles8")?.rules(set)?.solve("3 1 2 6 4 5 7 8 0");
+/// let (with, without) = (solve("misplaced")?, solve("none")?);
+/// assert!(with.solution() == without.solution() && with.nodes() < without.nodes());
+/// # Ok::<(), prunelab::Error>(())
+/// ```
+pub trait Rule<P: Puzzle>: Send + Sync + 'static {
+    /// Its name, what it cuts, and why that is sound.
+    fn about(&self) -> About;
 
-impl Guarantee {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::SameAnswer => "same answer",
-            Self::SameLength => "same length",
-            Self::Unsound => "unsound",
-        }
+    /// A heuristic: the position needs at least so many moves. It is cut if fewer are left.
+    #[inline(always)]
+    fn bound(&self, _node: &Node<P>) -> u32 {
+        0
     }
-}
 
-#[derive(Clone, Copy, Debug)]
-pub struct Rule {
-    pub name: &'static str,
-    /// One sentence: what it cuts.
-    pub help: &'static str,
-    /// Why the guarantees hold.
-    pub reason: &'static str,
-    pub exact: Guarantee,
-    pub shortest: Guarantee,
-    /// The one metric in which it can cut, if there is only one.
-    pub only_in: Option<&'static str>,
-    /// Whether the published programs use it.
-    pub classic: bool,
-}
-
-impl Rule {
-    /// A rule that gives the same answer under every goal.
-    pub const fn new(name: &'static str, help: &'static str, reason: &'static str) -> Self {
-        let same = Guarantee::SameAnswer;
-        Self { name, help, reason, exact: same, shortest: same, only_in: None, classic: false }
+    /// Move pruning: the moves to cut unplayed. It may name illegal ones too.
+    #[inline(always)]
+    fn bars(&self, _node: &Node<P>) -> Moves {
+        Moves::NONE
     }
 
-    pub fn guarantee(&self, goal: Goal) -> Guarantee {
-        match goal {
-            Goal::Exact => self.exact,
-            Goal::Shortest => self.shortest,
-        }
+    /// Whether no solution has exactly `start.left` moves, so that the iteration can be skipped.
+    fn skips_iteration(&self, _start: &Node<P>) -> bool {
+        false
+    }
+
+    /// A value to keep with the node, which `bound` and `bars` then find in [`Node::memo`].
+    #[inline(always)]
+    fn memo(&self, _node: &Node<P>) -> u64 {
+        0
+    }
+
+    /// The child's [`memo`](Self::memo), for a rule that can get it sooner from the parent's.
+    #[inline(always)]
+    fn memo_after(&self, _parent: &Node<P>, child: &Node<P>) -> u64 {
+        self.memo(child)
+    }
+
+    /// Whether to cut a node for the nodes that came before it. The second parameter's type is
+    /// not public, since only the general search visits each node once, and each level in order.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn has_seen(&self, _node: &Node<P>, _visits: &mut Visits<P::State>) -> bool {
+        false
     }
 }

@@ -1,15 +1,18 @@
 //! Sets of rules, and their names: `none`, `all-spread`, `undo+commute`.
 
-use super::Goal;
-use super::rule::{Guarantee, Rule};
+use super::about::{About, Guarantee};
+use super::goal::Goal;
 
 /// Rules that are switched on, by their place in a puzzle's list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct RuleSet(u32);
+pub struct RuleSet(u64);
 
 impl RuleSet {
-    pub const CAPACITY: usize = 16;
+    pub const CAPACITY: usize = 64;
+    /// The most rules of which every subset is run.
+    pub const MOST_VARIED: usize = 16;
     pub const NONE: Self = Self(0);
+    pub const NAMED: [&str; 3] = ["none", "all", "classic"];
 
     #[inline(always)]
     pub const fn has(self, rule: usize) -> bool {
@@ -20,6 +23,16 @@ impl RuleSet {
         Self(self.0 | 1 << rule)
     }
 
+    pub const fn toggled(self, rule: usize) -> Self {
+        Self(self.0 ^ 1 << rule)
+    }
+
+    /// In the order of counting: bit `i` of a subset's number stands for this set's `i`th rule.
+    pub fn subsets(self) -> impl Iterator<Item = Self> {
+        let next = move |&bits: &u64| (bits != self.0).then(|| bits.wrapping_sub(self.0) & self.0);
+        std::iter::successors(Some(0), next).map(Self)
+    }
+
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -28,8 +41,10 @@ impl RuleSet {
         Self(self.0 & !other.0)
     }
 
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = usize> {
-        (0..Self::CAPACITY).filter(move |&rule| self.has(rule))
+        let rests = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
     }
 }
 
@@ -39,46 +54,58 @@ impl FromIterator<usize> for RuleSet {
     }
 }
 
-/// A name in a set that the puzzle does not have.
+/// Why a text names no set of a puzzle.
 #[derive(Debug, PartialEq, Eq)]
-pub struct UnknownRule(pub String);
+pub enum BadSet {
+    UnknownRule(String),
+    SolverWithOthers(&'static str),
+}
 
 /// A puzzle's rules, under one metric and goal.
 #[derive(Clone, Copy)]
 pub struct RuleBook {
-    pub rules: &'static [Rule],
+    pub rules: &'static [About],
     pub metric: Option<&'static str>,
     pub goal: Goal,
 }
 
 impl RuleBook {
-    fn select(&self, keep: impl Fn(&Rule) -> bool) -> RuleSet {
-        let usable = |rule: &Rule| rule.only_in.is_none() || rule.only_in == self.metric;
+    fn select(&self, keep: impl Fn(&About) -> bool) -> RuleSet {
+        let usable = |rule: &About| rule.only_in.is_none() || rule.only_in == self.metric;
         let chosen = self.rules.iter().enumerate().filter(|(_, rule)| usable(rule) && keep(rule));
         chosen.map(|(place, _)| place).collect()
     }
 
-    /// Every rule that can cut in this metric, unsound ones too.
+    /// Every rule that can cut in this metric, unsound ones too, and every solver.
     pub fn usable(&self) -> RuleSet {
         self.select(|_| true)
     }
 
+    pub fn solvers(&self) -> RuleSet {
+        self.select(|rule| rule.is_solver)
+    }
+
+    /// The rules that say that they are sound, experimental ones too.
+    pub fn sound(&self) -> RuleSet {
+        self.select(|rule| !rule.is_solver && rule.promise(self.goal) != Guarantee::Unsound)
+    }
+
     pub fn all(&self) -> RuleSet {
-        self.select(|rule| rule.guarantee(self.goal) != Guarantee::Unsound)
+        self.sound().minus(self.select(|rule| rule.is_experimental))
     }
 
     /// The most rules that still give the first solution in move order.
     pub fn same_answer(&self) -> RuleSet {
-        self.select(|rule| rule.guarantee(self.goal) == Guarantee::SameAnswer)
+        self.all().minus(self.select(|rule| rule.promise(self.goal) != Guarantee::SameAnswer))
     }
 
     pub fn classic(&self) -> RuleSet {
-        self.select(|rule| rule.classic)
+        self.select(|rule| rule.is_classic)
     }
 
     /// The weakest guarantee among the set's rules.
     pub fn guarantee(&self, set: RuleSet) -> Guarantee {
-        let guarantees = set.iter().map(|rule| self.rules[rule].guarantee(self.goal));
+        let guarantees = set.iter().map(|rule| self.rules[rule].promise(self.goal));
         guarantees.max().unwrap_or(Guarantee::SameAnswer)
     }
 
@@ -87,23 +114,37 @@ impl RuleBook {
         set.iter().map(move |rule| rules[rule].name)
     }
 
-    /// Reads names joined by `+` and `-`, from left to right.
-    pub fn parse(&self, text: &str) -> Result<RuleSet, UnknownRule> {
-        let signs = std::iter::once("+").chain(text.matches(['+', '-']));
-        signs.zip(text.split(['+', '-'])).try_fold(RuleSet::NONE, |set, (sign, name)| {
-            let named = self.named(name.trim())?;
-            Ok(if sign == "+" { set.union(named) } else { set.minus(named) })
-        })
+    /// What `parse` reads back.
+    pub fn name(&self, set: RuleSet) -> String {
+        match set {
+            RuleSet::NONE => "none".to_owned(),
+            _ if set == self.all() => "all".to_owned(),
+            _ => self.names(set).collect::<Vec<_>>().join("+"),
+        }
     }
 
-    fn named(&self, name: &str) -> Result<RuleSet, UnknownRule> {
+    /// Reads names joined by `+` and `-`, from left to right.
+    pub fn parse(&self, text: &str) -> Result<RuleSet, BadSet> {
+        let signs = std::iter::once("+").chain(text.matches(['+', '-']));
+        let set =
+            signs.zip(text.split(['+', '-'])).try_fold(RuleSet::NONE, |set, (sign, name)| {
+                let named = self.named(name.trim())?;
+                Ok(if sign == "+" { set.union(named) } else { set.minus(named) })
+            })?;
+        match set.iter().map(|rule| &self.rules[rule]).find(|rule| rule.is_solver) {
+            Some(solver) if set.iter().count() > 1 => Err(BadSet::SolverWithOthers(solver.name)),
+            _ => Ok(set),
+        }
+    }
+
+    fn named(&self, name: &str) -> Result<RuleSet, BadSet> {
         match name.to_ascii_lowercase().as_str() {
             "none" => Ok(RuleSet::NONE),
             "all" => Ok(self.all()),
             "classic" => Ok(self.classic()),
             lowercase => match self.rules.iter().position(|rule| rule.name == lowercase) {
                 Some(rule) => Ok(RuleSet::NONE.with(rule)),
-                None => Err(UnknownRule(name.to_owned())),
+                None => Err(BadSet::UnknownRule(name.to_owned())),
             },
         }
     }
@@ -113,19 +154,20 @@ impl RuleBook {
 mod tests {
     use super::*;
 
-    const RULES: &[Rule] = &[
-        Rule { classic: true, ..Rule::new("plain", "", "") },
-        Rule { exact: Guarantee::Unsound, classic: true, ..Rule::new("risky", "", "") },
-        Rule { only_in: Some("qtm"), ..Rule::new("quarter", "", "") },
+    const RULES: &[About] = &[
+        About::new("plain", "", "").classic(),
+        About::new("risky", "", "").under_exact(Guarantee::Unsound).classic(),
+        About::new("quarter", "", "").only_in("qtm"),
+        About::new("novel", "", "").experimental(),
     ];
 
-    fn names(metric: &'static str, goal: Goal, text: &str) -> Result<String, UnknownRule> {
+    fn names(metric: &'static str, goal: Goal, text: &str) -> Result<String, BadSet> {
         let book = RuleBook { rules: RULES, metric: Some(metric), goal };
         Ok(book.names(book.parse(text)?).collect::<Vec<_>>().join(" "))
     }
 
     #[test]
-    fn all_holds_what_is_sound_and_usable() {
+    fn all_holds_what_is_sound_usable_and_trusted() {
         assert_eq!(names("qtm", Goal::Exact, "all").unwrap(), "plain quarter");
         assert_eq!(names("htm", Goal::Shortest, "all").unwrap(), "plain risky");
     }
@@ -139,7 +181,10 @@ mod tests {
 
     #[test]
     fn unknown_and_empty_names_are_refused() {
-        assert_eq!(names("qtm", Goal::Exact, "all-plian"), Err(UnknownRule("plian".into())));
-        assert_eq!(names("qtm", Goal::Exact, "plain+"), Err(UnknownRule(String::new())));
+        assert_eq!(
+            names("qtm", Goal::Exact, "all-plian"),
+            Err(BadSet::UnknownRule("plian".into()))
+        );
+        assert_eq!(names("qtm", Goal::Exact, "plain+"), Err(BadSet::UnknownRule(String::new())));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Bytes, Simd};
+use super::operations::{Bytes, Simd};
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Bytes, Simd};
+use super::operations::{Bytes, Simd};
 
 #[derive(Clone, Copy)]
 pub struct Portable;

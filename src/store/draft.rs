@@ -11,9 +11,9 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::file::{self, folder_of, hidden_beside};
+use super::file::{self, cannot_write, folder_of, hidden_beside, is_taken};
+use super::interrupt::go_on_unless;
 use super::lock::Lock;
-use super::{cannot_write, go_on_unless, is_taken};
 
 const WORKSPACE: &str = ".prunelab-staging";
 const PLAN: &str = ".prunelab-plan";

@@ -9,8 +9,6 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{cannot_write, is_taken};
-
 pub trait Fill: FnOnce(&mut (dyn Write + Send)) -> Result<()> {}
 impl<F: FnOnce(&mut (dyn Write + Send)) -> Result<()>> Fill for F {}
 
@@ -117,4 +115,13 @@ impl NewFile {
         let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
         Ok(())
     }
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// Unlike [`Path::exists`], it sees a link that leads nowhere.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::cannot_write;
+use super::file::cannot_write;
 
 /// How often finished entries go to disk.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(200);

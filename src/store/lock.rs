@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::file::folder_of;
-use super::{cannot_write, go_on_unless};
+use super::file::{cannot_write, folder_of};
+use super::interrupt::go_on_unless;
 use crate::progress::note;
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(20);

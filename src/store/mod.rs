@@ -5,43 +5,14 @@
 
 mod draft;
 pub mod file;
+mod interrupt;
 mod journal;
 mod lock;
 mod output;
 
-use std::fmt;
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 pub use draft::Draft;
+pub use file::{cannot_write, is_taken};
+pub use interrupt::{Interrupted, NEVER, go_on_unless};
 pub use journal::{Journal, Stretch, Tick};
 pub use lock::{Lock, open_locked};
 pub use output::Output;
-
-/// The error of work that was asked to stop.
-#[derive(Debug)]
-pub struct Interrupted;
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}
-
-/// The stop flag of work that nothing interrupts.
-pub static NEVER: AtomicBool = AtomicBool::new(false);
-
-pub fn go_on_unless(stop: &AtomicBool) -> Result<(), Interrupted> {
-    if stop.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
-}
-
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}
-
-/// Unlike [`Path::exists`], it sees a link that leads nowhere.
-pub fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}

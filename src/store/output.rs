@@ -12,8 +12,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::file::{self, Fill, check_not_input, checksum, folder_of};
-use super::{cannot_write, is_taken};
+use super::file::{self, Fill, cannot_write, check_not_input, checksum, folder_of, is_taken};
 use crate::progress::warn;
 
 const RECORD: &str = ".written-by-prunelab";

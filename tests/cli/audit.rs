@@ -5,12 +5,12 @@ use crate::sandbox::Sandbox;
 #[test]
 fn every_rule_holds_and_the_unsound_one_is_shown_but_fails_nothing() {
     let output = Sandbox::new().ok("audit --seconds 0.1 --memory 5M");
-    assert_eq!(output.matches("\n Rule ").count(), 4, "{output}");
+    assert_eq!(output.matches("\n Rule ").count(), 6, "{output}");
     assert_eq!(output.matches("Counterexample: ").count(), 1, "{output}");
     assert!(output.contains("unsound, as declared") && output.contains("Passed"), "{output}");
-    for rule in ["perimeter", "coset", "spread", "transposition"] {
+    for (rule, audits) in [("perimeter", 4), ("coset", 2), ("spread", 2), ("patterns", 2)] {
         let rows = output.lines().filter(|line| line.trim_start().starts_with(rule));
-        assert_eq!(rows.filter(|row| row.contains(" held ")).count(), 2, "{rule} in {output}");
+        assert_eq!(rows.filter(|row| row.contains(" held ")).count(), audits, "{rule} in {output}");
     }
 }
 

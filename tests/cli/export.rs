@@ -94,9 +94,10 @@ fn each_format_keeps_the_types_and_the_extra_columns() {
     sandbox.ok("export dataset.csv -o jsonl --format jsonl --first-moves");
     assert_eq!(sandbox.read("jsonl/data.jsonl"), include_str!("../fixtures/export/data.jsonl"));
     let card = include_str!("../fixtures/v2/card.md");
-    let without_version =
-        |card: &str| card.lines().filter(|l| !l.contains("Exported by")).collect::<String>();
-    assert_eq!(without_version(&sandbox.read("jsonl/README.md")), without_version(card));
+    // What programs read: the front matter, and the commands that rebuild the folder.
+    let for_programs =
+        |card: &str| ["---", "```"].map(|mark| card.split(mark).nth(1).unwrap().to_owned());
+    assert_eq!(for_programs(&sandbox.read("jsonl/README.md")), for_programs(card));
 
     sandbox.ok("export dataset.csv -o parquet --format parquet --first-moves");
     let rows = |path| {

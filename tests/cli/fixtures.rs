@@ -58,6 +58,18 @@ fn a_stored_export_is_replaced_by_its_record() {
     assert_eq!(tree(&sandbox, "export"), [".written-by-prunelab", "README.md", "data.jsonl"]);
 }
 
+#[test]
+fn a_stored_record_of_origin_names_the_command_of_its_own_rows_only() {
+    let sandbox = with_fixtures("v2", &["origin"]);
+    let command = "prunelab generate tiles8 --depth 4-5 --count 3 --seed 9";
+    sandbox.ok("export origin/tiles.csv -o whole --format csv");
+    assert!(sandbox.read("whole/README.md").contains(command));
+    let fewer: String = sandbox.read("origin/tiles.csv").split_inclusive('\n').take(4).collect();
+    sandbox.write("origin/tiles.csv", fewer);
+    sandbox.ok("export origin/tiles.csv -o part --format csv");
+    assert!(!sandbox.read("part/README.md").contains(command));
+}
+
 fn fixture(name: &str) -> String {
     std::fs::read_to_string(format!("{FIXTURES}/{name}")).unwrap()
 }

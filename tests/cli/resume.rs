@@ -188,10 +188,10 @@ fn edited_answers_are_named_by_run_and_report() {
     for (edited, cause) in [
         (
             results.replace(",2,00R 10R,", ",2,00R 00R,"),
-            "line 3: the answer is marked as right, but its moves",
+            "line 3: the answer is marked as right, but its solution",
         ),
         (results.replace(",2,00R 10R,", ",1,00R 10R,"), "its length is not 1"),
-        (results.replace(",2,00R 10R,", ",1,10R,"), "but the limit is 2"),
+        (results.replace(",2,00R 10R,", ",1,10R,"), "must have exactly 2"),
     ] {
         for is_finished in [true, false] {
             restore(&sandbox, "out", &whole);

@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    pub program: PathBuf,
+}
 
 #[derive(Debug)]
 pub struct Finished {
@@ -18,11 +21,22 @@ pub type Record = HashMap<String, String>;
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            program: env!("CARGO_BIN_EXE_prunelab").into(),
+        }
+    }
+
+    /// With a program of `examples/`, which a plain `cargo test` builds.
+    pub fn of_example(name: &str) -> Self {
+        let program =
+            Path::new(env!("CARGO_BIN_EXE_prunelab")).with_file_name("examples").join(name);
+        assert!(program.exists(), "run `cargo build --examples` first");
+        Self { program, ..Self::new() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -41,10 +55,10 @@ impl Sandbox {
 
     /// Arguments are split as a shell would split them. All tests share one cache of tables.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_prunelab"));
+        let mut command = Command::new(&self.program);
         command
             .args(shlex::split(arguments).unwrap())
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .stdin(Stdio::null());
         command.env("PRUNELAB_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/tables"));
         command

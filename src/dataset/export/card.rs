@@ -1,13 +1,16 @@
 //! The dataset card, in Hugging Face's format: YAML that `datasets` loads by, then Markdown.
 
+use anyhow::Result;
+use indexmap::IndexSet;
 use serde_json::json;
 
 use super::contents::{Export, Format, WHOLE};
 use super::first_moves;
 use super::typed::{Cell, Column, Kind};
-use crate::dataset::origin::{self, Origin};
+use crate::dataset::origin;
+use crate::domain::recipe::{Origin, Recipe};
+use crate::domain::{Domain, Instance};
 use crate::input::cell::guard;
-use crate::puzzles::{PUZZLES, Puzzle};
 use crate::records::dataset::COLUMNS;
 use crate::wording::counted;
 
@@ -20,18 +23,18 @@ const GUARD_NOTE: &str = "\nSo that no spreadsheet runs it as a formula, text th
     pandas do not: the id `-a` loads as `'-a`. An export with `--format parquet` has no such guard.\n";
 
 /// `checksums` are those of the parts' files, if they are tables.
-pub fn text(export: &Export, columns: &[Column], checksums: &[String]) -> String {
-    let mut puzzles = PUZZLES.to_vec();
-    puzzles.retain(|&puzzle| export.instances.iter().any(|row| row.puzzle == puzzle));
-    puzzles.dedup_by_key(|puzzle| puzzle.name());
-    let names: Vec<_> = puzzles.iter().map(|puzzle| puzzle.description().title).collect();
-    let (title, origin) = (names.join(" and "), origin::of(export.instances));
+pub fn text(export: &Export, columns: &[Column], checksums: &[String]) -> Result<String> {
+    let mut puzzles = Instance::puzzles(export.request.registry, export.instances);
+    puzzles.dedup_by_key(|puzzle| puzzle.name);
+    let names: Vec<_> = puzzles.iter().map(|puzzle| puzzle.description.title).collect();
+    let (title, origin) =
+        (names.join(" and "), origin::of(export.request.dataset, export.instances)?);
     let contents = match export.request.format {
-        Format::Judge => files(export),
+        Format::Judge => files(export, &puzzles),
         Format::Csv => column_table(columns, &puzzles) + GUARD_NOTE,
         _ => column_table(columns, &puzzles),
     };
-    [
+    let sections = [
         front_matter(export, columns, checksums, &title, &puzzles),
         format!(
             "# {title}\n\n{} with their solution depths. {MARK} {}.\n",
@@ -39,11 +42,11 @@ pub fn text(export: &Export, columns: &[Column], checksums: &[String]) -> String
             env!("CARGO_PKG_VERSION")
         ),
         contents,
-        counts(export),
+        counts(export, &puzzles),
         rebuilding(export, &origin),
-        bias(export, &origin, &puzzles),
-    ]
-    .join("\n")
+        bias(export, &origin),
+    ];
+    Ok(sections.join("\n"))
 }
 
 fn hub_type(export: &Export, column: &Column) -> &'static str {
@@ -65,13 +68,13 @@ fn front_matter(
     columns: &[Column],
     checksums: &[String],
     title: &str,
-    puzzles: &[&dyn Puzzle],
+    puzzles: &[&Domain],
 ) -> String {
     let sizes = ["n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M"];
     let size = sizes[(export.instances.len().ilog10() as usize).clamp(2, 7) - 2];
     let mut yaml = format!("---\npretty_name: {}\nsize_categories:\n- {size}\n", json!(title));
     yaml += "tags:\n- prunelab\n- puzzle\n- search\n";
-    yaml.extend(puzzles.iter().map(|puzzle| format!("- {}\n", puzzle.name())));
+    yaml.extend(puzzles.iter().map(|puzzle| format!("- {}\n", puzzle.name)));
     if export.request.format == Format::Judge {
         return yaml + "viewer: false\n---\n";
     }
@@ -129,8 +132,8 @@ fn markdown_table(header: &[&str], rows: Vec<Vec<String>>) -> String {
 fn meaning(column: &str) -> &'static str {
     match column {
         "id" => "Unique in the dataset.",
-        "puzzle" => "`cube` or `mayan`.",
-        "metric" => "What counts as one move of a cube: `qtm` a quarter turn, `htm` any face turn.",
+        "puzzle" => "Which puzzle it is.",
+        "metric" => "What counts as one move, where the puzzle leaves a choice.",
         "state" => "The position.",
         "limit" => "The most moves allowed. Missing: any number.",
         "depth" => "The moves in `solution`. Missing if there is none.",
@@ -146,7 +149,7 @@ fn meaning(column: &str) -> &'static str {
     }
 }
 
-fn column_table(columns: &[Column], puzzles: &[&dyn Puzzle]) -> String {
+fn column_table(columns: &[Column], puzzles: &[&Domain]) -> String {
     let row = |column: &Column| {
         let kind = match column.kind {
             Kind::Text => "text",
@@ -157,30 +160,37 @@ fn column_table(columns: &[Column], puzzles: &[&dyn Puzzle]) -> String {
         vec![escaped(column.name), kind.to_owned(), meaning(column.name).to_owned()]
     };
     let table = markdown_table(&["column", "type", "meaning"], columns.iter().map(row).collect());
-    let notation: Vec<_> = puzzles.iter().map(|puzzle| puzzle.description().notation).collect();
-    format!("## Columns\n\n{table}\n{}\n", notation.join("\n\n"))
+    let notation =
+        IndexSet::<_>::from_iter(puzzles.iter().map(|puzzle| puzzle.description.notation));
+    format!("## Columns\n\n{table}\n{}\n", Vec::from_iter(notation).join("\n\n"))
 }
 
-fn files(export: &Export) -> String {
+fn files(export: &Export, puzzles: &[&Domain]) -> String {
     let limit = export.request.limit.map(|limit| format!(" --limit {limit}")).unwrap_or_default();
+    let formats = Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.contest.summary())).join(" ");
     format!(
         "## Files\n\nEach instance has an input, `NAME.in`, and its answer, `NAME.ans`, named after \
-         its id. Cubes are in the format of ZOJ 2477 and boards in that of NOIP 2011. The answer \
-         is the first in move order, as `prunelab solve PUZZLE NAME.in{limit}` prints it.\n"
+         its id. {formats} The answer is the first in move order, as `{} solve PUZZLE \
+         NAME.in{limit}` prints it.\n",
+        export.request.registry.program()
     )
 }
 
-fn counts(export: &Export) -> String {
+fn counts(export: &Export, puzzles: &[&Domain]) -> String {
     let (header, rows) = export.count_table();
-    let mut text = format!(
-        "## Counts by depth\n\n{}\nA class is a position with all its symmetric images: a cube's 48 \
-         rotations and reflections, or a board's mirror image and recolorings.\n",
-        markdown_table(&header, rows)
-    );
+    let mut symmetries =
+        Vec::from_iter(puzzles.iter().filter_map(|puzzle| puzzle.description.symmetry));
+    symmetries.dedup();
+    let class = match symmetries.is_empty() {
+        true => "one position".to_owned(),
+        false => format!("a position with all its symmetric images: {}", symmetries.join(", or ")),
+    };
+    let mut text =
+        format!("## Counts by depth\n\n{}\nA class is {class}.\n", markdown_table(&header, rows));
     if let Some(shares) = &export.request.shares {
         text += &format!(
             "\nEach depth is split {shares} by whole classes, so no class occurs in two splits. \
-             Positions on the way to a solution are not kept apart, and neither is a cube's \
+             Positions on the way to a solution are not kept apart, and neither is a position's \
              inverse.\n"
         );
         text.extend(export.division.gaps().iter().map(|gap| format!("\n- {gap}.\n")));
@@ -190,18 +200,26 @@ fn counts(export: &Export) -> String {
 
 fn rebuilding(export: &Export, origin: &Origin) -> String {
     let (request, mut name) = (&export.request, "dataset.csv");
-    let (introduction, mut script) = match origin {
-        Origin::Generated(commands) => {
+    let program = request.registry.program();
+    let command = |recipe: &Recipe| {
+        let flags = request.registry.find(&recipe.puzzle, &recipe.metric).ok()?.generators.flags();
+        let words = [program.clone(), "generate".into()].into_iter().chain(recipe.arguments(flags));
+        shlex::try_join(Vec::from_iter(words).iter().map(String::as_str)).ok()
+    };
+    let program = shlex::try_quote(&program).unwrap_or_default();
+    let commands: Option<Vec<_>> = origin.recipes.iter().map(command).collect();
+    let (introduction, mut script) = match commands.filter(|_| origin.is_unchanged) {
+        Some(commands) => {
             let added = export.extras.columns.len() > usize::from(export.has_first_moves);
             let caveat = if added { " The other columns were added afterward." } else { "" };
             let words = format!(
-                "The ids record the seed and options that give the {} standard columns.{caveat} The \
+                "These commands give the {} standard columns.{caveat} The \
                  checksum is that of the rows that were exported, so it shows any later edit.",
                 COLUMNS.len()
             );
-            (words, generating(commands, name))
+            (words, generating(&commands, name))
         }
-        Origin::Altered | Origin::Unknown => {
+        None => {
             let is_plain = |name: &&str| {
                 let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
                 !name.starts_with('-') && name.bytes().all(is_safe)
@@ -209,14 +227,14 @@ fn rebuilding(export: &Export, origin: &Origin) -> String {
             let own = request.dataset.file_name().and_then(|name| name.to_str());
             name = own.filter(is_plain).unwrap_or(name);
             let words = format!(
-                "These rows are not the unchanged output of `prunelab generate`, so no seed \
+                "These rows are not known to be the unchanged output of `generate`, so no seed \
                  rebuilds them: you need the dataset `{name}`."
             );
             (words, String::new())
         }
     };
     script += &format!("sha256sum {name}  # {}\n", export.sha256);
-    script += &format!("prunelab export {name} -o export --format {}", request.format.name());
+    script += &format!("{program} export {name} -o export --format {}", request.format.name());
     script.extend(
         request.shares.iter().map(|shares| format!(" --split {shares} --seed {}", request.seed)),
     );
@@ -224,7 +242,7 @@ fn rebuilding(export: &Export, origin: &Origin) -> String {
     script.extend(export.has_first_moves.then_some(" --first-moves"));
     format!(
         "## Rebuilding\n\n{introduction}\n\n```sh\n{script}\n```\n\nThe export replayed the \
-         solution of each labeled row. `prunelab verify {name}` proves the depths again.\n"
+         solution of each labeled row. `{program} verify {name}` proves the depths again.\n"
     )
 }
 
@@ -237,36 +255,28 @@ fn generating(commands: &[String], name: &str) -> String {
     format!("{}awk 'NR == 1 || FNR > 1' {} > {name}\n", lines.collect::<String>(), parts.join(" "))
 }
 
-fn bias(export: &Export, origin: &Origin, puzzles: &[&dyn Puzzle]) -> String {
-    let mut paragraphs = match origin {
-        Origin::Generated(_) => Vec::new(),
-        Origin::Altered => vec![
+fn bias(export: &Export, origin: &Origin) -> String {
+    let mut paragraphs = IndexSet::new();
+    if origin.recipes.is_empty() {
+        paragraphs.insert(
+            "Nothing names a generator. These instances have the bias of their source, which \
+             prunelab does not know.",
+        );
+    } else if !origin.is_unchanged {
+        paragraphs.insert(
             "Generated rows were selected, changed or mixed with others, which adds a bias that \
              prunelab does not know. That of the generator follows.",
-        ],
-        Origin::Unknown => {
-            return "## Bias\n\nThe ids name no generator. These instances have the bias of their \
-                    source, which prunelab does not know.\n"
-                .to_owned();
-        }
-    };
-    let is_marked = |name: Option<&str>, mark: &str| {
-        let mut rows = export.instances.iter().filter(|row| row.id.contains(mark));
-        rows.any(|row| {
-            name.is_none_or(|name| row.puzzle.name() == name) && origin::is_generated(row)
-        })
-    };
-    for puzzle in puzzles {
-        let biases = puzzle.description().biases.iter();
-        paragraphs.extend(
-            biases.filter(|bias| is_marked(Some(puzzle.name()), bias.0)).map(|bias| bias.1),
         );
     }
-    if is_marked(None, "-hardest") {
-        paragraphs.push(
+    for recipe in &origin.recipes {
+        let puzzle = export.request.registry.find(&recipe.puzzle, &recipe.metric);
+        paragraphs.extend(puzzle.iter().flat_map(|puzzle| puzzle.generators.biases(recipe)));
+    }
+    if origin.recipes.iter().any(|recipe| recipe.hardest_of.is_some()) {
+        paragraphs.insert(
             "`--hardest-of` kept the instances that cost one search the most nodes. They need not \
              be hard for another solver.",
         );
     }
-    format!("## Bias\n\n{}\n", paragraphs.join("\n\n"))
+    format!("## Bias\n\n{}\n", Vec::from_iter(paragraphs).join("\n\n"))
 }

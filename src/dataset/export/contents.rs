@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 use super::first_moves;
 use super::split::{self, Division, Part, Shares};
 use super::typed::{Cell, Column, Kind};
-use crate::dataset::instance::Instance;
 use crate::dataset::writing::write_with_extras;
+use crate::domain::{Instance, Registry};
 use crate::records::dataset::Claim;
 use crate::records::extras::{Extras, TextColumn};
 use crate::search::Move;
@@ -19,19 +19,17 @@ use crate::search::Move;
 /// The name of the one part of an export that is not split.
 pub const WHOLE: &str = "data";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// The dataset's own format
     Csv,
-    /// One JSON object a line
     Jsonl,
-    /// Typed and compressed columns
     Parquet,
-    /// NAME.in and NAME.ans for each instance
     Judge,
 }
 
 impl Format {
+    pub const ALL: [Self; 4] = [Self::Csv, Self::Jsonl, Self::Parquet, Self::Judge];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Csv => "csv",
@@ -43,6 +41,7 @@ impl Format {
 }
 
 pub struct Request<'a> {
+    pub registry: &'static Registry,
     pub dataset: &'a Path,
     pub format: Format,
     pub shares: Option<Shares>,
@@ -78,7 +77,7 @@ impl<'a> Export<'a> {
     pub fn add_first_moves(&mut self, moves: &[Box<[Move]>]) {
         let mut column = TextColumn::new(first_moves::COLUMN);
         for (instance, moves) in self.instances.iter().zip(moves) {
-            column.push(&instance.puzzle.moves_text(moves));
+            column.push(&instance.puzzle.model.moves_text(moves));
         }
         self.extras.columns.retain(|other| !other.name.eq_ignore_ascii_case(&column.name));
         self.extras.columns.push(column);
@@ -101,13 +100,13 @@ impl<'a> Export<'a> {
         };
         let mut columns = vec![
             text("id", |row| (*row.id).into()),
-            text("puzzle", |row| row.puzzle.name().into()),
-            text("metric", |row| row.puzzle.metric().unwrap_or_default().into()),
-            text("state", |row| row.puzzle.state_text(&row.state).into()),
+            text("puzzle", |row| row.puzzle.name.into()),
+            text("metric", |row| row.puzzle.metric.unwrap_or_default().into()),
+            text("state", |row| row.puzzle.model.state_text(&row.state).into()),
             number("limit", |row| row.limit),
             number("depth", |row| row.claim.depth()),
             text("label", |row| row.claim.label().into()),
-            text("solution", |row| row.puzzle.moves_text(&row.solution).into()),
+            text("solution", |row| row.puzzle.model.moves_text(&row.solution).into()),
         ];
         for extra in &self.extras.columns {
             let kind = match extra.name.as_str() {

@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::dataset::instance::Instance;
+use crate::domain::{Instance, State};
 use crate::progress::Gauge;
-use crate::puzzles::State;
 use crate::records::dataset::Claim;
 use crate::search::{Move, Query};
 use crate::wording::counted;
@@ -31,7 +30,7 @@ fn first_moves(instance: &Instance, memory: u64) -> Result<Box<[Move]>, String> 
     };
     let query = Query { memory, ..puzzle.shortest_query(Some(depth - 1)) };
     let (mut moves, mut searched) = (Vec::new(), Vec::<(State, Option<usize>)>::new());
-    for (played, child) in puzzle.specimens().successors(state) {
+    for (played, child) in puzzle.model.successors(state) {
         // A swap can be played from either side.
         let earlier = searched.iter().find(|(other, _)| *other == child).map(|&(_, rest)| rest);
         let rest = earlier

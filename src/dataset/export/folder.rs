@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 
 use super::contents::{Format, WHOLE};
 use super::split::{PART_NAMES, Shares};
@@ -41,9 +40,7 @@ impl<'a> ExportFolder<'a> {
         } else {
             // These would pass for a part of the new one.
             let tables = PART_NAMES.into_iter().chain([WHOLE]).flat_map(|name| {
-                Format::value_variants()
-                    .iter()
-                    .map(move |format| format!("{name}.{}", format.name()))
+                Format::ALL.iter().map(move |format| format!("{name}.{}", format.name()))
             });
             for file in tables.chain([card::FILE.to_owned()]).map(|name| path.join(name)) {
                 ensure!(

@@ -8,9 +8,9 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use crate::dataset::instance::Instance;
+use crate::domain::check::Question;
+use crate::domain::{Instance, Registry};
 use crate::progress::Gauge;
-use crate::puzzles::{self, Replay};
 use crate::records::dataset::Claim;
 use crate::search::Query;
 use crate::store::go_on_unless;
@@ -35,12 +35,13 @@ fn file_name(id: &str) -> String {
 pub fn check(instance: &Instance, limit: Option<u32>) -> Result<()> {
     let is_short = file_name(&instance.id).len() <= LONGEST_NAME;
     ensure!(is_short, "the id is too long for a file's name: at most {LONGEST_NAME} bytes");
-    instance.puzzle.check_limit(limit.or(instance.limit))
+    instance.puzzle.model.check_limit(limit.or(instance.limit))
 }
 
 /// Writes these rows into `folder`. Returns how many of them have a solution by their label, and
 /// yet `-1` for an answer. `limit` replaces that of the format.
 pub fn write(
+    registry: &Registry,
     folder: &Path,
     instances: &[Instance],
     rows: &[usize],
@@ -51,19 +52,20 @@ pub fn write(
     let write_case = |&row: &usize| {
         let instance = &instances[row];
         // The format has one metric, the default, whichever the label was proven in.
-        let puzzle = puzzles::find(instance.puzzle.name(), "")?;
-        let input = puzzle.judge_input(&instance.state, limit.or(instance.limit));
-        let limit = limit.unwrap_or(puzzle.read_judge_input(&input)?[0].limit);
+        let puzzle = registry.find(instance.puzzle.name, "")?;
+        let input = puzzle.contest.input(&instance.state, limit.or(instance.limit));
+        let limit = limit.unwrap_or(puzzle.contest.read_input(&input)?[0].limit);
         let book = puzzle.rule_book(None);
         let mut query = Query { memory, ..Query::new(book.goal, Some(limit), book.same_answer()) };
         query.limits.cancel = Some(stop);
         let outcome = puzzle.solve(&instance.state, &query).outcome;
         go_on_unless(stop)?;
         if let Some(moves) = outcome.solution() {
-            let replay = puzzle.replay(&instance.state, moves);
-            assert_eq!(replay, Replay::Solved, "the reference model rejects a solution");
+            Question::open(puzzle.model, &instance.state)
+                .check(moves)
+                .context("the search is wrong")?;
         }
-        let answer = puzzle.judge_answer(outcome.solution());
+        let answer = puzzle.contest.answer(outcome.solution());
         for (extension, text) in EXTENSIONS.into_iter().zip([input, answer]) {
             let name = format!("{}.{extension}", file_name(&instance.id));
             // Two ids may be one name where the file system ignores letter case.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use crate::dataset::instance::Instance;
+use crate::domain::Instance;
 use crate::records::dataset::Claim;
 
 pub const PART_NAMES: [&str; 3] = ["train", "validation", "test"];
@@ -84,7 +84,7 @@ impl Stratum {
             Claim::Unsolvable => Depth::Above(limit.unwrap_or(0)),
             Claim::Unlabeled(depth) => Depth::Unproven(depth),
         };
-        Self { puzzle: puzzle.name(), metric: puzzle.metric(), depth }
+        Self { puzzle: puzzle.name, metric: puzzle.metric, depth }
     }
 
     /// `cube qtm`, `mayan`.
@@ -115,7 +115,7 @@ pub struct Division {
 /// rows has no effect on them. One position has one class in every metric.
 fn class_numbers(instances: &[Instance], seed: u64) -> Vec<usize> {
     let key = |(row, Instance { puzzle, state, .. }): (usize, &Instance)| {
-        let class = [puzzle.name().as_bytes(), &puzzle.canonical(state).0].concat();
+        let class = [puzzle.name.as_bytes(), (puzzle.canonical)(state).bytes()].concat();
         (xxh3_128_with_seed(&class, seed), row)
     };
     let mut keys: Vec<_> = instances.par_iter().enumerate().map(key).collect();

@@ -28,7 +28,7 @@ impl Export<'_> {
                 .map(|part| self.write_table(folder, part, &columns))
                 .collect::<Result<_>>()?,
         };
-        Ok(fs::write(folder.join(card::FILE), card::text(self, &columns, &checksums))?)
+        Ok(fs::write(folder.join(card::FILE), card::text(self, &columns, &checksums)?)?)
     }
 
     /// Returns the file's SHA-256.
@@ -54,12 +54,13 @@ impl Export<'_> {
         let mut unanswered = 0;
         for Part { name, rows } in &self.division.parts {
             let folder = if *name == WHOLE { folder.to_owned() } else { folder.join(name) };
-            unanswered += judge::write(&folder, self.instances, rows, search, &gauge)?;
+            unanswered +=
+                judge::write(self.request.registry, &folder, self.instances, rows, search, &gauge)?;
         }
         if unanswered > 0 {
             warn(format_args!(
-                "the answer is -1 for {} with a solution: the cube's format allows 5 quarter \
-                 turns unless --limit says otherwise, and Mayan's wants exactly `limit` moves",
+                "the answer is -1 for {} with a solution: the judge format has a limit of its own \
+                 unless --limit says otherwise, or wants exactly `limit` moves",
                 counted(unanswered, "instance")
             ));
         }

@@ -7,9 +7,10 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::input::{Form, Input, Item, Options};
 use super::{list, table};
 use crate::dataset::reading::check_ids;
+use crate::domain::notation::Entry;
 use crate::input::json::is_json;
+use crate::input::position::without_line_number;
 use crate::input::text::{MAX_INPUT_BYTES, Source};
-use crate::puzzles::Entry;
 
 /// Reads a file, or standard input.
 pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
@@ -32,35 +33,37 @@ pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
     Ok(input)
 }
 
-/// A board in the judge format has fewer numbers than one cube has stickers.
-fn is_judged_board(text: &str) -> bool {
-    let mut symbols = text.chars().filter(|symbol| !symbol.is_whitespace()).take(54);
-    text.split_whitespace().take(54).all(|word| word.len() <= 2)
-        && symbols.clone().all(|symbol| symbol.is_ascii_digit())
-        && symbols.nth(53).is_none()
-}
-
 fn form_of(source: &mut Source, options: &Options) -> Result<Form> {
     let (is_json, has_column) = (is_json(source), table::csv_column(source, options).is_some());
     let text = source.text()?;
     let first_line = text.trim_start().lines().next().unwrap_or_default().trim_end();
-    let is_count = first_line.len() < 10 && first_line.bytes().all(|byte| byte.is_ascii_digit());
     Ok(if first_line.is_empty() {
         Form::List
     } else if is_json {
         Form::Json
     } else if options.column.is_some() || has_column && !list::starts_with_a_puzzle(text, options) {
         Form::Csv
-    } else if is_count || is_judged_board(text) {
+    } else if is_judge_input(text, first_line, options) {
         Form::Judge
     } else {
         Form::List
     })
 }
 
+/// A list of positions that are written as numbers can look like a judge's input.
+fn is_judge_input(text: &str, first_line: &str, options: &Options) -> bool {
+    let is_list = [first_line, without_line_number(first_line).1]
+        .iter()
+        .any(|line| options.claimant(line).is_some());
+    let mut contests = options.registry.domains.iter().map(|puzzle| puzzle.contest);
+    contests
+        .any(|contest| contest.recognizes(text) && (!is_list || contest.read_input(text).is_ok()))
+}
+
 fn read_judge(name: &str, text: &str, options: &Options, input: &mut Input) -> Result<()> {
-    let puzzle = options.puzzle_of("", if is_judged_board(text) { "mayan" } else { "cube" }, "")?;
-    for case in puzzle.read_judge_input(text).map_err(|error| anyhow!("{name}, {error:#}"))? {
+    let owner = options.candidates().find(|puzzle| puzzle.contest.recognizes(text));
+    let puzzle = options.puzzle_of("", owner.map_or("", |puzzle| puzzle.name), "")?;
+    for case in puzzle.contest.read_input(text).map_err(|error| anyhow!("{name}, {error:#}"))? {
         let (line, limit) = (case.line as u64, Some(case.limit));
         let pushed = case.state.and_then(|state| {
             let entry = Entry { state, scramble: None };

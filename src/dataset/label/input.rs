@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, ensure};
 
 use crate::dataset::generate::MAX_INSTANCES;
-use crate::dataset::instance::Instance;
-use crate::puzzles::{self, Entry, PUZZLES, Puzzle};
+use crate::domain::notation::Entry;
+use crate::domain::{Domain, Instance, Registry};
 use crate::records::dataset::Claim;
 use crate::records::extras::{Extras, TextColumn};
 use crate::search::Move;
@@ -12,22 +12,17 @@ use crate::search::Move;
 /// A known solution that is longer than this is not worth its memory.
 const LONGEST_USEFUL_SOLUTION: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// One scramble, state or board a line
     List,
-    /// A table with commas, semicolons or tabs
     Csv,
-    /// JSON, as lines or a whole file; also called json
-    #[value(name = "jsonl", alias = "json")]
     Json,
-    /// Either puzzle's judge format
     Judge,
 }
 
 /// What the user has said about the input. Each part overrides what the file says.
-#[derive(Default)]
 pub struct Options<'a> {
+    pub registry: &'static Registry,
     pub form: Option<Form>,
     pub column: Option<&'a str>,
     pub puzzle: Option<&'a str>,
@@ -42,18 +37,38 @@ impl Options<'_> {
         text: &str,
         name: &str,
         metric: &str,
-    ) -> Result<&'static dyn Puzzle> {
-        let claimed = || PUZZLES.into_iter().find(|puzzle| puzzle.claims(text));
-        let name = (self.puzzle.or((!name.is_empty()).then_some(name)))
-            .unwrap_or_else(|| claimed().unwrap_or(PUZZLES[0]).name());
-        let has_metric = puzzles::find(name, "")?.metric().is_some();
-        puzzles::find(name, self.metric.filter(|_| has_metric).unwrap_or(metric))
+    ) -> Result<&'static Domain> {
+        let name = match self.puzzle.or((!name.is_empty()).then_some(name)) {
+            Some(name) => name,
+            None => self.claimant(text).unwrap_or_else(|| self.taker_of_the_rest()).name,
+        };
+        let has_metric = self.registry.find(name, "")?.metric.is_some();
+        self.registry.find(name, self.metric.filter(|_| has_metric).unwrap_or(metric))
+    }
+
+    /// The puzzles that the input may be of.
+    pub(super) fn candidates(&self) -> impl Iterator<Item = &'static Domain> {
+        let domains = self.registry.domains.iter();
+        domains.filter(|puzzle| self.puzzle.is_none_or(|name| name == puzzle.name))
+    }
+
+    /// The puzzle whose shape the text has. Of several, the first that can read it.
+    pub(super) fn claimant(&self, text: &str) -> Option<&'static Domain> {
+        let claimants = self.candidates().filter(|puzzle| puzzle.notation.claims(text));
+        claimants.reduce(|first, next| {
+            let reads = |puzzle: &Domain| puzzle.model.parse_state(text).is_ok();
+            if !reads(first) && reads(next) { next } else { first }
+        })
+    }
+
+    fn taker_of_the_rest(&self) -> &'static Domain {
+        let domains = &self.registry.domains;
+        domains.iter().find(|puzzle| puzzle.notation.takes_the_rest()).unwrap_or(&domains[0])
     }
 }
 
 /// Refuses what would be the solved cube only because nothing is written, such as `3. // later`.
-pub(super) fn parse_entry(puzzle: &dyn Puzzle, text: &str) -> Result<Entry> {
-    let entry = puzzle.parse_entry(text)?;
+pub(super) fn unless_blank(entry: Entry, text: &str) -> Result<Entry> {
     let has_letters =
         text.split("//").next().is_some_and(|moves| moves.contains(char::is_alphabetic));
     let is_empty = entry.scramble.as_ref().is_some_and(|scramble| scramble.length == 0);
@@ -65,7 +80,7 @@ pub(super) fn parse_entry(puzzle: &dyn Puzzle, text: &str) -> Result<Entry> {
 pub(super) struct Item<'a> {
     /// Empty if the file gives none.
     pub id: &'a str,
-    pub puzzle: &'static dyn Puzzle,
+    pub puzzle: &'static Domain,
     pub text: &'a str,
     pub entry: Entry,
     pub limit: Option<u32>,
@@ -97,7 +112,7 @@ impl Input {
             "there are more instances than the limit of {MAX_INSTANCES}; split the file"
         );
         let limit = options.limit.or(item.limit);
-        puzzle.check_limit(limit).map_err(|cause| anyhow!("{cause}; set it with --limit"))?;
+        puzzle.model.check_limit(limit).map_err(|cause| anyhow!("{cause}; set it with --limit"))?;
         self.scrambles.push(if scramble.is_some() { text } else { "" });
         self.scramble_lengths.push(scramble.as_ref().map(|scramble| scramble.length));
         let solution =

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::input::{Input, Item, Options, parse_entry};
+use super::input::{Input, Item, Options, unless_blank};
 use super::table::CSV_ADVICE;
-use crate::input::position::{Misread, without_line_number};
-use crate::puzzles::PUZZLES;
+use crate::input::position::{Misread, without_comment, without_line_number};
 
 const LIST_ADVICE: &str = "\nEach line of a list must be one scramble, state or board, perhaps \
     after its number. Remove anything else, such as a title or times, or put it after `// `.";
@@ -21,11 +20,13 @@ fn reads_as_comment(rest: &str) -> bool {
 fn entries<'a>(text: &'a str, options: &Options) -> impl Iterator<Item = (u64, &'a str)> + use<'a> {
     // A board whose first two columns are empty starts like a comment. Among boards, a comment
     // therefore needs a space, so that a mistyped board is not passed over.
-    let is_board = |line: &str| PUZZLES.iter().any(|puzzle| puzzle.claims(line));
-    let has_boards = match options.puzzle {
-        Some(name) => name != PUZZLES[0].name(),
-        None => text.lines().any(|line| is_board(without_line_number(line).1)),
-    };
+    let has_boards = options
+        .candidates()
+        .filter(|puzzle| puzzle.notation.may_start_like_a_comment())
+        .any(|puzzle| {
+            options.puzzle.is_some()
+                || text.lines().any(|line| puzzle.notation.claims(without_line_number(line).1))
+        });
     let is_blank = move |line: &str| match line.strip_prefix("//") {
         Some(rest) => !has_boards || reads_as_comment(rest),
         None => line.is_empty() || line == "\"\"",
@@ -40,16 +41,17 @@ fn parse<'a>(line: u64, whole: &'a str, options: &Options) -> Result<Item<'a>> {
     let (number, body) = without_line_number(unquoted);
     // A line that starts like a comment and is none can only be a board.
     let is_board = body.strip_prefix("//").is_some_and(|rest| !reads_as_comment(rest));
-    let puzzle = options.puzzle_of(body, if is_board { "mayan" } else { "" }, "")?;
-    // The cube's parser takes the number too: only it can tell one from a sticker.
-    let (start, text) = if puzzle == PUZZLES[0] {
-        (end - unquoted.len(), unquoted)
-    } else {
-        (end - body.len(), body.split_once(" //").map_or(body, |(board, _)| board))
-    };
-    let entry = parse_entry(puzzle, text).map_err(|error| Misread::within(error, whole, start))?;
-    let number =
-        number.filter(|_| entry.scramble.is_some() || puzzle.parse_state(unquoted).is_err());
+    let owner = (options
+        .candidates()
+        .find(|puzzle| is_board && puzzle.notation.may_start_like_a_comment()))
+    .or_else(|| options.claimant(without_comment(unquoted)).filter(|_| number.is_some()));
+    let puzzle =
+        options.puzzle_of(without_comment(body), owner.map_or("", |puzzle| puzzle.name), "")?;
+    let entry =
+        puzzle.notation.parse_line(unquoted).and_then(|entry| unless_blank(entry, unquoted));
+    let entry = entry.map_err(|error| Misread::within(error, whole, end - unquoted.len()))?;
+    let is_label = || puzzle.model.parse_state(without_comment(unquoted)).is_err();
+    let number = number.filter(|_| entry.scramble.is_some() || is_label());
     let (id, limit, solution) = (number.unwrap_or_default(), None, Vec::new());
     Ok(Item { id, puzzle, text: body.trim_end(), entry, limit, solution, line })
 }

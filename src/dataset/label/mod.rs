@@ -8,7 +8,7 @@ pub mod parallel;
 pub mod prover;
 mod table;
 
-use super::instance::Instance;
+use crate::domain::Instance;
 use crate::records::dataset::Claim;
 use crate::wording::counted;
 

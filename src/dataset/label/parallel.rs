@@ -7,17 +7,23 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::prover::{Label, Prover};
 use crate::dataset::checkpoint::StepLog;
-use crate::dataset::instance::Instance;
 use crate::dataset::verify;
+use crate::domain::{Instance, Registry};
 use crate::progress::Gauge;
-use crate::records::checkpoint::StoredClaim;
+use crate::records::checkpoint::{Header, StoredClaim};
+use crate::records::dataset::Claim;
+use crate::search::MAX_LENGTH;
 
 /// All that decides the labels, for the checkpoint's header.
-pub fn options(instances: &[Instance], prover: &Prover) -> Map<String, Value> {
+pub fn options(
+    registry: &Registry,
+    instances: &[Instance],
+    prover: &Prover,
+) -> Result<Map<String, Value>> {
     let mut hash = Xxh3::new();
     for Instance { puzzle, state, limit, solution, .. } in instances {
-        hash.update(puzzle.metric().unwrap_or(puzzle.name()).as_bytes());
-        hash.update(&state.0);
+        hash.update(puzzle.metric.unwrap_or(puzzle.name).as_bytes());
+        hash.update(state.bytes());
         hash.update(&limit.unwrap_or(u32::MAX).to_le_bytes());
         hash.update(&(solution.len() as u32).to_le_bytes());
         hash.update(solution);
@@ -29,7 +35,11 @@ pub fn options(instances: &[Instance], prover: &Prover) -> Map<String, Value> {
         ("time_limit", json!(prover.limits.time.map(|limit| limit.as_secs_f64()))),
         ("memory", json!(prover.memory)),
     ];
-    options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    let options = options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+    Ok(Header::with_outside_code(
+        options,
+        registry.outside_signature(instances.iter().map(|row| row.puzzle))?,
+    ))
 }
 
 /// Gives each instance its label, in place.
@@ -37,11 +47,16 @@ pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog
     let gauge = Gauge::new("labeling", instances.len() as u64);
     instances.par_iter_mut().enumerate().with_max_len(1).try_for_each(|(row, instance)| {
         let puzzle = instance.puzzle;
-        let store = |label: &Label| (StoredClaim(label.claim), puzzle.moves_text(&label.solution));
+        let store =
+            |label: &Label| (StoredClaim(label.claim), puzzle.model.moves_text(&label.solution));
+        // A search with no limit ends only if it has run out of positions or of lengths.
+        let (own_limit, limit_of) =
+            (instance.limit, |claim| (claim == Claim::Unsolvable).then_some(MAX_LENGTH));
         let load = |(StoredClaim(claim), moves): (_, String), is_sealed| {
             let stored = Instance {
                 claim,
-                solution: puzzle.parse_moves(&moves)?.into(),
+                limit: own_limit.or(limit_of(claim)),
+                solution: puzzle.model.parse_moves(&moves)?.into(),
                 ..instance.clone()
             };
             verify::check_stored(&stored, prover.memory, is_sealed)?;
@@ -49,6 +64,7 @@ pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog
         };
         Label { claim: instance.claim, solution: instance.solution } =
             progress.recall_or(("label", row as u64), || prover.label(instance), store, load)?;
+        instance.limit = own_limit.or(limit_of(instance.claim));
         gauge.advance(1);
         Ok(())
     })

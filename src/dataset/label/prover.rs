@@ -1,9 +1,12 @@
 //! Proving the label of one instance.
 
-use crate::dataset::instance::Instance;
-use crate::puzzles::Replay;
+use crate::domain::check::Question;
+use crate::domain::{Instance, Registry};
+use crate::progress::note;
 use crate::records::dataset::Claim;
+use crate::search::abort::abort;
 use crate::search::{Limits, Move, Outcome, Query};
+use crate::wording::counted;
 
 /// What is proven of one instance.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,8 +38,9 @@ impl Prover {
         };
         let known_fits = !known.is_empty() && limit.is_none_or(|limit| known.len() as u32 <= limit);
         let solved = |claim: fn(u32) -> Claim, moves: &[Move]| {
-            let replay = puzzle.replay(state, moves);
-            assert_eq!(replay, Replay::Solved, "the reference model rejects a solution");
+            if let Err(fault) = Question::open(puzzle.model, state).check(moves) {
+                abort(format!("the search is wrong on {}: {fault}", instance.id));
+            }
             Label { claim: claim(moves.len() as u32), solution: moves.into() }
         };
         let unsolved = |claim| Label { claim, solution: Box::default() };
@@ -45,13 +49,32 @@ impl Prover {
             Outcome::NoSolution if known_fits => solved(Claim::Exact, known),
             Outcome::NoSolution => unsolved(Claim::Unsolvable),
             Outcome::Stopped(_) => {
-                let quick = puzzle.any_solution(state);
+                let quick = puzzle.engine.any_solution(state);
                 let known = Some(&known[..]).filter(|moves| !moves.is_empty());
                 match known.into_iter().chain(quick.as_deref()).min_by_key(|moves| moves.len()) {
                     Some(moves) => solved(Claim::UpperBound, moves),
                     None => unsolved(Claim::Unlabeled(None)),
                 }
             }
+        }
+    }
+}
+
+/// Says how many instances may take hours, going by the solutions that came with them.
+pub fn note_long_proofs(registry: &Registry, instances: &[Instance]) {
+    for puzzle in registry.puzzles() {
+        let Some(quick) = puzzle.description.quick_depth else { continue };
+        let is_deep = |row: &&Instance| {
+            row.puzzle.name == puzzle.name
+                && row.solution.len() > quick as usize
+                && row.limit.is_none_or(|limit| limit > quick)
+        };
+        if let deep @ 1.. = instances.iter().filter(is_deep).count() {
+            note(format_args!(
+                "{} may lie more than {quick} moves deep, where a proof can take hours. \
+                 --time-limit settles for upper bounds, and more --memory speeds proofs up.",
+                counted(deep, puzzle.description.noun)
+            ));
         }
     }
 }

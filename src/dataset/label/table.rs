@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cell::puzzles_in;
-use super::input::{Input, Item, Options, parse_entry};
+use super::input::{Input, Item, Options, unless_blank};
+use crate::domain::notation::{Entry, Event};
+use crate::domain::{Domain, Registry, Replay};
 use crate::input::json::{self, joined};
 use crate::input::rows::{Wanted, place_of};
 use crate::input::sheet::{Sheet, whole_number};
 use crate::input::text::Source;
 use crate::input::{csv, parquet};
 use crate::progress::warn;
-use crate::puzzles::{Event, PUZZLES, Replay};
 use crate::records::dataset::COLUMNS;
 use crate::records::extras::Extras;
 use crate::wording::{counted, quoted, unknown_name};
@@ -43,7 +44,8 @@ pub fn read_csv(source: Source, options: &Options, input: &mut Input) -> Result<
 }
 
 pub fn read_json(source: Source, options: &Options, input: &mut Input) -> Result<()> {
-    let is_one_puzzle = |cell: &str| puzzles_in(cell).is_ok_and(|puzzles| puzzles.len() == 1);
+    let is_one_puzzle =
+        |cell: &str| puzzles_in(options.registry, cell).is_ok_and(|puzzles| puzzles.len() == 1);
     let sheet = json::read_column(source, options.column, &is_one_puzzle)?;
     read(sheet, json::COLUMN_ADVICE, options, input)
 }
@@ -55,7 +57,7 @@ pub fn read_parquet(source: Source, options: &Options, input: &mut Input) -> Res
 /// How many puzzles can be read from a cell.
 fn puzzles_read(cell: &str, options: &Options) -> usize {
     let parse = |text: &str| parse_entry(options.puzzle_of(text, "", "")?, text);
-    puzzles_in(cell).iter().flatten().filter(|text| parse(text).is_ok()).count()
+    puzzles_in(options.registry, cell).iter().flatten().filter(|text| parse(text).is_ok()).count()
 }
 
 /// `advice` says how `--column` chooses in this form of table.
@@ -65,7 +67,9 @@ fn read(mut sheet: Sheet, advice: &str, options: &Options, input: &mut Input) ->
     let mut foreign = BTreeMap::<String, usize>::new();
     while sheet.advance()? {
         let mut events = layout.events.iter().map(|&place| sheet.cell(place));
-        if let Some(event) = events.find(|name| event_of(name) == Some(Event::Foreign)) {
+        if let Some(event) =
+            events.find(|name| event_of(options.registry, name) == Some(Event::Foreign))
+        {
             *foreign.entry(event.to_lowercase()).or_default() += 1;
         } else if let Err(cause) = layout.push_row(&sheet, options, input) {
             let may_be_header = input.instances.is_empty() && layout.is_by_number;
@@ -86,8 +90,12 @@ fn read(mut sheet: Sheet, advice: &str, options: &Options, input: &mut Input) ->
     Ok(())
 }
 
-fn event_of(name: &str) -> Option<Event> {
-    PUZZLES.iter().find_map(|puzzle| puzzle.event(name))
+fn parse_entry(puzzle: &Domain, text: &str) -> Result<Entry> {
+    unless_blank(puzzle.notation.parse_entry(text)?, text)
+}
+
+fn event_of(registry: &Registry, name: &str) -> Option<Event> {
+    registry.domains.iter().find_map(|puzzle| puzzle.notation.event(name))
 }
 
 /// Where the columns that mean something stand.
@@ -144,8 +152,8 @@ impl Layout {
         let source = ([self.source].into_iter().chain(self.scramble).find(is_filled))
             .with_context(|| format!("the column {} is empty", name(self.source)))?;
         let id = self.id.map_or("", |place| sheet.cell(place));
-        let texts =
-            puzzles_in(sheet.cell(source)).with_context(|| format!("in {}", name(source)))?;
+        let texts = puzzles_in(options.registry, sheet.cell(source))
+            .with_context(|| format!("in {}", name(source)))?;
         if let [text] = &texts[..] {
             let cell = |place| sheet.cell(place);
             return self.push(Part { sheet, source, id, text }, cell, options, input);
@@ -173,15 +181,19 @@ impl Layout {
         let (optional, title) =
             (|place: Option<usize>| place.map_or("", &cell), &sheet.titles()[source]);
         let name = optional(self.puzzle);
-        let by_event = PUZZLES.iter().find(|puzzle| puzzle.event(name) == Some(Event::Own));
-        let name = by_event.map_or(name, |puzzle| puzzle.name());
+        let by_event = options
+            .registry
+            .domains
+            .iter()
+            .find(|puzzle| puzzle.notation.event(name) == Some(Event::Own));
+        let name = by_event.map_or(name, |puzzle| puzzle.name);
         let puzzle = options.puzzle_of(text, name, optional(self.metric))?;
         let mut entry =
             parse_entry(puzzle, text).with_context(|| format!("in {}", quoted(title)))?;
         let scramble = optional(self.scramble.filter(|&place| place != source));
         if !scramble.is_empty() {
             let advice = "choose one of the two columns with --column";
-            let scrambled = (puzzle.parse_entry(&joined(scramble)))
+            let scrambled = (puzzle.notation.parse_entry(&joined(scramble)))
                 .map_err(|cause| anyhow!("in `scramble`: {cause:#}; {advice}"))?;
             ensure!(
                 scrambled.state == entry.state,
@@ -190,8 +202,8 @@ impl Layout {
             entry = scrambled;
         }
         // A solution is only a head start, so one that fails is no fault.
-        let solution = (puzzle.parse_moves(&joined(optional(self.solution))).ok())
-            .filter(|moves| puzzle.replay(&entry.state, moves) == Replay::Solved)
+        let solution = (puzzle.model.parse_moves(&joined(optional(self.solution))).ok())
+            .filter(|moves| puzzle.model.replay(&entry.state, moves) == Replay::Solved)
             .unwrap_or_default();
         let (limit, line) = (whole_number(optional(self.limit), "limit")?, sheet.line());
         let text = if input.extras.has(title) { "" } else { text };

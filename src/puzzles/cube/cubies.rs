@@ -1,13 +1,15 @@
 //! The tuned cube: a byte a piece, so that a move is one shuffle.
 
+use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 
 use super::moves::MOVES;
-use super::reference::{self, SOLVED};
-use crate::puzzles::State;
-use crate::simd::{Bytes, Simd};
+use super::reference::{self, SOLVED, Stickers};
+use crate::domain::State;
+use crate::search::Move;
+use crate::simd::{Bytes, Simd, dispatch};
 
 /// The stickers of each edge slot. Slots 8 to 11 are the slice between U and D.
 pub const EDGES: [[usize; 2]; 12] = [
@@ -45,30 +47,62 @@ const ONES: u64 = 0x0101_0101_0101_0101;
 const ORIENTATION: Bytes = Bytes::new([0x30; 32]);
 const FULL_TURN: Bytes = Bytes::from_words([0x20 * ONES, 0x20 * ONES, 0x30 * ONES, 0x30 * ONES]);
 
-/// Edge slots in the low half and corner slots in the high half. A byte holds the piece in its
-/// low nibble, and the piece's flip or twist in its high nibble. Spare bytes hold their own index.
+/// A cube as its pieces. Each is numbered after the slot in which it is at home.
+///
+/// - Edges 0 to 11: UR, UF, UL, UB, DR, DF, DL, DB, FR, FL, BL, BR. Turns of F and B flip them.
+/// - Corners 0 to 7: URF, UFL, ULB, UBR, DFR, DLF, DBL, DRB. Turns of U and D do not twist them.
+// Edge slots in the low half and corner slots in the high half. A byte holds the piece in its
+// low nibble, and the piece's flip or twist in its high nibble. Spare bytes hold their own index.
 #[derive(Clone, Copy, Debug)]
-pub struct Cube(pub Bytes);
+pub struct Cubies(pub(super) Bytes);
 
-impl PartialEq for Cube {
+/// What a slot of [`Cubies`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The slot in which it is at home.
+    pub home: usize,
+    /// 1 for a flipped edge, and 1 or 2 for a corner that is twisted so often clockwise.
+    pub orientation: usize,
+}
+
+impl Piece {
+    #[inline(always)]
+    fn of(byte: u8) -> Self {
+        Self { home: usize::from(byte & 15), orientation: usize::from(byte >> 4) }
+    }
+}
+
+impl Eq for Cubies {}
+
+impl Hash for Cubies {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write(self.0.bytes());
+    }
+}
+
+impl PartialEq for Cubies {
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.0.words() == other.0.words()
     }
 }
 
 /// What each move makes of the solved cube, padded so that any five bits are a valid index.
-pub type Turns = [Cube; 32];
+pub type Turns = [Cubies; 32];
 
 pub static TURNS: LazyLock<Turns> = LazyLock::new(|| {
-    let mut turns = [Cube::SOLVED; 32];
+    let mut turns = [Cubies::SOLVED; 32];
     for (played, turn) in (0..).zip(&mut turns[..MOVES]) {
-        *turn = Cube::from_stickers(&reference::turned(SOLVED, &[played])).expect("a turned cube");
+        *turn =
+            Cubies::from_stickers(&reference::turned(SOLVED, &[played])).expect("a turned cube");
     }
     turns
 });
 
 /// The inverses of [`TURNS`].
-pub static UNDOING_TURNS: LazyLock<Turns> = LazyLock::new(|| TURNS.map(Cube::inverse));
+pub static UNDOING_TURNS: LazyLock<Turns> = LazyLock::new(|| TURNS.map(Cubies::inverse));
 
 /// By the colors of a slot's stickers as a number in base 6: the piece and its orientation.
 const fn pieces_by_colors<const N: usize>(slots: &[[usize; N]]) -> [Option<u8>; 216] {
@@ -89,7 +123,7 @@ static EDGE_PIECES: [Option<u8>; 216] = pieces_by_colors(&EDGES);
 static CORNER_PIECES: [Option<u8>; 216] = pieces_by_colors(&CORNERS);
 
 fn read_pieces<const N: usize>(
-    state: &State,
+    state: &Stickers,
     slots: &[[usize; N]],
     pieces: &[Option<u8>; 216],
     bytes: &mut [u8],
@@ -116,7 +150,7 @@ fn read_pieces<const N: usize>(
     Ok(())
 }
 
-fn write_pieces<const N: usize>(bytes: &[u8], slots: &[[usize; N]], state: &mut State) {
+fn write_pieces<const N: usize>(bytes: &[u8], slots: &[[usize; N]], state: &mut Stickers) {
     for (slot, byte) in slots.iter().zip(bytes) {
         for (k, home) in slots[usize::from(byte & 15)].iter().enumerate() {
             state.0[slot[(k + usize::from(byte >> 4)) % N]] = (home / 9) as u8;
@@ -143,48 +177,70 @@ pub fn reduced<S: Simd>(s: S, bytes: Bytes) -> Bytes {
     s.min(bytes, s.sub(bytes, FULL_TURN))
 }
 
-impl Cube {
-    pub const SOLVED: Self = {
+impl Cubies {
+    pub(super) const SOLVED: Self = {
         let (low, high) = (0x0706_0504_0302_0100, 0x0f0e_0d0c_0b0a_0908);
         Self(Bytes::from_words([low, high, low, high]))
     };
 
     /// Fails on stickers that no set of real pieces shows.
-    pub fn from_stickers(state: &State) -> Result<Self> {
+    pub(super) fn from_stickers(state: &Stickers) -> Result<Self> {
         let mut bytes = *Self::SOLVED.0.bytes();
         read_pieces(state, &EDGES, &EDGE_PIECES, &mut bytes)?;
         read_pieces(state, &CORNERS, &CORNER_PIECES, &mut bytes[CORNER_BYTES..])?;
         Ok(Self(Bytes::new(bytes)))
     }
 
-    pub fn from_pieces(edges: [u8; 12], corners: [u8; 8]) -> Self {
+    pub(super) fn from_pieces(edges: [u8; 12], corners: [u8; 8]) -> Self {
         let mut bytes = *Self::SOLVED.0.bytes();
         bytes[..12].copy_from_slice(&edges);
         bytes[CORNER_BYTES..][..8].copy_from_slice(&corners);
         Self(Bytes::new(bytes))
     }
 
-    pub fn stickers(&self) -> State {
+    pub(super) fn stickers(&self) -> Stickers {
         let mut state = SOLVED;
         write_pieces(&self.edges(), &EDGES, &mut state);
         write_pieces(&self.corners(), &CORNERS, &mut state);
         state
     }
 
-    pub fn edges(&self) -> [u8; 12] {
+    /// The piece in an edge slot, from 0 to 11.
+    #[inline(always)]
+    pub fn edge(&self, slot: usize) -> Piece {
+        Piece::of(self.0.bytes()[..12][slot])
+    }
+
+    /// The piece in a corner slot, from 0 to 7.
+    #[inline(always)]
+    pub fn corner(&self, slot: usize) -> Piece {
+        Piece::of(self.0.bytes()[CORNER_BYTES..][..8][slot])
+    }
+
+    /// For a state that was checked when it was read.
+    #[inline]
+    pub(super) fn of(state: &State) -> Self {
+        Self::from_stickers(&state.into()).expect("real pieces")
+    }
+
+    pub(super) fn turned(self, played: Move) -> Self {
+        dispatch!(|s| self.then(s, TURNS[usize::from(played)]))
+    }
+
+    pub(super) fn edges(&self) -> [u8; 12] {
         std::array::from_fn(|slot| self.0.bytes()[slot])
     }
 
-    pub fn corners(&self) -> [u8; 8] {
+    pub(super) fn corners(&self) -> [u8; 8] {
         self.corner_word().to_le_bytes()
     }
 
     #[inline(always)]
-    pub fn corner_word(&self) -> u64 {
+    pub(super) fn corner_word(&self) -> u64 {
         self.0.words()[2]
     }
 
-    pub fn check_solvable(&self) -> Result<()> {
+    pub(super) fn check_solvable(&self) -> Result<()> {
         let (edges, corners) = (self.edges(), self.corners());
         ensure!(
             orientation_sum(&corners).is_multiple_of(3),
@@ -201,11 +257,11 @@ impl Cube {
         Ok(())
     }
 
-    pub fn has_odd_corners(&self) -> bool {
+    pub(super) fn has_odd_corners(&self) -> bool {
         is_odd(&self.corners())
     }
 
-    pub fn inverse(self) -> Self {
+    pub(super) fn inverse(self) -> Self {
         let mut bytes = [0; 32];
         for (slot, byte) in self.0.bytes().iter().enumerate() {
             let turned = if slot < CORNER_BYTES { byte >> 4 } else { (3 - (byte >> 4)) % 3 };
@@ -216,25 +272,25 @@ impl Cube {
 
     /// This position followed by the moves that made `next`.
     #[inline(always)]
-    pub fn then<S: Simd>(self, s: S, next: Self) -> Self {
+    pub(super) fn then<S: Simd>(self, s: S, next: Self) -> Self {
         Self(reduced(s, s.add(s.shuffle(self.0, next.0), s.and(next.0, ORIENTATION))))
     }
 
     #[inline(always)]
-    pub fn equals<S: Simd>(self, s: S, other: Self) -> bool {
+    pub(super) fn equals<S: Simd>(self, s: S, other: Self) -> bool {
         s.equal(self.0, other.0) == !0
     }
 
     /// The twists of seven corners as a number in base 3. They settle that of the eighth.
     #[inline(always)]
-    pub fn twist(&self) -> usize {
+    pub(super) fn twist(&self) -> usize {
         let digits = self.corner_word() >> 4 & 0x0003_0303_0303_0303;
         let pairs = (digits + (digits >> 8) * 3) & 0x00ff_00ff_00ff_00ff;
         (pairs.wrapping_mul(1 << 48 | 9 << 32 | 81 << 16 | 729) >> 48) as usize
     }
 
     /// This cube with its corners turned to the given [`twist`](Self::twist).
-    pub fn with_twist(&self, twist: usize) -> Self {
+    pub(super) fn with_twist(&self, twist: usize) -> Self {
         let mut corners = self.corners().map(|corner| corner & 15);
         for (place, corner) in (0..7).zip(&mut corners) {
             *corner |= (twist / 3_usize.pow(place) % 3) as u8 * 16;

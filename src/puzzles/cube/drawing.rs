@@ -1,8 +1,8 @@
 //! The cube as its net: U above, L F R B in a row, D below.
 
 use super::notation::state_text;
-use crate::drawing::{Drawing, Tile};
-use crate::puzzles::State;
+use super::reference::Stickers;
+use crate::drawing::Drawing;
 
 /// In the order U R F D L B: the face's column and row in the net, and its usual color.
 const FACES: [(f64, f64, u32); 6] = [
@@ -15,31 +15,26 @@ const FACES: [(f64, f64, u32); 6] = [
 ];
 const GAP: f64 = 0.2;
 
-pub fn net(state: &State) -> Drawing {
-    let tile = |(sticker, letter): (usize, char)| {
+pub fn net(state: &Stickers) -> Drawing {
+    state_text(state).chars().enumerate().fold(Drawing::default(), |net, (sticker, letter)| {
         let (column, row, _) = FACES[sticker / 9];
-        Tile {
-            x: column * (3.0 + GAP) + (sticker % 3) as f64,
-            y: row * (3.0 + GAP) + (sticker / 3 % 3) as f64,
-            color: FACES[usize::from(state.0[sticker])].2,
-            letter: Some(letter),
-        }
-    };
-    let tiles = state_text(state).chars().enumerate().map(tile).collect();
-    Drawing { width: 12.0 + 3.0 * GAP, height: 9.0 + 2.0 * GAP, tiles }
+        let x = column * (3.0 + GAP) + (sticker % 3) as f64;
+        let y = row * (3.0 + GAP) + (sticker / 3 % 3) as f64;
+        net.square(x, y, FACES[usize::from(state.0[sticker])].2, letter)
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::cube::Metric;
+    use crate::puzzles::cube::tests::scrambled;
 
     #[test]
     fn a_turn_of_the_top_shifts_the_top_row_of_the_sides() {
-        let mut row = net(&Metric::Qtm.scrambled("U").unwrap()).tiles;
+        let mut row = net(&(&scrambled("U")).into()).squares;
         row.retain(|tile| tile.y == 3.0 + GAP);
         row.sort_by(|a, b| a.x.total_cmp(&b.x));
-        assert_eq!(row.iter().filter_map(|tile| tile.letter).collect::<String>(), "FFFRRRBBBLLL");
+        assert_eq!(row.iter().map(|tile| &*tile.label).collect::<String>(), "FFFRRRBBBLLL");
         assert_eq!(row[0].color, FACES[2].2);
     }
 }

@@ -7,25 +7,27 @@ use indicatif::HumanDuration;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::cubies::{Cube, TURNS, TWISTS};
+use super::cubies::{Cubies, TWISTS};
+use super::hooks::{End, Readings};
 use super::layers::Layers;
+use super::metric::Metric;
 use super::moves::{History, undoing};
-use super::rules::{self, End, Readings};
-use super::{Metric, search};
+use super::{rules, search, two_phase};
+use crate::domain::State;
+use crate::domain::generator::{Candidate, Generator, Generators, Miss, Oracle};
+use crate::domain::recipe::{Flag, Recipe};
 use crate::progress::note;
-use crate::puzzles::{Candidate, Generator, Miss, Puzzle};
 use crate::random::{self, Random};
 use crate::records::dataset::Claim;
 use crate::search::clock::thread_cpu_time;
 use crate::search::{Move, Query, RuleSet};
-use crate::simd::dispatch;
 use crate::wording::counted;
 
 /// Work that is expected to take longer than this is announced with an estimate.
 const LONG_WORK: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Proof {
+enum Proof {
     /// Search shows that no solution is shorter than the scramble.
     Exact,
     /// The scramble's length is given as an upper bound.
@@ -34,29 +36,73 @@ pub enum Proof {
     RandomState,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct CubeOptions {
-    pub seed: u64,
-    pub metric: Metric,
-    pub memory: u64,
-    pub proof: Proof,
-}
+const UNPROVEN: Flag =
+    Flag::switch("unproven", "Skip the proof: write scrambles of any length, labeled upper-bound")
+        .excluding(&["hardest_of"]);
+const RANDOM: Flag = Flag::switch(
+    "random",
+    "Uniformly random states with a quick solution each, labeled upper-bound",
+)
+.excluding(&["depth", "unproven", "hardest_of"]);
 
-impl CubeOptions {
-    pub fn proven(seed: u64, metric: Metric, memory: u64) -> Self {
-        Self { seed, metric, memory, proof: Proof::Exact }
+impl Proof {
+    fn of(recipe: &Recipe) -> Self {
+        match (recipe.is_on(&UNPROVEN), recipe.is_on(&RANDOM)) {
+            (true, _) => Self::Unproven,
+            (_, true) => Self::RandomState,
+            _ => Self::Exact,
+        }
     }
 }
 
-pub struct CubeGenerator {
+impl Generators for Metric {
+    fn help(&self) -> &'static str {
+        "Scrambled cubes, each proven to have no shorter solution"
+    }
+
+    fn flags(&self) -> &'static [Flag] {
+        &[UNPROVEN, RANDOM]
+    }
+
+    /// It searches with the built-in rules alone, so that a seed means the same in every program.
+    fn open(&self, recipe: &Recipe, depth: u32, _: Oracle) -> Result<Box<dyn Generator>> {
+        Ok(Box::new(CubeGenerator::new(*self, recipe, depth)?))
+    }
+
+    fn biases(&self, recipe: &Recipe) -> Vec<&'static str> {
+        vec![match Proof::of(recipe) {
+            Proof::Exact => {
+                "A cube of proven depth comes from a random scramble in which no moves cancel, and is \
+             kept if search finds no shorter solution. That is not uniform over the positions of a \
+             depth: one with several shortest solutions has a chance for each, and its `solution` \
+             is the scramble undone. Only where at least half of a depth's positions are asked for \
+             are they all listed and drawn uniformly. The count of each depth is chosen, not \
+             sampled: a uniformly random cube is nearly always 16 or more moves deep."
+            }
+            Proof::Unproven => {
+                "An `--unproven` cube comes from a random scramble in which no moves cancel. Its \
+             `depth` is the scramble's length, which may be above the true depth and always is \
+             beyond 26 quarter turns or 20 face turns."
+            }
+            Proof::RandomState => {
+                "A `--random` cube is drawn uniformly from all positions, so shallow ones do not occur. \
+             Its `depth` is the length of a quick solution, which is seldom a shortest one."
+            }
+        }]
+    }
+}
+
+struct CubeGenerator {
     depth: u32,
-    options: CubeOptions,
+    seed: u64,
+    metric: Metric,
+    proof: Proof,
     /// The rules that keep a scramble free of moves that cancel.
     sequence_rules: RuleSet,
     count: u64,
     refutation: Query<'static>,
     /// All positions of this depth, shuffled, where drawing them would mostly find repeats.
-    everything: Option<Vec<Cube>>,
+    everything: Option<Vec<Cubies>>,
 }
 
 /// The known numbers of positions at each depth. They only decide whether to list a depth whole.
@@ -68,9 +114,9 @@ pub fn known_counts(metric: Metric) -> &'static [u64] {
 }
 
 impl CubeGenerator {
-    /// `count` is how many different cubes will be taken from it.
-    pub fn new(depth: u32, count: u64, options: CubeOptions) -> Result<Self> {
-        let CubeOptions { seed, metric, memory, proof } = options;
+    fn new(metric: Metric, recipe: &Recipe, depth: u32) -> Result<Self> {
+        let (&Recipe { seed, memory, .. }, count, proof) =
+            (recipe, recipe.pool(), Proof::of(recipe));
         let deepest = metric.diameter();
         ensure!(
             depth <= deepest || proof != Proof::Exact,
@@ -88,17 +134,17 @@ impl CubeGenerator {
             cubes.shuffle(&mut random::stream("cube layer", seed, depth, metric as u64));
             cubes
         });
-        let sequence_rules =
-            metric.rule_book(None).parse("undo+repeat+commute").expect("core rules");
-        let refutation = Query { memory, ..metric.shortest_query(Some(depth.saturating_sub(1))) };
-        Ok(Self { depth, options, sequence_rules, count, refutation, everything })
+        let book = rules::book(metric);
+        let sequence_rules = book.parse("undo+repeat+commute").expect("core rules");
+        let refutation =
+            Query { memory, ..Query::new(book.goal, Some(depth.saturating_sub(1)), book.all()) };
+        Ok(Self { depth, seed, metric, proof, sequence_rules, count, refutation, everything })
     }
 
     fn scramble(&self, random: &mut Random) -> Vec<Move> {
         let mut end = End { history: History::EMPTY, readings: Readings::default(), left: 1 };
         let draw = |_| {
-            let mut open =
-                rules::open_moves(self.sequence_rules, self.options.metric, &end, |_, _| {});
+            let mut open = rules::open_moves(self.sequence_rules, self.metric, &end, |_, _| {});
             let played =
                 open.nth(random.random_range(0..open.len()) as usize).expect("an open move");
             end.history = end.history.then(played);
@@ -107,37 +153,40 @@ impl CubeGenerator {
         (0..self.depth).map(draw).collect()
     }
 
-    fn labeled(&self, cube: Cube, solution: Vec<Move>) -> Candidate {
-        let (state, length) = (cube.stickers(), solution.len() as u32);
-        let claim = if self.options.proof == Proof::Exact {
+    fn labeled(&self, cube: Cubies, solution: Vec<Move>) -> Candidate {
+        let (state, length) = (State::from(cube.stickers()), solution.len() as u32);
+        let claim = if self.proof == Proof::Exact {
             Claim::Exact(length)
         } else {
             Claim::UpperBound(length)
         };
-        Candidate { state, limit: None, claim, solution, identity: state }
+        Candidate { identity: state.clone(), state, limit: None, claim, solution }
     }
 
     fn scrambled(&self, index: u64) -> Candidate {
-        let CubeOptions { seed, metric, .. } = self.options;
+        let Self { seed, metric, .. } = *self;
         let scramble = self.scramble(&mut random::stream(metric.label(), seed, self.depth, index));
-        let turned =
-            |cube: Cube, &played: &Move| dispatch!(|s| cube.then(s, TURNS[usize::from(played)]));
-        self.labeled(scramble.iter().fold(Cube::SOLVED, turned), undoing(&scramble))
+        self.labeled(
+            scramble.iter().copied().fold(Cubies::SOLVED, Cubies::turned),
+            undoing(&scramble),
+        )
     }
 
-    fn random_state(&self, index: u64) -> Cube {
-        random_state(&mut random::stream("random cube", self.options.seed, 0, index))
+    fn random_state(&self, index: u64) -> Cubies {
+        random_state(&mut random::stream("random cube", self.seed, 0, index))
     }
 
     /// The CPU time of one proof: that of shorter refutations, grown by the branching factor.
     fn estimate(&self) -> Duration {
-        let (metric, sample) = (self.options.metric, self.scrambled(0).state);
+        let (metric, sample) = (self.metric, Cubies::of(&self.scrambled(0).state));
         let (step, growth) = if metric == Metric::Qtm { (2, 87.9_f64) } else { (1, 13.35) };
         let mut estimate = Duration::ZERO;
         for steps_short in (0..(self.depth / step).saturating_sub(1)).rev() {
             let started = thread_cpu_time();
-            metric.solve(
-                &sample,
+            search::solve(
+                metric,
+                sample,
+                (),
                 &Query { limit: Some(self.depth - step * (steps_short + 1)), ..self.refutation },
             );
             let time = thread_cpu_time() - started;
@@ -151,13 +200,9 @@ impl CubeGenerator {
 }
 
 impl Generator for CubeGenerator {
-    fn puzzle(&self) -> &'static dyn Puzzle {
-        self.options.metric.puzzle()
-    }
-
     fn id_prefix(&self) -> String {
-        let (metric, depth) = (self.options.metric.label(), self.depth);
-        match self.options.proof {
+        let (metric, depth) = (self.metric.label(), self.depth);
+        match self.proof {
             Proof::Exact => format!("{metric}-d{depth:02}"),
             Proof::Unproven => format!("{metric}-scramble{depth:02}"),
             Proof::RandomState => format!("{metric}-random"),
@@ -169,11 +214,11 @@ impl Generator for CubeGenerator {
     }
 
     fn prepare(&self) {
-        if self.options.proof != Proof::Exact {
+        if self.proof != Proof::Exact {
             return;
         }
-        self.options.metric.prepare(&self.refutation, self.depth);
-        if self.depth > search::deep_from(self.options.metric) {
+        search::prepare(self.metric, &self.refutation, self.depth);
+        if self.depth > search::deep_from(self.metric) {
             let threads = (rayon::current_num_threads() as u64).min(self.count);
             let seconds = self.estimate().as_secs_f64() * self.count as f64 / threads as f64;
             if seconds > LONG_WORK.as_secs_f64() {
@@ -188,38 +233,36 @@ impl Generator for CubeGenerator {
     }
 
     fn candidate(&self, index: u64) -> Result<Candidate, Miss> {
-        let metric = self.options.metric;
+        let metric = self.metric;
         if let Some(cubes) = &self.everything {
             let cube = *cubes.get(index as usize).ok_or(Miss::default())?;
-            let first = Query {
-                limit: None,
-                rules: metric.rule_book(None).same_answer(),
-                ..self.refutation
-            };
-            let answer = metric.solve(&cube.stickers(), &first);
+            let first =
+                Query { limit: None, rules: rules::book(metric).same_answer(), ..self.refutation };
+            let answer = search::solve(metric, cube, (), &first);
             return Ok(
                 self.labeled(cube, answer.outcome.solution().expect("a solvable cube").to_vec())
             );
         }
-        if self.options.proof == Proof::RandomState {
+        if self.proof == Proof::RandomState {
             let cube = self.random_state(index);
-            return Ok(
-                self.labeled(cube, metric.any_solution(&cube.stickers()).ok_or(Miss::default())?)
-            );
+            return Ok(self.labeled(cube, two_phase::solve(cube, metric)));
         }
         let candidate = self.scrambled(index);
-        if self.options.proof == Proof::Unproven {
+        if self.proof == Proof::Unproven {
             return Ok(candidate);
         }
         // The scramble undone is a solution, so only shorter ones are left to refute.
-        match metric.solve(&candidate.state, &self.refutation).outcome.solution() {
+        match search::solve(metric, Cubies::of(&candidate.state), (), &self.refutation)
+            .outcome
+            .solution()
+        {
             None => Ok(candidate),
             Some(_) => Err(Miss::default()),
         }
     }
 
     fn could_make(&self, index: u64, candidate: &Candidate) -> bool {
-        let cube = match (&self.everything, self.options.proof) {
+        let cube = match (&self.everything, self.proof) {
             (Some(cubes), _) => cubes.get(index as usize).copied(),
             (_, Proof::RandomState) => Some(self.random_state(index)),
             _ => return *candidate == self.scrambled(index),
@@ -230,7 +273,7 @@ impl Generator for CubeGenerator {
     }
 
     fn advice(&self) -> String {
-        match self.options.proof {
+        match self.proof {
             Proof::Exact => {
                 "nearly all scrambles of this length have a shorter solution; lower --depth"
             }
@@ -243,15 +286,15 @@ impl Generator for CubeGenerator {
 }
 
 /// Each of the 43 quintillion positions is equally likely.
-fn random_state(random: &mut Random) -> Cube {
-    let (mut edges, mut corners) = (Cube::SOLVED.edges(), Cube::SOLVED.corners());
+fn random_state(random: &mut Random) -> Cubies {
+    let (mut edges, mut corners) = (Cubies::SOLVED.edges(), Cubies::SOLVED.corners());
     edges.shuffle(random);
     corners.shuffle(random);
-    if Cube::from_pieces(edges, corners).check_solvable().is_err() {
+    if Cubies::from_pieces(edges, corners).check_solvable().is_err() {
         edges.swap(0, 1);
     }
     let flips: u32 = random.random_range(0..1 << 11);
     let flips = flips | (flips.count_ones() % 2) << 11;
     let edges = std::array::from_fn(|slot| edges[slot] | ((flips >> slot & 1) as u8) << 4);
-    Cube::from_pieces(edges, corners).with_twist(random.random_range(0..TWISTS as u32) as usize)
+    Cubies::from_pieces(edges, corners).with_twist(random.random_range(0..TWISTS as u32) as usize)
 }

@@ -4,11 +4,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::moves::{face, quarter_turns};
 use super::notation::state_from_symbols;
-use crate::puzzles::{Garbled, JudgeCase, State};
+use super::reference::Stickers;
+use crate::domain::State;
+use crate::domain::contest::{Contest, Garbled, JudgeCase, numbers};
 use crate::search::Move;
 use crate::wording::quoted;
 
-pub const LIMIT: u32 = 5;
+const LIMIT: u32 = 5;
 
 /// The sticker at each place of the net in reading order: U, three rows of L F R B, then D.
 fn sticker_at(place: usize) -> usize {
@@ -19,7 +21,7 @@ fn sticker_at(place: usize) -> usize {
     }
 }
 
-pub fn read(text: &str) -> Result<Vec<JudgeCase>> {
+fn read(text: &str) -> Result<Vec<JudgeCase>> {
     let symbols = text
         .lines()
         .zip(1..)
@@ -48,7 +50,7 @@ pub fn read(text: &str) -> Result<Vec<JudgeCase>> {
         );
         cases.push(JudgeCase {
             line: first_line,
-            state: state_from_symbols(stickers),
+            state: state_from_symbols(stickers).map(State::from),
             limit: LIMIT,
         });
     }
@@ -59,7 +61,7 @@ pub fn read(text: &str) -> Result<Vec<JudgeCase>> {
 }
 
 /// The net, in the colors of the problem's sample.
-pub fn net(state: &State) -> String {
+pub fn net(state: &Stickers) -> String {
     let color = |place| ["w", "b", "g", "y", "r", "o"][usize::from(state.0[sticker_at(place)])];
     let (mut text, mut place) = (String::new(), 0);
     for width in [3, 3, 3, 12, 12, 12, 3, 3, 3] {
@@ -70,11 +72,7 @@ pub fn net(state: &State) -> String {
     text
 }
 
-pub fn input(state: &State) -> String {
-    format!("1\n{}", net(state))
-}
-
-pub fn answer(solution: Option<&[Move]>) -> String {
+fn answer(solution: Option<&[Move]>) -> String {
     let Some(moves) = solution else { return "-1\n".to_owned() };
     let line = |&played: &Move| {
         format!("{} {}\n", face(played), if quarter_turns(played) == 1 { 1 } else { -1 })
@@ -82,7 +80,7 @@ pub fn answer(solution: Option<&[Move]>) -> String {
     format!("{}\n{}", moves.len(), moves.iter().map(line).collect::<String>())
 }
 
-pub fn read_solution(numbers: &[i64]) -> Result<Vec<Move>, Garbled> {
+fn read_solution(numbers: &[i64]) -> Result<Vec<Move>, Garbled> {
     let (turns, rest) = numbers.get(1..).unwrap_or_default().as_chunks();
     if !rest.is_empty() || numbers.first() != Some(&(turns.len() as i64)) {
         return Err(Garbled::Unreadable(
@@ -96,19 +94,56 @@ pub fn read_solution(numbers: &[i64]) -> Result<Vec<Move>, Garbled> {
     turns.iter().zip(1..).map(turn).collect()
 }
 
+pub struct Zoj;
+
+impl Contest for Zoj {
+    fn summary(&self) -> String {
+        format!("Cubes are in the format of ZOJ 2477, which allows {LIMIT} quarter turns.")
+    }
+
+    /// A count, and then more than a few digits.
+    fn recognizes(&self, text: &str) -> bool {
+        let count = text.trim_start().lines().next().unwrap_or_default().trim_end();
+        let symbols = || text.chars().filter(|symbol| !symbol.is_whitespace()).take(54);
+        count.len() < 10
+            && count.bytes().all(|byte| byte.is_ascii_digit())
+            && (symbols().count() == 54 || !symbols().all(|symbol| symbol.is_ascii_digit()))
+    }
+
+    fn read_input(&self, text: &str) -> Result<Vec<JudgeCase>> {
+        read(text)
+    }
+
+    fn input(&self, state: &State, _: Option<u32>) -> String {
+        format!("1\n{}", net(&state.into()))
+    }
+
+    fn limit(&self) -> Option<u32> {
+        Some(LIMIT)
+    }
+
+    fn read_solution(&self, output: &str) -> Result<Vec<Move>, Garbled> {
+        read_solution(&numbers(output)?)
+    }
+
+    fn answer(&self, solution: Option<&[Move]>) -> String {
+        answer(solution)
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::Puzzle;
-    use crate::puzzles::cube::Metric::Qtm;
+    use super::*;
+    use crate::puzzles::cube::tests::scrambled;
 
     #[test]
     fn a_cube_is_written_as_the_net_that_is_read() {
-        let text = Qtm.judge_input(&Qtm.scrambled("F'").unwrap(), None);
+        let text = Zoj.input(&scrambled("F'"), None);
         let rows = ["      w w w\n", "      b b b\n", "r r w g g g y b b o o o\n", "      r r r\n"];
         let net = [0, 0, 1, 2, 2, 2, 3].map(|row| rows[row]).concat() + &"      y y y\n".repeat(2);
         assert_eq!(text, format!("1\n{net}"));
-        let state = Qtm.scrambled("R U F' L D B' R").unwrap();
-        let mut cases = Qtm.read_judge_input(&Qtm.judge_input(&state, None)).unwrap();
+        let state = scrambled("R U F' L D B' R");
+        let mut cases = Zoj.read_input(&Zoj.input(&state, None)).unwrap();
         assert_eq!(cases.remove(0).state.unwrap(), state);
     }
 }

@@ -1,6 +1,6 @@
 //! The 18 face turns, numbered in move order, and sets of them as bits.
 
-use super::Metric;
+use super::metric::Metric;
 use crate::search::Move;
 
 pub const MOVES: usize = 18;
@@ -144,3 +144,16 @@ macro_rules! by_history {
     }};
 }
 pub(super) use by_history;
+
+/// In the quarter-turn metric, a half turn is two moves.
+pub fn in_metric(moves: Vec<Move>, metric: Metric) -> Vec<Move> {
+    if moves.iter().all(|&played| metric.moves().has(played)) {
+        return moves;
+    }
+    // Each half turn is numbered two after its face's clockwise turn.
+    let split = |played| match metric.moves().has(played) {
+        true => std::iter::repeat_n(played, 1),
+        false => std::iter::repeat_n(played - 2, 2),
+    };
+    moves.into_iter().flat_map(split).collect()
+}

@@ -6,19 +6,36 @@
 use std::sync::LazyLock;
 
 use super::moves::{MOVES, face, quarter_turns};
-use crate::puzzles::State;
+use crate::domain::State;
 use crate::search::Move;
 
 /// x points right, y up and z to the front. The faces lie at distance 3 from the middle.
 pub type Point = [i8; 3];
 
-pub const SOLVED: State = {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stickers(pub [u8; 54]);
+
+impl From<&State> for Stickers {
+    #[inline]
+    fn from(state: &State) -> Self {
+        Self(state.bytes().try_into().expect("a cube's state"))
+    }
+}
+
+impl From<Stickers> for State {
+    #[inline]
+    fn from(stickers: Stickers) -> Self {
+        Self::new(&stickers.0)
+    }
+}
+
+pub const SOLVED: Stickers = {
     let (mut stickers, mut sticker) = ([0; 54], 0);
     while sticker < 54 {
         stickers[sticker] = sticker as u8 / 9;
         sticker += 1;
     }
-    State(stickers)
+    Stickers(stickers)
 };
 
 /// Outward from each face in move order: L F R B U D.
@@ -58,7 +75,7 @@ static DESTINATIONS: LazyLock<[[u8; 54]; MOVES]> = LazyLock::new(|| {
     })
 });
 
-pub fn turned(state: State, moves: &[Move]) -> State {
+pub fn turned(state: Stickers, moves: &[Move]) -> Stickers {
     moves.iter().fold(state, |before, &played| {
         let mut after = before;
         for (color, destination) in before.0.into_iter().zip(DESTINATIONS[usize::from(played)]) {

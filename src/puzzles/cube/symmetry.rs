@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::cubies::{CORNER_BYTES, CORNERS, Cube, EDGES, TURNS, reduced};
+use super::cubies::{CORNER_BYTES, CORNERS, Cubies, EDGES, TURNS, reduced};
 use super::moves::{MOVES, axis};
 use super::reference::{Point, point_of, sticker_at};
 use crate::search::Move;
@@ -29,8 +29,8 @@ pub struct Symmetries {
     /// For each axis, a rotation that stands it upright.
     pub axis_upright: [Symmetry; 3],
     /// For each axis, the moves as they look with that axis upright.
-    pub turns_upright: [[Cube; 32]; 3],
-    pub undoing_turns_upright: [[Cube; 32]; 3],
+    pub turns_upright: [[Cubies; 32]; 3],
+    pub undoing_turns_upright: [[Cubies; 32]; 3],
     /// Among the upright ones: `product[a][b]` is `a` and then `b`.
     pub product: [[u8; UPRIGHT]; UPRIGHT],
     pub inverse: [u8; UPRIGHT],
@@ -65,7 +65,7 @@ pub static SYMMETRIES: LazyLock<Symmetries> = LazyLock::new(|| {
         all,
         axis_upright,
         turns_upright,
-        undoing_turns_upright: turns_upright.map(|turns| turns.map(Cube::inverse)),
+        undoing_turns_upright: turns_upright.map(|turns| turns.map(Cubies::inverse)),
         inverse: product.map(|row| row.iter().position(|&c| c == 0).expect("a group") as u8),
         product,
     }
@@ -73,7 +73,7 @@ pub static SYMMETRIES: LazyLock<Symmetries> = LazyLock::new(|| {
 
 impl Symmetry {
     fn new(index: usize) -> Self {
-        let mut parts = [*Cube::SOLVED.0.bytes(), *Cube::SOLVED.0.bytes(), [0; 32], [0; 32]];
+        let mut parts = [*Cubies::SOLVED.0.bytes(), *Cubies::SOLVED.0.bytes(), [0; 32], [0; 32]];
         Self::fill(index, &EDGES, 0, &mut parts);
         Self::fill(index, &CORNERS, CORNER_BYTES, &mut parts);
         if (index % UPRIGHT).count_ones() % 2 == 1 {
@@ -103,27 +103,27 @@ impl Symmetry {
 
     /// The position as it looks after the whole cube, colors and all, has undergone this symmetry.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, s: S, cube: Cube) -> Cube {
+    pub fn apply<S: Simd>(&self, s: S, cube: Cubies) -> Cubies {
         let moved = s.shuffle(cube.0, self.source);
         let mut bytes = s.shuffle(self.renamed, moved);
         for turn in [s.and(moved, s.splat(0x30)), s.and(moved, self.mirror), self.offset] {
             bytes = reduced(s, s.add(bytes, turn));
         }
-        Cube(bytes)
+        Cubies(bytes)
     }
 
     /// Like [`apply`](Self::apply) and quicker, but the corners of the result mean nothing.
     #[inline(always)]
-    pub fn apply_to_edges<S: Simd>(&self, s: S, cube: Cube) -> Cube {
+    pub fn apply_to_edges<S: Simd>(&self, s: S, cube: Cubies) -> Cubies {
         let moved = s.shuffle(cube.0, self.source);
         let flips = s.xor(s.and(moved, s.splat(0x10)), self.offset);
-        Cube(s.xor(s.shuffle(self.renamed, moved), flips))
+        Cubies(s.xor(s.shuffle(self.renamed, moved), flips))
     }
 }
 
 /// The same cube for all 48 images of this one.
 #[inline(always)]
-pub fn least_image<S: Simd>(s: S, cube: Cube) -> Cube {
+pub fn least_image<S: Simd>(s: S, cube: Cubies) -> Cubies {
     let mut least = cube;
     for symmetry in &SYMMETRIES.all {
         let image = symmetry.apply(s, cube);

@@ -2,30 +2,53 @@
 
 use rand::RngExt;
 
-use super::Metric::{Htm, Qtm};
-use super::cubies::TURNS;
+use super::cubies::{Cubies, TURNS};
 use super::generator::known_counts;
 use super::layers::Layers;
+use super::metric::Metric::{self, Htm, Qtm};
 use super::reference::{SOLVED, turned};
-use super::*;
-use crate::puzzles::Generator;
-use crate::puzzles::testing::{SMALL_MEMORY, assert_guarantee, assert_rule_pays, query, rules};
+use super::rules::RULES;
+use super::search::{self, Pruner};
+use crate::domain::generator::Oracle;
+use crate::domain::recipe::Recipe;
+use crate::domain::{Domain, State};
 use crate::random::stream;
-use crate::search::{Outcome, RuleSet, Stop};
-use crate::simd::{Path, Portable};
+use crate::search::{Answer, Goal, Outcome, Query, RuleSet, Stop};
+use crate::simd::{Path, Portable, dispatch};
+use crate::testing::{SMALL_MEMORY, assert_guarantee, assert_rule_pays, query, rules, standard};
 
 type Cases = Vec<(State, Option<u32>)>;
 
-pub fn random_cubes(count: u64) -> impl Iterator<Item = Cube> {
+fn domain(metric: Metric) -> &'static Domain {
+    standard().find("cube", metric.label()).unwrap()
+}
+
+pub fn scrambled(moves: &str) -> State {
+    domain(Htm).notation.scrambled(moves).unwrap()
+}
+
+fn solve_on(path: Path, metric: Metric, state: &State, asked: &Query, batches: bool) -> Answer {
+    dispatch!(path, |s| search::solve_with(
+        Pruner::new(s, metric, (), asked),
+        Cubies::of(state),
+        asked,
+        batches
+    ))
+}
+
+pub fn random_cubes(count: u64) -> impl Iterator<Item = Cubies> {
     (0..count).map(|index| {
         let mut random = stream("random cubes", 1, 0, index);
-        (0..40).fold(Cube::SOLVED, |cube, _| cube.then(Portable, TURNS[random.random_range(0..18)]))
+        (0..40)
+            .fold(Cubies::SOLVED, |cube, _| cube.then(Portable, TURNS[random.random_range(0..18)]))
     })
 }
 
 fn cubes(metric: Metric, depth: u32, count: usize) -> Cases {
-    let options = CubeOptions::proven(1, metric, SMALL_MEMORY);
-    let generator = CubeGenerator::new(depth, count as u64, options).unwrap();
+    let (puzzle, recipe) = (domain(metric), Recipe::new("cube", depth, count as u64));
+    let oracle = Oracle { engine: puzzle.engine, query: puzzle.shortest_query(None) };
+    let generator =
+        puzzle.generators.open(&Recipe { memory: SMALL_MEMORY, ..recipe }, depth, oracle).unwrap();
     let found = (0..1000).filter_map(|index| generator.candidate(index).ok());
     found.take(count).map(|cube| (cube.state, None)).collect()
 }
@@ -53,7 +76,7 @@ pub fn long_cases(metric: Metric, count: usize) -> Cases {
 /// The test of a rule alone against search without it.
 pub fn assert_pays(rule: &str, metrics: &[Metric]) {
     for &metric in metrics {
-        assert_rule_pays(&metric, Goal::Shortest, "none", rule, &shallow_cases(metric));
+        assert_rule_pays(domain(metric), Goal::Shortest, "none", rule, &shallow_cases(metric));
     }
 }
 
@@ -63,15 +86,15 @@ pub fn assert_pays_when_deep(rule: &str, metrics: &[Metric]) {
     for &metric in metrics {
         // Turning around pays only where another rule makes the ends differ.
         let base = if rule == "two_ends" { "all" } else { core };
-        assert_rule_pays(&metric, Goal::Shortest, base, rule, &deep_cases(metric));
+        assert_rule_pays(domain(metric), Goal::Shortest, base, rule, &deep_cases(metric));
     }
 }
 
 #[test]
 fn tuned_moves_equal_the_reference_model_on_both_paths() {
     for cube in random_cubes(100) {
-        assert_eq!(Cube::from_stickers(&cube.stickers()).unwrap(), cube);
-        assert_eq!(cube.then(Portable, cube.inverse()), Cube::SOLVED);
+        assert_eq!(Cubies::from_stickers(&cube.stickers()).unwrap(), cube);
+        assert_eq!(cube.then(Portable, cube.inverse()), Cubies::SOLVED);
         for (played, path) in Htm.moves().flat_map(|m| [(m, Path::best()), (m, Path::Portable)]) {
             let tuned = dispatch!(path, |s| cube.then(s, TURNS[usize::from(played)]));
             assert_eq!(tuned.stickers(), turned(cube.stickers(), &[played]));
@@ -95,26 +118,30 @@ fn the_known_cases_hold() {
         let [metric, state, _, solution, nodes] = row.split(',').collect::<Vec<_>>()[..] else {
             panic!("short row {row}");
         };
-        let puzzle = crate::puzzles::find("cube", metric).unwrap();
-        let state = puzzle.parse_state(state).unwrap();
+        let puzzle = standard().find("cube", metric).unwrap();
+        let state = puzzle.model.parse_state(state).unwrap();
         let solve = |set| puzzle.solve(&state, &query(Goal::Shortest, None, set));
         assert_eq!(
-            puzzle.moves_text(solve(puzzle.rule_book(None).all()).outcome.solution().unwrap()),
+            puzzle
+                .model
+                .moves_text(solve(puzzle.rule_book(None).all()).outcome.solution().unwrap()),
             solution
         );
         if let Ok(nodes @ ..500_000_000) = nodes.parse::<u64>() {
             let plain = solve(RuleSet::NONE);
             assert_eq!(plain.tally.nodes, nodes, "{row}");
-            assert_eq!(puzzle.moves_text(plain.outcome.solution().unwrap()), solution);
+            assert_eq!(puzzle.model.moves_text(plain.outcome.solution().unwrap()), solution);
         }
     }
 }
 
 #[test]
 fn a_failed_search_costs_the_known_nodes() {
-    let (state, _) = cubes(Qtm, 8, 1)[0];
-    let solve =
-        |set| Qtm.solve(&state, &query(Goal::Shortest, Some(5), rules(&Qtm, Goal::Shortest, set)));
+    let (state, _) = cubes(Qtm, 8, 1).remove(0);
+    let solve = |set| {
+        domain(Qtm)
+            .solve(&state, &query(Goal::Shortest, Some(5), rules(domain(Qtm), Goal::Shortest, set)))
+    };
     assert_eq!(solve("none").tally.nodes, 296_124);
     assert_eq!(solve("none").nodes_before_last, 296_124 - 271_452);
     assert_eq!(solve("undo+repeat+commute").tally.nodes, 117_582);
@@ -125,17 +152,17 @@ fn random_subsets_keep_their_guarantees_and_count_alike_on_both_paths() {
     let mut random = stream("subsets", 1, 0, 0);
     for metric in [Qtm, Htm] {
         for (state, limit) in shallow_cases(metric) {
-            let baseline = metric.solve(&state, &query(Goal::Shortest, limit, RuleSet::NONE));
+            let baseline =
+                domain(metric).solve(&state, &query(Goal::Shortest, limit, RuleSet::NONE));
             for _ in 0..4 {
                 let asked = query(
                     Goal::Shortest,
                     limit,
-                    (0..rules::RULES.len()).filter(|_| random.random()).collect(),
+                    (0..RULES.len()).filter(|_| random.random()).collect(),
                 );
-                let answer = metric.solve(&state, &asked);
-                assert_guarantee(&metric, &state, &asked, &answer, &baseline);
-                let portable =
-                    search::solve(Portable, metric, Cube::from_stickers(&state).unwrap(), &asked);
+                let answer = domain(metric).solve(&state, &asked);
+                assert_guarantee(domain(metric), &state, &asked, &answer, &baseline);
+                let portable = solve_on(Path::Portable, metric, &state, &asked, true);
                 assert_eq!((portable.outcome, portable.tally), (answer.outcome, answer.tally));
             }
         }
@@ -146,28 +173,28 @@ fn random_subsets_keep_their_guarantees_and_count_alike_on_both_paths() {
 fn batches_threads_and_paths_do_not_change_a_deep_search() {
     let mut random = stream("deep subsets", 1, 0, 0);
     for metric in [Qtm, Htm] {
-        let core =
-            rules(&metric, Goal::Shortest, "undo+repeat+commute+parity+corners+edges+perimeter");
-        let needed = rules(&metric, Goal::Shortest, "undo+corners+edges");
+        let core = rules(
+            domain(metric),
+            Goal::Shortest,
+            "undo+repeat+commute+parity+corners+edges+perimeter",
+        );
+        let needed = rules(domain(metric), Goal::Shortest, "undo+corners+edges");
         for (state, _) in deep_cases(metric) {
-            let baseline = metric.solve(&state, &query(Goal::Shortest, None, core));
-            let cube = Cube::from_stickers(&state).unwrap();
+            let baseline = domain(metric).solve(&state, &query(Goal::Shortest, None, core));
             for round in 0..4 {
-                let chosen =
-                    (0..rules::RULES.len()).filter(|_| round == 0 || random.random_ratio(2, 3));
+                let chosen = (0..RULES.len()).filter(|_| round == 0 || random.random_ratio(2, 3));
                 let mut asked = query(Goal::Shortest, None, needed.union(chosen.collect()));
-                let answer = metric.solve(&state, &asked);
-                assert_guarantee(&metric, &state, &asked, &answer, &baseline);
+                let answer = domain(metric).solve(&state, &asked);
+                assert_guarantee(domain(metric), &state, &asked, &answer, &baseline);
                 let threaded =
-                    metric.solve(&state, &Query { on_all_threads: Some(&|_| {}), ..asked });
+                    domain(metric).solve(&state, &Query { on_all_threads: Some(&|_| {}), ..asked });
                 assert_eq!(threaded.outcome, answer.outcome);
 
                 for limit in [None, Some(random.random_range(0..answer.tally.nodes))] {
                     asked.limits.nodes = limit;
                     let path = if round == 0 { Path::Portable } else { Path::best() };
-                    let swept = metric.solve(&state, &asked);
-                    let walked =
-                        dispatch!(path, |s| search::solve_with(s, metric, cube, &asked, false));
+                    let swept = domain(metric).solve(&state, &asked);
+                    let walked = solve_on(path, metric, &state, &asked, false);
                     assert_eq!((&swept.outcome, swept.tally), (&walked.outcome, walked.tally));
                     if let Some(limit) = limit {
                         assert_eq!(
@@ -185,15 +212,15 @@ fn batches_threads_and_paths_do_not_change_a_deep_search() {
 fn reordered_iterations_count_alike_in_batches_and_find_alike_on_threads() {
     for metric in [Qtm, Htm] {
         for (state, _) in long_cases(metric, 2) {
-            let mut asked = query(Goal::Shortest, None, metric.rule_book(None).all());
-            let answer = metric.solve(&state, &asked);
-            let threaded = metric.solve(&state, &Query { on_all_threads: Some(&|_| {}), ..asked });
+            let mut asked = query(Goal::Shortest, None, domain(metric).rule_book(None).all());
+            let answer = domain(metric).solve(&state, &asked);
+            let threaded =
+                domain(metric).solve(&state, &Query { on_all_threads: Some(&|_| {}), ..asked });
             assert_eq!(threaded.outcome, answer.outcome);
             for limit in [None, Some(answer.tally.nodes - 100)] {
                 asked.limits.nodes = limit;
-                let (cube, swept) =
-                    (Cube::from_stickers(&state).unwrap(), metric.solve(&state, &asked));
-                let walked = dispatch!(|s| search::solve_with(s, metric, cube, &asked, false));
+                let swept = domain(metric).solve(&state, &asked);
+                let walked = solve_on(Path::best(), metric, &state, &asked, false);
                 assert_eq!((swept.outcome, swept.tally), (walked.outcome, walked.tally));
             }
         }
@@ -202,8 +229,11 @@ fn reordered_iterations_count_alike_in_batches_and_find_alike_on_threads() {
 
 #[test]
 fn a_scramble_that_solves_itself_has_depth_zero() {
-    let state = Htm.scrambled("L2 R2 U2 D2 L2 R2 U2 D2").unwrap();
-    assert_eq!(Htm.solve(&state, &Htm.shortest_query(Some(7))).outcome, Outcome::Solved(vec![]));
+    let state = scrambled("L2 R2 U2 D2 L2 R2 U2 D2");
+    assert_eq!(
+        domain(Htm).solve(&state, &domain(Htm).shortest_query(Some(7))).outcome,
+        Outcome::Solved(vec![])
+    );
 }
 
 #[test]
@@ -217,7 +247,11 @@ fn impossible_cubes_name_their_fault() {
     ] {
         let mut state = SOLVED;
         swaps.iter().for_each(|&(a, b)| state.0.swap(a, b));
-        let message = Qtm.parse_state(&Qtm.state_text(&state)).unwrap_err().to_string();
+        let message = domain(Qtm)
+            .model
+            .parse_state(&domain(Qtm).model.state_text(&state.into()))
+            .unwrap_err()
+            .to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

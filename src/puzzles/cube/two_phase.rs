@@ -6,18 +6,17 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::Metric;
-use super::cubies::{Cube, TURNS};
-use super::moves::{MOVES, Moves, face, opposite};
+use super::cubies::Cubies;
+use super::metric::Metric;
+use super::moves::{MOVES, Moves, face, in_metric, opposite};
 use crate::search::Move;
-use crate::simd::dispatch;
 
 /// After its first solution, the search goes on looking for shorter ones up to this many nodes.
 const NODE_BUDGET: u64 = 200_000;
 /// Long second phases cost more than trying another first phase.
 const LONGEST_SECOND_PHASE: u8 = 12;
 
-type Features = fn(&Cube) -> [u8; 12];
+type Features = fn(&Cubies) -> [u8; 12];
 
 /// Numbers the values that some features of a cube take, from 0 for the solved cube.
 struct Coordinate {
@@ -26,18 +25,14 @@ struct Coordinate {
     after: Vec<[u16; MOVES]>,
 }
 
-fn turned(cube: Cube, played: &Move) -> Cube {
-    dispatch!(|s| cube.then(s, TURNS[usize::from(*played)]))
-}
-
 impl Coordinate {
     fn new(moves: Moves, features: Features) -> Self {
-        let mut numbers = HashMap::from([(features(&Cube::SOLVED), 0)]);
-        let (mut cubes, mut after) = (vec![Cube::SOLVED], Vec::new());
+        let mut numbers = HashMap::from([(features(&Cubies::SOLVED), 0)]);
+        let (mut cubes, mut after) = (vec![Cubies::SOLVED], Vec::new());
         while let Some(&cube) = cubes.get(after.len()) {
             let mut row = [0; MOVES];
             for played in moves {
-                let child = turned(cube, &played);
+                let child = cube.turned(played);
                 row[usize::from(played)] = *numbers.entry(features(&child)).or_insert_with(|| {
                     cubes.push(child);
                     (cubes.len() - 1) as u16
@@ -81,7 +76,7 @@ impl Phase {
         Self { moves, coordinates, distances }
     }
 
-    fn position(&self, cube: &Cube) -> Position {
+    fn position(&self, cube: &Cubies) -> Position {
         self.coordinates.each_ref().map(|c| usize::from(c.numbers[&(c.features)(cube)]))
     }
 
@@ -91,7 +86,7 @@ impl Phase {
     }
 }
 
-fn corners_masked(cube: &Cube, mask: u8) -> [u8; 12] {
+fn corners_masked(cube: &Cubies, mask: u8) -> [u8; 12] {
     std::array::from_fn(|slot| cube.corners()[slot % 8] & mask)
 }
 
@@ -111,7 +106,7 @@ static PHASES: LazyLock<[Phase; 2]> = LazyLock::new(|| {
 });
 
 struct Search {
-    cube: Cube,
+    cube: Cubies,
     path: Vec<Move>,
     best: Option<Vec<Move>>,
     nodes: u64,
@@ -132,7 +127,8 @@ impl Search {
         }
         match (left, stage) {
             (0, 0) => {
-                let position = PHASES[1].position(&self.path.iter().fold(self.cube, turned));
+                let position =
+                    PHASES[1].position(&self.path.iter().copied().fold(self.cube, Cubies::turned));
                 (0..=LONGEST_SECOND_PHASE).for_each(|length| self.descend(1, position, length));
             }
             (0, _) => self.best = Some(self.path.clone()),
@@ -161,7 +157,7 @@ impl Search {
     }
 }
 
-pub fn solve(cube: Cube, metric: Metric) -> Vec<Move> {
+pub fn solve(cube: Cubies, metric: Metric) -> Vec<Move> {
     let mut search = Search { cube, path: Vec::new(), best: None, nodes: 0 };
     let start = PHASES[0].position(&cube);
     for length in 0..u8::MAX {
@@ -171,26 +167,22 @@ pub fn solve(cube: Cube, metric: Metric) -> Vec<Move> {
         }
         search.descend(0, start, length);
     }
-    let mut moves = Vec::new();
-    for played in search.best.expect("every cube has a solution") {
-        // Each half turn is numbered two after its face's clockwise turn.
-        if metric.moves().has(played) { moves.push(played) } else { moves.extend([played - 2; 2]) }
-    }
-    moves
+    in_metric(search.best.expect("every cube has a solution"), metric)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::domain::{Model, Replay};
+    use crate::puzzles::cube::cubies::TURNS;
     use crate::puzzles::cube::tests::random_cubes;
-    use crate::puzzles::{Puzzle, Replay};
 
     #[test]
     fn random_cubes_get_short_solutions() {
-        for cube in random_cubes(20).chain([Cube::SOLVED]) {
+        for cube in random_cubes(20).chain([Cubies::SOLVED]) {
             for (metric, most) in [(Metric::Htm, 24), (Metric::Qtm, 42)] {
                 let moves = solve(cube, metric);
-                assert_eq!(metric.replay(&cube.stickers(), &moves), Replay::Solved);
+                assert_eq!(metric.replay(&cube.stickers().into(), &moves), Replay::Solved);
                 assert!(moves.len() <= most, "{} moves", moves.len());
             }
         }

@@ -1,8 +1,7 @@
 //! The tuned board: a byte a cell, a word a column, so that one comparison covers every slot.
 
 use super::moves::{Moves, SlotMove};
-use super::reference::Grid;
-use super::{COLUMNS, ROWS};
+use super::reference::{COLUMNS, Grid, ROWS};
 use crate::simd::{Bytes, Simd};
 
 /// A set of cells: bit `8 * column + row`.
@@ -88,6 +87,7 @@ impl Board {
         [a, b, c, d, self.far.words()[3]]
     }
 
+    #[inline]
     pub fn grid(&self) -> Grid {
         Grid(self.columns().map(|word| std::array::from_fn(|row| word.to_le_bytes()[row])))
     }

@@ -2,7 +2,7 @@
 
 use super::board::{Board, Cells};
 use super::moves::SlotMove;
-use super::{COLORS, COLUMNS};
+use super::reference::{COLORS, COLUMNS};
 use crate::simd::Simd;
 
 /// A column at rest holds at most five blocks of a color, and six in the middle of a move.

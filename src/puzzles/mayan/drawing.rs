@@ -1,8 +1,7 @@
 //! The board as it stands, with row 0 at the bottom.
 
-use super::reference::Grid;
-use super::{COLORS, COLUMNS, ROWS};
-use crate::drawing::{Drawing, Tile};
+use super::reference::{COLORS, COLUMNS, Grid, ROWS};
+use crate::drawing::Drawing;
 
 /// An empty cell, then the colors `a` to `j`.
 const FILLS: [u32; COLORS + 1] = [
@@ -11,18 +10,12 @@ const FILLS: [u32; COLORS + 1] = [
 ];
 
 pub fn board(grid: &Grid) -> Drawing {
-    let tile = |cell: usize| {
+    (0..COLUMNS * ROWS).fold(Drawing::default(), |board, cell| {
         let (column, row) = (cell / ROWS, cell % ROWS);
         let color = grid.0[column][row];
-        Tile {
-            x: column as f64,
-            y: (ROWS - 1 - row) as f64,
-            color: FILLS[usize::from(color)],
-            letter: (color != 0).then(|| char::from(b'a' + color - 1)),
-        }
-    };
-    let tiles = (0..COLUMNS * ROWS).map(tile).collect();
-    Drawing { width: COLUMNS as f64, height: ROWS as f64, tiles }
+        let letter = String::from_iter((color != 0).then(|| char::from(b'a' + color - 1)));
+        board.square(column as f64, (ROWS - 1 - row) as f64, FILLS[usize::from(color)], letter)
+    })
 }
 
 #[cfg(test)]
@@ -32,8 +25,9 @@ mod tests {
 
     #[test]
     fn blocks_stand_on_the_floor() {
-        let tiles = board(&parse_board("aj////b").unwrap()).tiles;
-        let blocks = tiles.iter().filter_map(|tile| Some((tile.letter?, tile.x, tile.y)));
+        let tiles = board(&parse_board("aj////b").unwrap()).squares;
+        let blocks =
+            tiles.iter().filter_map(|tile| Some((tile.label.chars().next()?, tile.x, tile.y)));
         assert_eq!(Vec::from_iter(blocks), [('a', 0.0, 6.0), ('j', 0.0, 5.0), ('b', 4.0, 6.0)]);
     }
 }

@@ -6,10 +6,13 @@ use anyhow::{Result, ensure};
 use rand::RngExt;
 
 use super::board::Board;
-use super::recipe::Wanted;
-use super::reference::{Grid, Run};
-use super::{COLORS, COLUMNS, MAX_LIMIT, Mayan, ROWS, reverse, solutions};
-use crate::puzzles::{Candidate, Generator, Miss, Puzzle, Replay};
+use super::puzzle::Mayan;
+use super::reference::{COLORS, COLUMNS, Grid, MAX_LIMIT, ROWS, Run};
+use super::wanted::Wanted;
+use super::{reverse, rules, search, solutions};
+use crate::domain::Replay;
+use crate::domain::generator::{Candidate, Generator, Generators, Miss, Oracle};
+use crate::domain::recipe::{Flag, Recipe};
 use crate::random::{self, Random};
 use crate::records::dataset::Claim;
 use crate::search::{Goal, Move, Outcome, Query};
@@ -24,6 +27,73 @@ const PROOFS: u32 = 12;
 const SPOILS: u32 = 30;
 /// An attempt whose proofs take more nodes than this is dropped.
 const NODES_PER_ATTEMPT: u64 = 200_000_000;
+
+const COLOR_COUNT: Flag =
+    Flag::number("colors", "C", "Colors on each board [default: about a quarter of its blocks]");
+const BLOCKS: Flag =
+    Flag::number("blocks", "B", "Blocks on each board [default: by depth; 20 to 30 at depth 5]");
+const SLACK: Flag = Flag {
+    default: Some("0"),
+    ..Flag::number("slack", "K", "Spare moves: the limit is the depth plus K")
+};
+const UNSOLVABLE: Flag = Flag::switch(
+    "unsolvable",
+    "Exchange two blocks of each board, so that nothing within the limit solves it",
+);
+const UNIQUE: Flag = Flag::switch(
+    "unique",
+    "Keep only boards with one shortest solution, up to the order of independent moves",
+)
+.excluding(&["unsolvable"]);
+
+impl Generators for Mayan {
+    fn help(&self) -> &'static str {
+        "Boards built by reverse play, each proven to have no shorter solution"
+    }
+
+    fn flags(&self) -> &'static [Flag] {
+        &[COLOR_COUNT, BLOCKS, SLACK, UNSOLVABLE, UNIQUE]
+    }
+
+    /// It searches with the built-in rules alone: their node counts decide which attempts are
+    /// dropped, and a seed must mean the same in every program.
+    fn open(&self, recipe: &Recipe, depth: u32, _: Oracle) -> Result<Box<dyn Generator>> {
+        let options = BoardOptions {
+            seed: recipe.seed,
+            colors: recipe.number(&COLOR_COUNT),
+            blocks: recipe.number(&BLOCKS),
+            slack: recipe.number(&SLACK).unwrap_or(0),
+            unsolvable: recipe.is_on(&UNSOLVABLE),
+            unique: recipe.is_on(&UNIQUE),
+        };
+        Ok(Box::new(BoardGenerator::new(depth, options)?))
+    }
+
+    fn biases(&self, recipe: &Recipe) -> Vec<&'static str> {
+        let mut biases = vec![
+            "A board is built backward from the empty one, by putting runs back and taking a move \
+             back, and each step is kept if search finds no shortcut. That is far from uniform. The \
+             blocks are spread evenly over the moves on average; the shapes of runs follow fixed \
+             weights, with runs of three the most common; and unless `--blocks` is given, deeper \
+             boards have more blocks, so their number gives the depth away in part. Colors are named \
+             in the order in which they appear, and boards whose proofs take too long are dropped.",
+        ];
+        biases.extend(recipe.is_on(&UNSOLVABLE).then_some(
+            "An unsolvable board is a solvable one with two blocks exchanged, in a way that \
+             counting each color's blocks by column does not reveal.",
+        ));
+        biases.extend(
+            recipe
+                .is_on(&UNIQUE)
+                .then_some("`--unique` dropped the boards that have more than one shortest plan."),
+        );
+        biases
+    }
+}
+
+fn query(goal: Goal, limit: u32) -> Query<'static> {
+    Query::new(goal, Some(limit), rules::book(Goal::Shortest).all())
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BoardOptions {
@@ -108,8 +178,10 @@ impl BoardGenerator {
         {
             return None;
         } else {
-            let query = Query { goal: Goal::Exact, ..Mayan.shortest_query(Some(depth)) };
-            (Claim::Exact(depth), prover.search(grid, query)?.solution()?.to_vec())
+            (
+                Claim::Exact(depth),
+                prover.search(grid, query(Goal::Exact, depth))?.solution()?.to_vec(),
+            )
         };
         let (state, identity) = (grid.recolored().into(), grid.canonical().into());
         Some(Candidate { state, limit: Some(limit), claim, solution, identity })
@@ -117,14 +189,20 @@ impl BoardGenerator {
 }
 
 impl Generator for BoardGenerator {
-    fn puzzle(&self) -> &'static dyn Puzzle {
-        &Mayan
-    }
-
     fn id_prefix(&self) -> String {
         let BoardOptions { slack, unsolvable, .. } = self.options;
         let slack = if slack > 0 { format!("-slack{slack}") } else { String::new() };
         format!("mayan-d{:02}{slack}{}", self.depth, if unsolvable { "-unsolvable" } else { "" })
+    }
+
+    fn id_suffix(&self) -> String {
+        let BoardOptions { colors, blocks, unique, .. } = self.options;
+        let parts = [
+            colors.map(|colors| format!("-colors{colors}")),
+            blocks.map(|blocks| format!("-blocks{blocks}")),
+            unique.then(|| "-unique".to_owned()),
+        ];
+        parts.into_iter().flatten().collect()
     }
 
     fn population(&self) -> Option<u64> {
@@ -186,13 +264,13 @@ struct Prover {
 impl Prover {
     fn search(&mut self, grid: Grid, mut query: Query) -> Option<Outcome> {
         query.limits.nodes = Some(NODES_PER_ATTEMPT - self.nodes);
-        let answer = Mayan.solve(&grid.into(), &query);
+        let answer = search::solve(&grid, (), &query);
         self.nodes += answer.tally.nodes;
         (!matches!(answer.outcome, Outcome::Stopped(_))).then_some(answer.outcome)
     }
 
     fn solvable(&mut self, grid: Grid, moves: u32) -> Option<bool> {
-        Some(self.search(grid, Mayan.shortest_query(Some(moves)))?.solution().is_some())
+        Some(self.search(grid, query(Goal::Shortest, moves))?.solution().is_some())
     }
 }
 
@@ -239,7 +317,7 @@ fn deepen(
 fn spoil(solvable: Grid, limit: u32, random: &mut Random, prover: &mut Prover) -> Option<Grid> {
     let cells: Vec<usize> =
         (0..COLUMNS * ROWS).filter(|&i| solvable.0.as_flattened()[i] != 0).collect();
-    let at_a_glance = Mayan.rule_book(None).parse("color_count+spread").ok()?;
+    let at_a_glance = rules::book(Goal::Exact).parse("color_count+spread").ok()?;
     let mut first_node = Query::new(Goal::Exact, Some(limit), at_a_glance);
     first_node.limits.nodes = Some(1);
     for _ in 0..SPOILS {
@@ -248,7 +326,7 @@ fn spoil(solvable: Grid, limit: u32, random: &mut Random, prover: &mut Prover) -
         grid.0.as_flattened_mut().swap(pick(), pick());
         if grid != solvable
             && grid.runs().is_empty()
-            && Mayan.solve(&grid.into(), &first_node).tally.nodes > 0
+            && search::solve(&grid, (), &first_node).tally.nodes > 0
             && !prover.solvable(grid, limit)?
         {
             return Some(grid);

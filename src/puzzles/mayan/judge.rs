@@ -2,13 +2,14 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::reference::{Grid, Push};
-use super::{COLORS, COLUMNS, Mayan, ROWS, notation};
-use crate::puzzles::{Garbled, JudgeCase, Puzzle};
+use super::notation;
+use super::reference::{COLORS, COLUMNS, Grid, Push, ROWS};
+use crate::domain::State;
+use crate::domain::contest::{Contest, Garbled, JudgeCase, numbers};
 use crate::search::Move;
 use crate::wording::quoted;
 
-pub fn read(text: &str) -> Result<JudgeCase> {
+fn read(text: &str) -> Result<JudgeCase> {
     let mut line = 1;
     let words = text
         .lines()
@@ -27,7 +28,7 @@ fn read_words<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<JudgeCase>
         word.parse().ok().with_context(|| format!("expected {what}, found {}", quoted(word)))
     };
     let limit = number("the number of moves")?;
-    Mayan.check_limit(Some(limit))?;
+    notation::check_limit(Some(limit))?;
     let mut grid = Grid::default();
     for column in 0..COLUMNS {
         for row in 0.. {
@@ -46,7 +47,7 @@ fn read_words<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<JudgeCase>
     Ok(JudgeCase { line: 1, state: Ok(grid.into()), limit })
 }
 
-pub fn input(grid: &Grid, limit: u32) -> String {
+fn input(grid: &Grid, limit: u32) -> String {
     let line = |column: usize| {
         let blocks = grid.0[column][..grid.height(column)].iter();
         blocks.map(|color| format!("{color} ")).collect::<String>() + "0\n"
@@ -54,7 +55,7 @@ pub fn input(grid: &Grid, limit: u32) -> String {
     format!("{limit}\n{}", (0..COLUMNS).map(line).collect::<String>())
 }
 
-pub fn answer(solution: Option<&[Move]>) -> String {
+fn answer(solution: Option<&[Move]>) -> String {
     let line =
         |Push { column, row, left }| format!("{column} {row} {}\n", if left { -1 } else { 1 });
     match solution {
@@ -63,7 +64,7 @@ pub fn answer(solution: Option<&[Move]>) -> String {
     }
 }
 
-pub fn read_solution(numbers: &[i64]) -> Result<Vec<Move>, Garbled> {
+fn read_solution(numbers: &[i64]) -> Result<Vec<Move>, Garbled> {
     let (pushes, []) = numbers.as_chunks() else {
         return Err(Garbled::Unreadable("expected an `x y g` line for each move, or -1".into()));
     };
@@ -76,14 +77,50 @@ pub fn read_solution(numbers: &[i64]) -> Result<Vec<Move>, Garbled> {
     pushes.iter().zip(1..).map(push).collect()
 }
 
+pub struct Noip;
+
+impl Contest for Noip {
+    fn summary(&self) -> String {
+        "Boards are in the format of NOIP 2011, which wants exactly `limit` moves.".to_owned()
+    }
+
+    /// A limit, 35 blocks of one digit and five zeros are fewer than 54 digits.
+    fn recognizes(&self, text: &str) -> bool {
+        let mut symbols = text.chars().filter(|symbol| !symbol.is_whitespace()).take(54);
+        text.split_whitespace().take(54).all(|word| word.len() <= 2)
+            && symbols.clone().all(|symbol| symbol.is_ascii_digit())
+            && symbols.nth(53).is_none()
+    }
+
+    fn read_input(&self, text: &str) -> Result<Vec<JudgeCase>> {
+        Ok(vec![read(text)?])
+    }
+
+    fn input(&self, state: &State, limit: Option<u32>) -> String {
+        input(&state.into(), limit.expect("limits are checked when they are read"))
+    }
+
+    fn limit(&self) -> Option<u32> {
+        None
+    }
+
+    fn read_solution(&self, output: &str) -> Result<Vec<Move>, Garbled> {
+        read_solution(&numbers(output)?)
+    }
+
+    fn answer(&self, solution: Option<&[Move]>) -> String {
+        answer(solution)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_board_is_written_as_it_is_read() {
-        let state = Mayan.parse_state("a//bcj/ca/abababa").unwrap();
-        let text = Mayan.judge_input(&state, Some(3));
+        let state = notation::parse_board("a//bcj/ca/abababa").unwrap().into();
+        let text = Noip.input(&state, Some(3));
         assert_eq!(text, "3\n1 0\n0\n2 3 10 0\n3 1 0\n1 2 1 2 1 2 1 0\n");
         let case = read(&text).unwrap();
         assert_eq!((case.state.unwrap(), case.limit), (state, 3));

@@ -38,6 +38,13 @@ impl SlotMove {
         self.slot() + 8 * !self.goes_left() as usize
     }
 
+    /// For the code of a move that stays on the board.
+    #[inline(always)]
+    pub const fn of(code: Move) -> Self {
+        Self(code as u32 / 2 + 24 * (code as u32 % 2))
+    }
+
+    #[inline(always)]
     pub const fn code(self) -> Move {
         (2 * self.source()) as Move + self.goes_left() as Move
     }
@@ -162,6 +169,7 @@ mod tests {
         assert_eq!(all.len(), 64);
         assert!(all.is_sorted_by_key(|one| one.code()));
         for (place, &one) in all.iter().enumerate() {
+            assert_eq!(SlotMove::of(one.code()), one);
             assert_eq!(Moves::before(one).collect::<Vec<_>>(), all[..place]);
         }
     }

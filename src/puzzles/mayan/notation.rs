@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::reference::{Grid, Push};
-use super::{COLUMNS, ROWS};
+use super::reference::{COLUMNS, Grid, MAX_LIMIT, MOVE_CODES, Push, ROWS};
 use crate::search::Move;
 use crate::wording::quoted;
 
@@ -48,6 +47,15 @@ pub fn check_at_rest(grid: &Grid) -> Result<()> {
     Ok(())
 }
 
+pub fn check_limit(limit: Option<u32>) -> Result<()> {
+    let limit = limit.context("a Mayan board needs a limit: the number of moves")?;
+    ensure!(
+        limit <= MAX_LIMIT,
+        "a limit of {limit} moves is above the most for Mayan, {MAX_LIMIT}"
+    );
+    Ok(())
+}
+
 pub fn board_text(grid: &Grid) -> String {
     let letters = |column: &[u8; ROWS]| -> String {
         let blocks = column.iter().filter(|&&color| color != 0);
@@ -73,9 +81,9 @@ pub fn move_name(played: Move) -> &'static str {
     static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
         let name =
             |Push { column, row, left }| format!("{column}{row}{}", ["R", "L"][left as usize]);
-        (0..16 * COLUMNS as Move).map(Push::from).map(name).collect()
+        (0..MOVE_CODES).map(Push::from).map(name).collect()
     });
-    &NAMES[usize::from(played)]
+    NAMES.get(usize::from(played)).map_or("?", |name| name)
 }
 
 #[cfg(test)]

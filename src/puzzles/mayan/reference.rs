@@ -1,8 +1,14 @@
 //! The reference model: a plain grid, slow and written to be checked by eye.
 
-use super::{COLUMNS, ROWS};
-use crate::puzzles::{Replay, State};
+use crate::domain::{Replay, State};
 use crate::search::Move;
+
+pub const COLUMNS: usize = 5;
+pub const ROWS: usize = 7;
+pub const COLORS: usize = 10;
+pub const MAX_LIMIT: u32 = 30;
+/// Moves are numbered below this.
+pub const MOVE_CODES: Move = 16 * COLUMNS as Move;
 
 /// A move, spelled out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,41 +39,46 @@ impl Push {
     }
 }
 
-/// Colors from 1 by column and row; 0 is an empty cell.
+/// A Mayan board: five columns of seven rows, with row 0 at the bottom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Grid(pub [[u8; ROWS]; COLUMNS]);
+pub struct Grid(pub(crate) [[u8; ROWS]; COLUMNS]);
 
 /// The cells of one maximal run, as (column, row).
 pub type Run = Vec<(usize, usize)>;
 
 impl From<&State> for Grid {
     fn from(state: &State) -> Self {
-        Self(bytemuck::pod_read_unaligned(&state.0[..ROWS * COLUMNS]))
+        Self(bytemuck::pod_read_unaligned(&state.bytes()[..ROWS * COLUMNS]))
     }
 }
 
 impl From<Grid> for State {
     fn from(grid: Grid) -> Self {
-        let mut state = State([0; 54]);
-        state.0[..ROWS * COLUMNS].copy_from_slice(grid.0.as_flattened());
-        state
+        // Seeds depend on these bytes, padding included.
+        let mut bytes = [0; 54];
+        bytes[..ROWS * COLUMNS].copy_from_slice(grid.0.as_flattened());
+        Self::new(&bytes)
     }
 }
 
 impl Grid {
+    /// The blocks in a column.
+    #[inline]
     pub fn height(&self, column: usize) -> usize {
         self.0[column].iter().filter(|&&color| color != 0).count()
     }
 
-    pub fn blocks(&self) -> usize {
+    pub(crate) fn blocks(&self) -> usize {
         (0..COLUMNS).map(|column| self.height(column)).sum()
     }
 
-    fn color(&self, column: usize, row: usize) -> u8 {
+    /// From 1 to 10, or 0 where there is no block.
+    #[inline]
+    pub fn color(&self, column: usize, row: usize) -> u8 {
         *self.0.get(column).and_then(|cells| cells.get(row)).unwrap_or(&0)
     }
 
-    pub fn runs(&self) -> Vec<Run> {
+    pub(crate) fn runs(&self) -> Vec<Run> {
         let mut runs = Vec::new();
         for x in 0..COLUMNS {
             for y in 0..self.height(x) {
@@ -92,7 +103,7 @@ impl Grid {
     }
 
     /// Plays a move, and returns the runs of each round of clearing, or `None` if it is illegal.
-    pub fn play(&mut self, push: Push) -> Option<Vec<Vec<Run>>> {
+    pub(crate) fn play(&mut self, push: Push) -> Option<Vec<Vec<Run>>> {
         let (target, color) = (push.target()?, self.color(push.column, push.row));
         if color == 0 {
             return None;
@@ -112,7 +123,15 @@ impl Grid {
         }
     }
 
-    pub fn replay(mut self, moves: &[Move]) -> Replay {
+    /// Each legal move with its result, in move order.
+    pub(crate) fn successors(self) -> impl Iterator<Item = (Move, Self)> {
+        (0..MOVE_CODES).filter_map(move |played| {
+            let mut after = self;
+            after.play(played.into()).map(|_| (played, after))
+        })
+    }
+
+    pub(crate) fn replay(mut self, moves: &[Move]) -> Replay {
         match moves.iter().position(|&played| self.play(played.into()).is_none()) {
             Some(index) => Replay::Illegal(index),
             None if self.blocks() == 0 => Replay::Solved,
@@ -121,7 +140,7 @@ impl Grid {
     }
 
     /// The same board with its colors numbered in the order in which they appear.
-    pub fn recolored(mut self) -> Self {
+    pub(crate) fn recolored(mut self) -> Self {
         let (mut renamed, mut used) = ([0; 16], 0);
         for color in self.0.as_flattened_mut().iter_mut().filter(|color| **color != 0) {
             if renamed[usize::from(*color)] == 0 {
@@ -134,7 +153,7 @@ impl Grid {
     }
 
     /// One board that stands for all mirror images and recolorings of this one.
-    pub fn canonical(self) -> Self {
+    pub(crate) fn canonical(self) -> Self {
         let mut mirrored = self;
         mirrored.0.reverse();
         self.recolored().min(mirrored.recolored())

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::board::Board;
 use super::moves::SlotMove;
-use super::{COLUMNS, ROWS};
+use super::reference::{COLUMNS, ROWS};
 use crate::random::Random;
 use crate::search::Move;
 use crate::simd::Simd;

@@ -1,15 +1,19 @@
-//! The one Mayan search: depth first, in move order, asking whichever rules are on.
+//! The one Mayan search: IDA*, or its last iteration alone, in move order, asking whichever rules are on.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::board::Board;
 use super::census::Census;
+use super::hooks::{Context, QuietMove, View};
 use super::moves::{Moves, SlotMove};
-use super::reference::Grid;
-use super::rules::{self, Context, Memos, QuietMove, Stores, View};
-use super::{COLORS, MAX_LIMIT, steps};
-use crate::search::{Answer, Goal, Meter, Move, Outcome, Query, RuleSet};
-use crate::simd::Simd;
+use super::puzzle::Mayan;
+use super::reference::{COLORS, Grid, MAX_LIMIT};
+use super::rules::{self, Memos, Stores};
+use super::steps;
+use crate::search::outside::Outside;
+use crate::search::rule_list::RuleList;
+use crate::search::{self, Answer, Goal, Meter, Move, Outcome, Query, RuleSet};
+use crate::simd::{Simd, dispatch};
 
 /// A board on the current path, with what the rules remember of it.
 #[derive(Clone, Copy, Default)]
@@ -19,54 +23,144 @@ struct Frame {
     memos: Memos,
 }
 
-struct Search<'a, S> {
+struct Search<'a, S, L> {
     context: Context<S>,
     on: RuleSet,
+    outside: Outside<Mayan, L>,
     keeps_census: bool,
     meter: Meter<'a>,
     stores: Stores,
-    /// The solution, last move first.
-    path: Vec<Move>,
+    /// The length of this iteration, and the moves so far. They are written down on the way in
+    /// if outside rules are on, and otherwise only on the way out.
+    length: u32,
+    path: [Move; 32],
+}
+
+pub fn solve(grid: &Grid, outside: impl RuleList<Mayan>, query: &Query) -> Answer {
+    dispatch!(|s| solve_on(s, grid, outside, query))
 }
 
 #[inline(always)]
-pub fn solve<S: Simd>(s: S, grid: &Grid, query: &Query) -> Answer {
+pub fn solve_on<S: Simd>(
+    s: S,
+    grid: &Grid,
+    outside: impl RuleList<Mayan>,
+    query: &Query,
+) -> Answer {
     let limit = query.limit.unwrap_or(MAX_LIMIT).min(MAX_LIMIT);
-    let mut meter = Meter::new(query.limits);
-    // Colors numbered from 1 keep the loops over them short.
-    let board = Board::new(s, &grid.recolored());
-    let sizes = (1..=COLORS as u8).map(|color| board.cells_of(s, color).count_ones() as u8);
-    let colors = sizes.clone().filter(|&size| size > 0).count() as u8;
-    let keeps_census = rules::needs_census(query.rules);
-    let steps = keeps_census.then(|| steps::tables(sizes.max().unwrap_or(0), &mut meter));
-    let context = Context {
-        s,
-        colors,
-        steps: steps.map_or(&[], |tables| &tables.steps),
-        prices: steps.map_or(&[], |tables| &tables.prices),
-    };
-    let stores = Stores::new(query.rules, limit, &mut meter);
-    let mut search = Search { context, on: query.rules, keeps_census, meter, stores, path: vec![] };
-    let mut frames = vec![Frame { board, ..Frame::default() }; limit as usize + 1];
-
+    let (mut search, start) = Search::new(s, grid, outside, query);
+    search.stores = Stores::new(query.rules, limit);
+    let mut frames = vec![start; limit as usize + 1];
     let first = if query.goal == Goal::Exact { limit } else { 0 };
     let mut outcome = Outcome::NoSolution;
     for length in first..=limit {
-        search.meter.begin_iteration();
         if search.iterate(&mut frames, length).is_break() {
-            search.path.reverse();
-            outcome = search.meter.stop().map_or(Outcome::Solved(search.path), Outcome::Stopped);
+            let solved = || Outcome::Solved(search.path[..length as usize].to_vec());
+            outcome = search.meter.stop().map_or_else(solved, Outcome::Stopped);
             break;
         }
     }
     search.meter.finish(outcome)
 }
 
-impl<S: Simd> Search<'_, S> {
+/// For the audit: the moves that a search would try from here, had no move come before.
+#[inline(always)]
+pub fn open_moves<S: Simd>(
+    s: S,
+    grid: &Grid,
+    left: u32,
+    outside: impl RuleList<Mayan>,
+    query: &Query,
+) -> Moves {
+    let (mut search, mut start) = Search::new(s, grid, outside, query);
+    search.length = left;
+    if search.skips_length(&start) || !search.survey(&mut start, left) {
+        return Moves::NONE;
+    }
+    let open = start.memos.open_moves(search.on, &search.context, start.view(left), |_, _| {});
+    search.ask_outside(&start.board, left, open, |_, _, _| {})
+}
+
+impl Frame {
+    #[inline(always)]
+    fn view(&self, left: u32) -> View<'_> {
+        View { board: &self.board, census: &self.census, left }
+    }
+}
+
+impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
+    #[inline(always)]
+    fn new(s: S, grid: &Grid, outside: L, query: &Query<'a>) -> (Self, Frame) {
+        let meter = Meter::new(query.limits);
+        // Colors numbered from 1 keep the loops over them short.
+        let board = Board::new(s, &grid.recolored());
+        let sizes = (1..=COLORS as u8).map(|color| board.cells_of(s, color).count_ones() as u8);
+        let colors = sizes.clone().filter(|&size| size > 0).count() as u8;
+        let keeps_census = rules::needs_census(query.rules);
+        let steps = keeps_census.then(|| steps::tables(sizes.max().unwrap_or(0)));
+        let context = Context {
+            s,
+            colors,
+            steps: steps.map_or(&[], |tables| &tables.steps),
+            prices: steps.map_or(&[], |tables| &tables.prices),
+        };
+        let (on, stores) = (query.rules, Stores::default());
+        let outside = Outside::new(&Mayan, outside, rules::RULES.len(), query);
+        let search =
+            Self { context, on, outside, keeps_census, meter, stores, length: 0, path: [0; 32] };
+        (search, Frame { board, ..Frame::default() })
+    }
+
+    #[inline(always)]
+    fn skips_length(&mut self, start: &Frame) -> bool {
+        let rule = self
+            .outside
+            .are_on()
+            .then(|| self.outside.skips_length(&start.board.grid(), self.length));
+        rule.flatten().inspect(|&rule| self.meter.count_cuts(rule, 1)).is_some()
+    }
+
+    /// The `open` moves that the outside rules leave: none, if one's bound cuts the board.
+    /// `on_cuts` hears which rule barred which.
+    #[inline(always)]
+    fn ask_outside(
+        &mut self,
+        board: &Board,
+        left: u32,
+        open: Moves,
+        mut on_cuts: impl FnMut(&mut Meter, usize, Moves),
+    ) -> Moves {
+        if !self.outside.are_on() || open.is_empty() {
+            return open;
+        }
+        let (grid, path) = (board.grid(), &self.path[..(self.length - left) as usize]);
+        if let Some(rule) = self.outside.finds_too_far(&grid, path, left) {
+            self.meter.count_cuts(rule, 1);
+            return Moves::NONE;
+        }
+        let own = |moves: search::Moves| {
+            moves.fold(Moves::NONE, |set, code| set | Moves::only(SlotMove::of(code)))
+        };
+        let (codes, meter) = (open.map(SlotMove::code).collect(), &mut self.meter);
+        own(self.outside.open_moves((&grid, path, left), codes, |rule, barred| {
+            on_cuts(meter, rule, own(barred))
+        }))
+    }
+
+    #[inline(always)]
+    fn write_down(&mut self, left: u32, played: SlotMove) {
+        self.path[(self.length - left) as usize % 32] = played.code();
+    }
+
     /// Looks for a solution of exactly `length` moves. Like the functions below, it breaks when
     /// it has found one or the meter has stopped the search.
     #[inline(always)]
     fn iterate(&mut self, frames: &mut [Frame], length: u32) -> ControlFlow<()> {
+        self.length = length;
+        if self.skips_length(&frames[0]) {
+            return Continue(());
+        }
+        self.meter.begin_iteration();
         if length == 0 {
             return if frames[0].board.filled == 0 { Break(()) } else { Continue(()) };
         }
@@ -103,6 +197,9 @@ impl<S: Simd> Search<'_, S> {
             #[inline(always)]
             |rule, barred| meter.count_cuts(rule, barred.len()),
         );
+        let open = self.ask_outside(board, left, open, |meter, rule, barred| {
+            meter.count_cuts(rule, barred.len())
+        });
         if open.is_empty() {
             return Continue(());
         }
@@ -123,6 +220,9 @@ impl<S: Simd> Search<'_, S> {
             parent.memos.before_expanding(self.on, &self.context, &parent.board);
         }
         for played in open {
+            if self.outside.are_on() {
+                self.write_down(left, played);
+            }
             if !self.meter.count_node() {
                 return self.unwind(parent, left, played);
             }
@@ -177,15 +277,18 @@ impl<S: Simd> Search<'_, S> {
     /// a search of one move at a time would not have reached.
     #[cold]
     fn unwind(&mut self, frame: &Frame, left: u32, played: SlotMove) -> ControlFlow<()> {
-        self.path.push(played.code());
-        let view = View { board: &frame.board, census: &frame.census, left };
-        let cuts = &mut self.meter.tally.cuts;
+        self.write_down(left, played);
+        let take_back = |meter: &mut Meter, rule: usize, barred: Moves| {
+            meter.tally.cuts[rule] -= u64::from((barred & !Moves::before(played)).len());
+        };
         self.context.s.enter(
             #[inline(always)]
             || {
-                frame.memos.open_moves(self.on, &self.context, view, |rule, barred| {
-                    cuts[rule] -= u64::from((barred & !Moves::before(played)).len());
-                })
+                let (view, meter) = (frame.view(left), &mut self.meter);
+                let open = frame.memos.open_moves(self.on, &self.context, view, |rule, barred| {
+                    take_back(meter, rule, barred)
+                });
+                self.ask_outside(&frame.board, left, open, take_back);
             },
         );
         Break(())

@@ -1,9 +1,8 @@
 //! Steps from a board to simpler ones: fewer blocks, moves and colors.
 
-use super::reference::Grid;
-use super::{COLORS, COLUMNS, Mayan, ROWS};
-use crate::puzzles::Replay;
-use crate::puzzles::specimens::{Case, Specimens};
+use super::reference::{COLORS, COLUMNS, Grid, ROWS};
+use crate::domain::Replay;
+use crate::domain::cases::Case;
 
 /// The board after these cells, numbered column by column, have vanished.
 fn without(mut grid: Grid, cells: &[usize]) -> Grid {
@@ -38,8 +37,7 @@ pub fn smaller(case: &Case) -> Vec<Case> {
     for limit in [limit.checked_sub(1), Some(limit)] {
         colors.iter().for_each(|cells| add(without(grid, cells), limit, 0));
     }
-    let mut successors: Vec<Grid> =
-        Mayan.successors(&case.state).iter().map(|(_, after)| after.into()).collect();
+    let mut successors = Vec::from_iter(grid.successors().map(|(_, after)| after));
     successors.sort_by_key(|after| (after.blocks(), *after));
     successors.dedup();
     successors.into_iter().for_each(|after| add(after, limit.checked_sub(1), 1));

@@ -76,12 +76,13 @@ fn children(grid: Grid) -> Branches {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::Puzzle;
-    use crate::puzzles::mayan::{Mayan, notation};
+    use crate::puzzles::mayan::notation;
+    use crate::testing::puzzle;
 
     fn unique(text: &str) -> bool {
+        let mayan = puzzle("mayan");
         let solve =
-            |grid: Grid, n| Mayan.solve(&grid.into(), &Mayan.shortest_query(Some(n))).outcome;
+            |grid: Grid, n| mayan.solve(&grid.into(), &mayan.shortest_query(Some(n))).outcome;
         let grid = notation::parse_board(text).unwrap();
         let depth = solve(grid, 5).solution().unwrap().len() as u32;
         is_unique(grid, depth, &mut |grid, n| Some(solve(grid, n).solution().is_some()))

@@ -6,12 +6,10 @@
 //! each color to one.
 
 use std::sync::OnceLock;
-use std::time::Instant;
 
-use super::COLUMNS;
 use super::census::{BASE, PLACE, SPREADS, Spread, counts};
-use crate::records::manifest::{TableSetUp, TableSource};
-use crate::search::Meter;
+use super::reference::COLUMNS;
+use crate::search::tables::set_up;
 use crate::simd::{Bytes, Portable, Simd};
 
 /// Stands for "never": a color of one or two blocks.
@@ -65,7 +63,6 @@ pub struct StepTables {
     /// By spread: the fewest steps in byte 0, and in bytes 1 and 2 how one step changes them.
     /// Each change is two bits, plus 1, ordered by boundary and then right before left.
     pub steps: Vec<u32>,
-    set_up: TableSetUp,
 }
 
 /// Most boards have few blocks of any one color, and their tables take far less time.
@@ -73,17 +70,16 @@ const MOST_BLOCKS: [u8; 2] = [9, 35];
 static TABLES: [OnceLock<StepTables>; 2] = [const { OnceLock::new() }; 2];
 
 /// Tables that cover colors of up to `blocks` blocks.
-pub fn tables(blocks: u8, meter: &mut Meter) -> &'static StepTables {
+#[inline]
+pub fn tables(blocks: u8) -> &'static StepTables {
     let size = usize::from(blocks > MOST_BLOCKS[0]);
-    TABLES[size].get().unwrap_or_else(|| {
-        let tables = TABLES[size].get_or_init(|| StepTables::build(MOST_BLOCKS[size]));
-        meter.note_table_set_up();
-        tables
+    set_up::once(&TABLES[size], || {
+        set_up::in_memory(format!("mayan-steps-{}", MOST_BLOCKS[size]), || {
+            let tables = StepTables::build(MOST_BLOCKS[size]);
+            let bytes = size_of_val(&tables.prices[..]) + size_of_val(&tables.steps[..]);
+            (tables, bytes)
+        })
     })
-}
-
-pub fn tables_in_use() -> Vec<TableSetUp> {
-    TABLES.iter().filter_map(OnceLock::get).map(|tables| tables.set_up.clone()).collect()
 }
 
 /// Whether horizontal runs can cover exactly the columns that hold one or two blocks.
@@ -118,7 +114,6 @@ fn neighbors(spread: Spread) -> [Spread; 8] {
 
 impl StepTables {
     fn build(most_blocks: u8) -> Self {
-        let started = Instant::now();
         let blocks = |spread: Spread| counts(spread).iter().sum::<u8>();
         let (mut prices, mut steps) = (bytemuck::zeroed_vec(SPREADS), vec![0; SPREADS]);
         let spreads = (0..SPREADS as Spread).filter(|&spread| blocks(spread) <= most_blocks);
@@ -139,13 +134,7 @@ impl StepTables {
             let here = if matches!(blocks(spread), 1 | 2) { NEVER } else { here };
             steps[usize::from(spread)] = u32::from(here) | changes << 8;
         }
-        let set_up = TableSetUp {
-            name: format!("mayan-steps-{most_blocks}"),
-            bytes: (size_of_val(&prices[..]) + size_of_val(&steps[..])) as u64,
-            seconds: started.elapsed().as_secs_f64(),
-            source: TableSource::Built,
-        };
-        Self { prices, steps, set_up }
+        Self { prices, steps }
     }
 }
 

@@ -6,15 +6,21 @@ use rand::RngExt;
 
 use super::board::Board;
 use super::clearing::may_clear;
+use super::generator::{BoardGenerator, BoardOptions};
 use super::moves::Moves;
-use super::reference::Grid;
-use super::*;
-use crate::puzzles::testing::{assert_guarantee, assert_rule_pays, query, rules};
-use crate::puzzles::{Candidate, Generator};
+use super::reference::{COLORS, COLUMNS, Grid, ROWS};
+use super::{notation, search};
+use crate::domain::generator::{Candidate, Generator};
+use crate::domain::{Domain, Replay, State};
 use crate::random::{Random, stream};
 use crate::records::dataset::Claim;
-use crate::search::{Outcome, RuleSet, Stop};
-use crate::simd::Path;
+use crate::search::{Goal, Outcome, RuleSet, Stop};
+use crate::simd::{Path, dispatch};
+use crate::testing::{assert_guarantee, assert_rule_pays, puzzle, query, rules};
+
+fn mayan() -> &'static Domain {
+    puzzle("mayan")
+}
 
 fn boards(depth: u32, count: usize, options: BoardOptions) -> Vec<Candidate> {
     let generator = BoardGenerator::new(depth, options).unwrap();
@@ -37,22 +43,22 @@ static CASES: LazyLock<Vec<(State, Option<u32>)>> = LazyLock::new(|| {
         if depth > 2 {
             found.extend(boards(depth, 6, BoardOptions { unsolvable: true, slack: 0, ..options }));
         }
-        cases.extend(found.iter().map(|board| (board.state, board.limit)));
+        cases.extend(found.iter().map(|board| (board.state.clone(), board.limit)));
     }
     cases
 });
 
 /// The test of a rule alone against search without it, under each goal.
 pub fn assert_pays(rule: &str) {
-    for &goal in Mayan.goals() {
-        assert_rule_pays(&Mayan, goal, "none", rule, &CASES);
+    for &goal in mayan().goals {
+        assert_rule_pays(mayan(), goal, "none", rule, &CASES);
     }
 }
 
 pub fn answer(board: &str, limit: u32, goal: Goal, set: &str) -> Option<String> {
-    let asked = query(goal, Some(limit), rules(&Mayan, goal, set));
-    let answer = Mayan.solve(&Mayan.parse_state(board).unwrap(), &asked);
-    answer.outcome.solution().map(|moves| Mayan.moves_text(moves))
+    let asked = query(goal, Some(limit), rules(mayan(), goal, set));
+    let answer = mayan().solve(&mayan().model.parse_state(board).unwrap(), &asked);
+    answer.outcome.solution().map(|moves| mayan().model.moves_text(moves))
 }
 
 fn random_grid(random: &mut Random) -> Grid {
@@ -102,10 +108,14 @@ fn the_known_cases_hold() {
             panic!("short row {row}");
         };
         let limit = limit.parse().unwrap();
-        let state = Mayan.parse_state(board).unwrap();
-        let plain = Mayan.solve(&state, &query(Goal::Exact, Some(limit), RuleSet::NONE));
+        let state = mayan().model.parse_state(board).unwrap();
+        let plain = mayan().solve(&state, &query(Goal::Exact, Some(limit), RuleSet::NONE));
         assert_eq!(plain.tally.nodes.to_string(), nodes, "{row}");
-        assert_eq!(Mayan.moves_text(plain.outcome.solution().unwrap_or(&[])), exact, "{row}");
+        assert_eq!(
+            mayan().model.moves_text(plain.outcome.solution().unwrap_or(&[])),
+            exact,
+            "{row}"
+        );
         assert_eq!(answer(board, limit, Goal::Exact, "all").unwrap_or_default(), exact, "{row}");
         let length =
             answer(board, limit, Goal::Shortest, "all").map(|text| text.split_whitespace().count());
@@ -116,20 +126,20 @@ fn the_known_cases_hold() {
 #[test]
 fn random_subsets_keep_their_guarantees_and_count_alike_on_both_paths() {
     let mut random = stream("subsets", 1, 0, 0);
-    for &goal in Mayan.goals() {
-        let all = Mayan.rule_book(Some(goal)).all();
+    for &goal in mayan().goals {
+        let all = mayan().rule_book(Some(goal)).all();
         for (state, limit) in CASES.iter() {
-            let baseline = Mayan.solve(state, &query(goal, *limit, RuleSet::NONE));
+            let baseline = mayan().solve(state, &query(goal, *limit, RuleSet::NONE));
             for round in 0..6 {
                 let asked = query(
                     goal,
                     *limit,
                     all.iter().filter(|_| round == 0 || random.random()).collect(),
                 );
-                let answer = Mayan.solve(state, &asked);
-                assert_guarantee(&Mayan, state, &asked, &answer, &baseline);
+                let answer = mayan().solve(state, &asked);
+                assert_guarantee(mayan(), state, &asked, &answer, &baseline);
                 let portable =
-                    dispatch!(Path::Portable, |s| search::solve(s, &state.into(), &asked));
+                    dispatch!(Path::Portable, |s| search::solve_on(s, &state.into(), (), &asked));
                 assert_eq!((portable.outcome, portable.tally), (answer.outcome, answer.tally));
             }
         }
@@ -142,9 +152,9 @@ fn further_rules_keep_the_answers_of_the_core_rules_on_deep_boards() {
         let options = BoardOptions { slack, colors: Some(colors), ..Default::default() };
         for board in boards(depth, 12, options) {
             let solve = |set| {
-                Mayan.solve(
+                mayan().solve(
                     &board.state,
-                    &query(Goal::Exact, board.limit, rules(&Mayan, Goal::Exact, set)),
+                    &query(Goal::Exact, board.limit, rules(mayan(), Goal::Exact, set)),
                 )
             };
             assert_eq!(solve("all").outcome, solve("left_swap+transposition+spread").outcome);
@@ -154,22 +164,22 @@ fn further_rules_keep_the_answers_of_the_core_rules_on_deep_boards() {
 
 #[test]
 fn a_node_limit_stops_at_that_very_node() {
-    let state = Mayan.parse_state("a/ba/bcd/ca/bdcd").unwrap();
+    let state = mayan().model.parse_state("a/ba/bcd/ca/bdcd").unwrap();
     let mut asked = query(Goal::Exact, Some(3), RuleSet::NONE);
     asked.limits.nodes = Some(2841);
-    let stopped = Mayan.solve(&state, &asked);
+    let stopped = mayan().solve(&state, &asked);
     assert_eq!((stopped.outcome, stopped.tally.nodes), (Outcome::Stopped(Stop::NodeLimit), 2841));
     asked.limits.nodes = Some(2842);
-    assert!(Mayan.solve(&state, &asked).outcome.solution().is_some());
+    assert!(mayan().solve(&state, &asked).outcome.solution().is_some());
 }
 
 #[test]
 fn cuts_after_the_solution_are_not_counted() {
     // Left swaps come before the solution, 32R, and after it.
-    let state = Mayan.parse_state("//baa/bab/ababaab").unwrap();
-    let set = rules(&Mayan, Goal::Exact, "left_swap");
-    let answer = Mayan.solve(&state, &query(Goal::Exact, Some(1), set));
-    let plain = Mayan.solve(&state, &query(Goal::Exact, Some(1), RuleSet::NONE));
+    let state = mayan().model.parse_state("//baa/bab/ababaab").unwrap();
+    let set = rules(mayan(), Goal::Exact, "left_swap");
+    let answer = mayan().solve(&state, &query(Goal::Exact, Some(1), set));
+    let plain = mayan().solve(&state, &query(Goal::Exact, Some(1), RuleSet::NONE));
     assert!(answer.outcome.solution().is_some());
     assert_eq!(answer.tally.nodes + answer.tally.cuts.iter().sum::<u64>(), plain.tally.nodes);
 }
@@ -178,7 +188,7 @@ fn cuts_after_the_solution_are_not_counted() {
 fn counts_do_not_depend_on_earlier_searches() {
     let (small, large) = (boards(5, 1, Default::default()), boards(8, 1, Default::default()));
     let tally =
-        |board: &Candidate| Mayan.solve(&board.state, &Mayan.shortest_query(board.limit)).tally;
+        |board: &Candidate| mayan().solve(&board.state, &mayan().shortest_query(board.limit)).tally;
     let fresh = std::thread::scope(|scope| scope.spawn(|| tally(&small[0])).join().unwrap());
     tally(&large[0]);
     assert_eq!([tally(&small[0]), tally(&small[0])], [fresh; 2]);
@@ -191,7 +201,7 @@ fn generated_boards_have_the_size_and_depth_asked_for() {
         let grid = Grid::from(&board.state);
         assert_eq!((grid.blocks(), grid.0.as_flattened().iter().max()), (18, Some(&5)));
         assert_eq!((board.claim, grid.replay(&board.solution)), (Claim::Exact(3), Replay::Solved));
-        let shorter = Mayan.solve(&board.state, &query(Goal::Shortest, Some(2), RuleSet::NONE));
+        let shorter = mayan().solve(&board.state, &query(Goal::Shortest, Some(2), RuleSet::NONE));
         assert_eq!(shorter.outcome, Outcome::NoSolution);
     }
 }

@@ -8,7 +8,8 @@ use super::strata::{Strata, Tier};
 use crate::input::table;
 use crate::records::results::CUT_COLUMNS;
 use crate::records::stream::WholeRows;
-use crate::report::study::{Family, MOST_RULES, Study};
+use crate::report::study::{Family, Study};
+use crate::search::RuleSet;
 
 #[derive(Default)]
 pub struct Cuts {
@@ -67,7 +68,7 @@ impl Cuts {
         let rules = &mut self.sets[set];
         let place = rules.iter().position(|(name, _)| **name == *rule).unwrap_or(rules.len());
         if place == rules.len() {
-            if place == MOST_RULES {
+            if place == RuleSet::CAPACITY {
                 return;
             }
             rules.push((rule.into(), [0; 2]));

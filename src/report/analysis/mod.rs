@@ -2,6 +2,7 @@
 
 pub mod cuts;
 pub mod growth;
+mod sets;
 pub mod shapley;
 pub mod strata;
 pub mod worth;
@@ -10,12 +11,14 @@ use super::ratio::{Cost, Pairs};
 use super::study::Family;
 use crate::records::manifest::PuzzlePlan;
 use cuts::Cuts;
+use sets::Sets;
 use shapley::Factorial;
 use strata::Strata;
 use worth::Worth;
 
 /// More lines than this make a tangle.
 pub const MOST_FEATURED: usize = 7;
+const LONGEST_IN_LEGEND: usize = 24;
 
 pub struct Analysis<'a> {
     pub family: &'a Family,
@@ -38,14 +41,23 @@ impl<'a> Analysis<'a> {
         strata: Strata,
         cuts: Cuts,
     ) -> Self {
-        let factorial = Factorial::new(family);
-        let rules = worth::of_rules(family, &strata, &cuts, factorial.as_ref());
-        let featured = featured(family, &rules);
-        Self { family, plan, slug, strata, cuts, rules, factorial, featured }
+        let sets = Sets::new(family, plan);
+        let factorial = Factorial::new(family, &sets);
+        let rules = worth::of_rules(family, &sets, &strata, &cuts);
+        let mut analysis =
+            Self { family, plan, slug, strata, cuts, rules, factorial, featured: Vec::new() };
+        analysis.featured = featured(&analysis);
+        analysis
     }
 
     pub fn is_unsound(&self, set: &str) -> bool {
         self.plan.iter().flat_map(|plan| &plan.sets).any(|entry| entry.name == set && !entry.sound)
+    }
+
+    /// Whether this is an outside solver or program, and no rule set.
+    pub fn is_outsider(&self, set: &str) -> bool {
+        let mut entries = self.plan.iter().flat_map(|plan| &plan.sets);
+        self.family.is_program(set) || entries.any(|entry| entry.solver && entry.name == set)
     }
 
     /// The set that stands for the run: `all`, or else the last other than `none` that plots show.
@@ -55,9 +67,10 @@ impl<'a> Analysis<'a> {
     }
 }
 
-/// All sets of a small plan. Of a large one: the named sets, outside programs, the two best rules
+/// All sets of a small plan. Of a large one: the named sets, outside solvers and programs, the two best rules
 /// alone, and the removals that cost most.
-fn featured<'a>(family: &'a Family, rules: &[Worth<'a>]) -> Vec<&'a str> {
+fn featured<'a>(analysis: &Analysis<'a>) -> Vec<&'a str> {
+    let (family, rules) = (analysis.family, &analysis.rules);
     if family.sets.len() <= MOST_FEATURED {
         return family.set_names().collect();
     }
@@ -69,11 +82,13 @@ fn featured<'a>(family: &'a Family, rules: &[Worth<'a>]) -> Vec<&'a str> {
         .into_iter()
         .filter(|set| family.sets.contains_key(*set) && !repeats_none(set))
         .collect();
+    let solvers = analysis.plan.iter().flat_map(|plan| &plan.sets).filter(|entry| entry.solver);
+    sets.extend(solvers.map(|entry| &*entry.name).filter(|set| family.sets.contains_key(*set)));
     sets.extend(family.set_names().filter(|set| family.is_program(set)));
     let alone = worth::ranked(rules, |worth| worth.alone.as_ref(), |gain| gain.nodes);
     let mut removed = worth::ranked(rules, |worth| worth.removed.as_ref(), |gain| gain.nodes);
     // Spelled out, a removal is too long for a legend.
-    removed.retain(|(_, trial)| !trial.set.contains('+'));
+    removed.retain(|(_, trial)| trial.set.len() <= LONGEST_IN_LEGEND);
     let removals = if alone.is_empty() { 4 } else { 1 };
     sets.extend(
         alone.iter().take(2).chain(removed.iter().take(removals)).map(|(_, trial)| trial.set),
@@ -83,9 +98,8 @@ fn featured<'a>(family: &'a Family, rules: &[Worth<'a>]) -> Vec<&'a str> {
             family.set_names().filter(|set| !sets.contains(set)).take(4).collect();
         sets.extend(others);
     }
-    // A factorial plan over some of the rules ends with the set of them all.
-    let last = family.set_names().last().filter(|set| set.contains('+') && !sets.contains(set));
-    sets.extend(last.filter(|_| !sets.contains(&"all")));
+    let whole = analysis.factorial.as_ref().map(|factorial| factorial.whole);
+    sets.extend(whole.filter(|_| !sets.contains(&"all")));
     let mut distinct = indexmap::IndexSet::<&str>::from_iter(sets);
     distinct.truncate(MOST_FEATURED);
     distinct.into_iter().collect()

@@ -3,22 +3,18 @@
 //! The value of a set is the logarithm of its gain over `none`. The rules' factors therefore
 //! multiply to the gain of all of them together.
 
-use std::collections::HashMap;
-
-use indexmap::IndexSet;
-
+use super::sets::Sets;
 use crate::report::ratio::{Cost, Gain, Ratio};
 use crate::report::statistics::{bootstrap_interval, mean};
 use crate::report::study::{Family, Solve};
-
-const MOST_RULES: usize = 16;
+use crate::search::RuleSet;
 
 pub struct Factorial<'a> {
     pub rules: Vec<&'a str>,
     /// Rules that gave wrong answers. Sets that hold one are left out.
     pub wrong_rules: Vec<&'a str>,
-    /// For each rule of `all`, the set of the others, which the plan spells out.
-    pub removals: HashMap<&'a str, &'a str>,
+    /// The set of all the rules that vary.
+    pub whole: &'a str,
     /// Those that every set finished. With none, there are no factors or overlaps.
     pub instances: usize,
     /// By rule.
@@ -34,44 +30,27 @@ fn weights(players: usize) -> Vec<f64> {
     (0..players).map(weight).collect()
 }
 
-/// The set of each subset of the rules, by its bits; `None` unless all were run.
-fn subsets<'a>(family: &'a Family, rules: &IndexSet<&str>) -> Option<Vec<&'a str>> {
-    let mut subsets = vec![None; 1 << rules.len()];
-    for name in family.set_names() {
-        let bit = |rule| Some(1 << rules.get_index_of(rule)?);
-        let bits = match name {
-            "none" => Some(0),
-            _ => name.split('+').try_fold(0, |bits, rule| Some(bits | bit(rule)?)),
-        };
-        if let Some(bits) = bits {
-            subsets[bits] = Some(name);
-        }
-    }
-    // The plan calls one subset `all`.
-    if let Some(unnamed) = subsets.iter_mut().find(|subset| subset.is_none()) {
-        *unnamed = Some("all").filter(|&all| rules.len() > 3 && family.sets.contains_key(all));
-    }
-    subsets.into_iter().collect()
-}
-
 impl<'a> Factorial<'a> {
-    pub fn new(family: &'a Family) -> Option<Self> {
-        let sums = family.set_names().filter(|set| set.contains('+') && !family.is_program(set));
-        let varied: IndexSet<&str> = sums.flat_map(|set| set.split('+')).collect();
-        if !(2..=MOST_RULES).contains(&varied.len()) {
+    /// `None` unless every subset of some rules was run.
+    pub fn new(family: &'a Family, sets: &Sets<'a>) -> Option<Self> {
+        let is_sum = |&(name, rules): &(&str, RuleSet)| {
+            !RuleSet::NAMED.contains(&name) && rules.iter().count() > 1
+        };
+        let sums = sets.iter().filter(is_sum).map(|(_, rules)| rules);
+        let varied = sums.reduce(RuleSet::union).or(sets.rules_of("all"))?;
+        if varied.iter().count() > RuleSet::MOST_VARIED
+            || varied.subsets().any(|subset| sets.name_of(subset).is_none())
+        {
             return None;
         }
-        let is_wrong = |rule: &&str| family.solves(rule).iter().any(|solve| solve.wrong);
-        let (wrong_rules, rules): (Vec<&str>, Vec<&str>) =
-            varied.iter().copied().partition(is_wrong);
-        let wrong_bits: usize =
-            wrong_rules.iter().filter_map(|rule| Some(1 << varied.get_index_of(rule)?)).sum();
-        let names = subsets(family, &varied)?;
-        let all = names.iter().position(|&name| name == "all").unwrap_or(0);
-        let in_all = varied.iter().enumerate().filter(|(bit, _)| all >> bit & 1 == 1);
-        let removals = in_all.map(|(bit, &rule)| (rule, names[all ^ 1 << bit])).collect();
-        let right = names.iter().enumerate().filter(|(bits, _)| bits & wrong_bits == 0);
-        let sets: Vec<&[Solve]> = right.map(|(_, name)| family.solves(name)).collect();
+        let solves = |rules| family.solves(sets.name_of(rules).unwrap_or_default());
+        let is_wrong =
+            |&rule: &usize| solves(RuleSet::NONE.with(rule)).iter().any(|solve| solve.wrong);
+        let wrong = RuleSet::from_iter(varied.iter().filter(is_wrong));
+        let [rules, wrong_rules] = [varied.minus(wrong), wrong]
+            .map(|set| Vec::from_iter(set.iter().map(|rule| sets.rules[rule])));
+        let whole = sets.name_of(varied)?;
+        let sets = Vec::from_iter(varied.minus(wrong).subsets().map(solves));
 
         let mut finishes = vec![0; family.instances.len()];
         for solve in sets.iter().copied().flatten() {
@@ -97,7 +76,7 @@ impl<'a> Factorial<'a> {
         (rules.len() >= 2).then_some(Self {
             rules,
             wrong_rules,
-            removals,
+            whole,
             instances,
             factors,
             overlaps,
@@ -164,6 +143,10 @@ mod tests {
         ("a+b+c", 32),
     ];
 
+    fn of(study: &Study) -> Option<Factorial<'_>> {
+        Factorial::new(&study.families[0], &Sets::new(&study.families[0], None))
+    }
+
     #[test]
     fn twins_split_their_gain_and_overlap() {
         let rows = GAINS.iter().flat_map(|&(set, gain)| {
@@ -172,7 +155,7 @@ mod tests {
             solved.chain([cut_off])
         });
         let study = Study::made_up(rows);
-        let factorial = Factorial::new(&study.families[0]).unwrap();
+        let factorial = of(&study).unwrap();
         let is_near = |value: f64, truth: f64| (value / truth - 1.0).abs() < 1e-9;
         assert_eq!((factorial.instances, &factorial.rules[..]), (3, &["a", "b", "c"][..]));
         for (rule, (factor, share)) in [(4.0, 0.4), (4.0, 0.4), (2.0, 0.2)].into_iter().enumerate()
@@ -189,6 +172,6 @@ mod tests {
     #[test]
     fn a_plan_that_lacks_a_subset_is_not_factorial() {
         let rows = GAINS[..7].iter().map(|&(set, _)| (set, 0, 1, 5, 5, Solved));
-        assert!(Factorial::new(&Study::made_up(rows).families[0]).is_none());
+        assert!(of(&Study::made_up(rows)).is_none());
     }
 }

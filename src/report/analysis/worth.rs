@@ -1,13 +1,11 @@
 //! Each rule's worth: its gain alone, and the loss when it is taken from `all`.
 
-use indexmap::IndexSet;
-
 use super::cuts::Cuts;
-use super::shapley::Factorial;
+use super::sets::Sets;
 use super::strata::{Strata, Stratum, Tier};
 use crate::report::ratio::{Bound, Gain, Pairs, Ratio};
 use crate::report::statistics::median;
-use crate::report::study::{Family, MOST_RULES, Totals};
+use crate::report::study::{Family, Totals};
 
 /// Ratios nearer to 1 than these count as no change. Times also shift with the code's layout.
 const NODE_MARGIN: f64 = 1.02;
@@ -19,7 +17,8 @@ pub struct Worth<'a> {
     pub rule: &'a str,
     /// `none` over the rule alone.
     pub alone: Option<Trial<'a>>,
-    /// `all` without the rule over `all`, on the deepest tier.
+    /// `all` without the rule over `all`, on the deepest tier. For a rule outside of `all`, that
+    /// set over itself with the rule.
     pub removed: Option<Trial<'a>>,
 }
 
@@ -30,7 +29,9 @@ pub type Side = for<'w> fn(&'w Worth<'w>) -> Option<&'w Trial<'w>>;
 pub struct Trial<'a> {
     /// The one of the two sets that is not `none` or `all`.
     pub set: &'a str,
-    /// Of that set.
+    /// The one that has the rule.
+    pub with: &'a str,
+    /// Of `set`.
     pub totals: Totals,
     /// The rule's, in the set that has it.
     pub cuts: Option<u64>,
@@ -129,21 +130,14 @@ impl Worth<'_> {
     }
 }
 
-/// The rules that were run alone beside `none`, or removed beside `all`.
+/// The rules that were run alone beside `none`, or beside `all` as the one difference.
 pub fn of_rules<'a>(
     family: &'a Family,
+    sets: &Sets<'a>,
     strata: &Strata,
     cuts: &Cuts,
-    factorial: Option<&Factorial>,
 ) -> Vec<Worth<'a>> {
-    let is_rule =
-        |name: &&str| !name.contains(['+', '-']) && !["none", "all", "classic"].contains(name);
-    let own_sets = || family.set_names().filter(|set| !family.is_program(set));
-    let alone = own_sets().filter(|_| family.sets.contains_key("none"));
-    let removed = own_sets().filter_map(|set| set.strip_prefix("all-"));
-    let names: IndexSet<&str> = alone.chain(removed).filter(is_rule).collect();
-
-    let trial = |rule: &str, set: &str, without: &str, with: &str, tier: Tier| {
+    let trial = |rule: &str, set: &str, without: &str, with: &'a str, tier: Tier| {
         let (set, solves) = family.sets.get_key_value(set)?;
         let (over, under) = (family.solves(without), strata.within(tier, family.solves(with)));
         let pairs = Pairs::new(over, &under);
@@ -158,6 +152,7 @@ pub fn of_rules<'a>(
         let is_unknown = cuts.is_none() && finished.clone().next().is_none();
         Some(Trial {
             set,
+            with,
             totals: Totals::of(&*strata.within(tier, solves)),
             cuts,
             gain: pairs.gain(),
@@ -169,16 +164,20 @@ pub fn of_rules<'a>(
             is_too_quick: median(slower)? < SHORTEST_JUDGED_NS,
         })
     };
-    let worth = |rule: &'a str| {
-        let spelled_out = factorial.and_then(|factorial| factorial.removals.get(rule));
-        let removal = spelled_out.map_or(format!("all-{rule}"), |&set| set.to_owned());
-        Worth {
-            rule,
-            alone: trial(rule, rule, "none", rule, Tier::Main),
-            removed: trial(rule, &removal, &removal, "all", strata.last_tier()),
+    let within_all = |place: usize, rule: &str| {
+        let all = sets.rules_of("all")?;
+        let other = sets.name_of(all.toggled(place))?;
+        if !all.has(place) && family.solves(rule).iter().any(|solve| solve.wrong) {
+            return None;
         }
+        let (without, with) = if all.has(place) { (other, "all") } else { ("all", other) };
+        trial(rule, other, without, with, strata.last_tier())
     };
-    let worths = names.iter().take(MOST_RULES).copied().map(worth);
+    let worths = sets.rules.iter().enumerate().map(|(place, &rule)| Worth {
+        rule,
+        alone: trial(rule, rule, "none", rule, Tier::Main),
+        removed: within_all(place, rule),
+    });
     worths.filter(|worth| worth.alone.is_some() || worth.removed.is_some()).collect()
 }
 

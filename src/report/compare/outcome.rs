@@ -65,9 +65,10 @@ impl<'a> Outcome<'a> {
 /// Whether a set promises the same moves. One that `run.json` does not describe is held to that.
 fn keeps_moves(study: &Study, family: &Family, set: &str) -> bool {
     let may_differ = study.plan(family).is_some_and(|plan| {
-        let loose = plan.rules.iter().filter(|rule| rule.guarantee == "same length");
+        let mut loose = plan.rules.iter().filter(|rule| rule.guarantee == "same length");
         let entry = plan.sets.iter().find(|entry| entry.name == set);
-        entry.is_some_and(|entry| loose.into_iter().any(|rule| entry.rules.contains(&rule.name)))
+        entry
+            .is_some_and(|entry| entry.solver || loose.any(|rule| entry.rules.contains(&rule.name)))
     });
     !may_differ && !family.is_program(set)
 }

@@ -10,12 +10,13 @@ pub mod scatter;
 
 use std::fmt::Write;
 
+use super::prose::printable;
+use crate::drawing::{Drawing, Square};
+use canvas::{FONT, WIDTH};
+
 pub use axes::{Axis, Unit};
 pub use canvas::Panel;
 pub use palette::{Palette, Style, tint};
-
-use crate::drawing::{Drawing, Tile};
-use canvas::{FONT, WIDTH};
 
 const MARGIN: f64 = 20.0;
 
@@ -53,17 +54,18 @@ pub fn position(drawing: &Drawing) -> String {
     let place = |tiles: f64| (tiles * SIDE).round() as i32;
     let mut svg = format!(
         r#"<svg role="img" aria-label="The position" viewBox="0 0 {} {}" {FONT}><g text-anchor="middle">"#,
-        place(drawing.width),
-        place(drawing.height)
+        place(drawing.size().0),
+        place(drawing.size().1)
     );
-    for &Tile { x, y, color, letter } in &drawing.tiles {
+    for &Square { x, y, color, ref label } in &drawing.squares {
         let (x, y) = (place(x) + 1, place(y) + 1);
-        let edge = if letter.is_some() { "#0006" } else { "none" };
+        let edge = if !label.is_empty() { "#0006" } else { "none" };
         let _ = write!(
             svg,
             r##"<rect x="{x}" y="{y}" width="18" height="18" rx="2" fill="#{color:06x}" stroke="{edge}"/>"##
         );
-        if let Some(letter) = letter {
+        if !label.is_empty() {
+            let letter = maud::html! { (printable(label, 8)) }.into_string();
             let [_, red, green, blue] = color.to_be_bytes().map(u32::from);
             let ink = if 3 * red + 6 * green + blue > 1100 { "#000" } else { "#fff" };
             let _ =

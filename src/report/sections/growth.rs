@@ -1,6 +1,7 @@
 //! Growth with depth, branching factors and the forecast.
 
 use super::instances::label;
+use super::phrases;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::growth::{Curve, DEPTHS_AHEAD, Trend, main_kind};
 use crate::report::analysis::strata::Kind;
@@ -82,7 +83,7 @@ pub fn section(analysis: &Analysis, palette: &Palette) -> Vec<Block> {
         let axes = [Axis { title: across, unit: Unit::Whole }, Axis { title, unit }];
         (!series.is_empty()).then(|| {
             lines::panel(
-                &format!("{}: {noun} by {across}", super::name(analysis)),
+                &format!("{}: {noun} by {across}", phrases::name(analysis)),
                 &which,
                 axes,
                 &series,

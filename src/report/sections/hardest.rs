@@ -71,7 +71,11 @@ fn command(study: &Study, analysis: &Analysis, solve: &Solve, state: &str) -> Op
     ];
     let given =
         flags.into_iter().filter(|(_, value)| !value.is_empty()).flat_map(<[&str; 2]>::from);
-    let words = ["prunelab", "solve", &family.puzzle].into_iter().chain(given).chain(["--stats"]);
+    let program = study.manifest.as_ref().and_then(|run| run.command_line.first());
+    let words = [program.map_or("prunelab", |name| name), "solve", &family.puzzle]
+        .into_iter()
+        .chain(given)
+        .chain(["--stats"]);
     Some(printable(&shlex::try_join(words).ok()?, 1000))
 }
 
@@ -96,8 +100,8 @@ fn exhibit(study: &Study, analysis: &Analysis, solve: &Solve, state: &str, draw:
             nodes + &Cost::Time.of(solve).map(duration).unwrap_or_default(),
             if solve.wrong { format!("Wrong answer. {answer}") } else { answer },
         ],
-        command: drawing.as_ref().and_then(|_| command(study, analysis, solve, state)),
-        drawing,
+        command: command(study, analysis, solve, state).filter(|_| drawing.is_some()),
+        drawing: drawing.filter(|drawing| !drawing.squares.is_empty()),
     }
 }
 
@@ -134,5 +138,6 @@ pub fn sections(
     Ok(chosen.iter().map(section).collect())
 }
 
-/// Draws a dataset's `state`, given its `puzzle` and `metric`, if it is a valid one.
-pub type Draw = fn(&str, &str, &str) -> Option<Drawing>;
+/// Draws a dataset's `state`, given its `puzzle` and `metric`, if it is a valid one. The
+/// drawing is empty for a puzzle that has none.
+pub type Draw<'a> = &'a (dyn Fn(&str, &str, &str) -> Option<Drawing> + Sync);

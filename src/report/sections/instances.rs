@@ -1,5 +1,6 @@
 //! Plots of single instances: cactus plots and scatter plots.
 
+use super::phrases;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
 use crate::report::analysis::worth::ranked;
@@ -46,7 +47,7 @@ fn cactus(analysis: &Analysis, palette: &Palette, tier: Tier) -> Option<Panel> {
         Axis { title: "CPU time allowed for each", unit: Unit::Nanoseconds },
         Axis { title: "instances answered correctly", unit: Unit::Whole },
     ];
-    let title = format!("{}: solved against time", super::name(analysis));
+    let title = format!("{}: solved against time", phrases::name(analysis));
     let subtitle = strata.describe(Some(tier));
     (!series.is_empty()).then(|| lines::panel(&title, &subtitle, axes, &series))
 }
@@ -57,7 +58,7 @@ fn rivals<'a>(analysis: &Analysis<'a>) -> Vec<&'a str> {
     let removal = ranked(&analysis.rules, |worth| worth.removed.as_ref(), |gain| gain.nodes);
     let is_rival = |set: &&str| {
         let is_removal = removal.first().is_some_and(|(_, trial)| trial.set == *set);
-        let is_notable = *set == "none" || is_removal || analysis.family.is_program(set);
+        let is_notable = *set == "none" || is_removal || analysis.is_outsider(set);
         *set != analysis.main_set()
             && (is_notable || analysis.family.sets.len() == analysis.featured.len())
     };
@@ -76,7 +77,7 @@ fn scatter(analysis: &Analysis, palette: &Palette, number: usize, rival: &str) -
         let axes = [rival, main].map(|title| Axis { title, unit });
         let (title, subtitle) = (
             format!("{noun}: {main} against {rival}"),
-            format!("{}, {}", super::name(analysis), counted(points.len(), "instance")),
+            format!("{}, {}", phrases::name(analysis), counted(points.len(), "instance")),
         );
         (!points.is_empty())
             .then(|| scatter::panel(&title, &subtitle, axes, palette.of(rival), &points))

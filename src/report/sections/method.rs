@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 use indexmap::IndexMap;
 
-use super::phrases::first_few;
+use super::phrases::{self, first_few};
 use crate::records::manifest::{Manifest, RuleEntry, TableSetUp, TableSource};
 use crate::report::analysis::Analysis;
 use crate::report::document::{Block, Cell, Finding, Table, field};
@@ -99,7 +99,7 @@ pub fn set_up(study: &Study, analyses: &[Analysis]) -> Vec<Finding> {
         let is_cached = tables.clone().any(|table| table.source == TableSource::Cache);
         let mut text = format!(
             "{}: {} took {}{}, which no solve is charged for.",
-            super::name(analysis),
+            phrases::name(analysis),
             ByteSize(tables.fold(0, |sum: u64, table| sum.saturating_add(table.bytes))),
             duration(seconds * 1e9),
             if is_cached { " to load from the cache" } else { " to build" },
@@ -226,7 +226,7 @@ pub fn section(study: &Study, analyses: &[Analysis], caveats: Vec<Finding>) -> V
         let rows: Vec<_> = analysis.plan.iter().flat_map(|plan| &plan.rules).map(row).collect();
         let (name, caption) = (
             format!("{}-rules", analysis.slug),
-            format!("The rules of {}.", super::name(analysis)),
+            format!("The rules of {}.", phrases::name(analysis)),
         );
         blocks.extend((!rows.is_empty()).then(|| Block::Table(Table::new(name, caption, rows))));
     }

@@ -23,6 +23,7 @@ use super::prose::printable;
 use super::study::Study;
 use crate::wording::counted;
 use hardest::Draw;
+use phrases::name;
 
 const HOW_TO_READ: &str = "Ratios are paired geometric means over instances, with 95% bootstrap \
     intervals; above 1 the rules help. ≥ and ≤ mark ratios with cut-off solves. Where both sides \
@@ -98,10 +99,6 @@ impl Report {
         };
         Ok(Self { title, subtitle: subtitle(study), page, summary, headline })
     }
-}
-
-fn name(analysis: &Analysis) -> String {
-    printable(&analysis.family.name(), 40)
 }
 
 fn heading(analysis: &Analysis) -> String {

@@ -1,7 +1,8 @@
-//! Ratios and lists, as findings word them.
+//! Names, ratios and lists, as all sections word them.
 
+use crate::report::analysis::Analysis;
 use crate::report::numbers::{range, times, whole};
-use crate::report::prose::listed;
+use crate::report::prose::{listed, printable};
 use crate::report::ratio::{Gain, Ratio};
 
 /// `2.31× (2.20–2.43)`.
@@ -24,4 +25,8 @@ pub fn first_few(mut items: Vec<String>, most: usize) -> String {
         items.push(format!("{more} more"));
     }
     listed(items)
+}
+
+pub fn name(analysis: &Analysis) -> String {
+    printable(&analysis.family.name(), 40)
 }

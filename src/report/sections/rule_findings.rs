@@ -32,10 +32,10 @@ fn removal_scope(analysis: &Analysis) -> String {
 fn leader(
     analysis: &Analysis,
     side: Side,
-    sentence: impl Fn(String, String) -> String,
+    sentence: impl Fn(String, String, String) -> String,
 ) -> Option<String> {
     let (rule, trial) = *ranked(&analysis.rules, side, |gain| gain.nodes).first()?;
-    let mut text = sentence(code(rule), in_both(&trial.gain, with_range));
+    let mut text = sentence(code(rule), code(trial.with), in_both(&trial.gain, with_range));
     let quickest = ranked(&analysis.rules, side, |gain| gain.time).first().copied();
     if let Some((other, Some(time))) = quickest.map(|(rule, trial)| (rule, trial.gain.time))
         && trial.gain.time.is_some_and(|own| time.is_surely_above(own.value.max(1.0)))
@@ -59,13 +59,13 @@ fn leader(
 }
 
 fn matters_most(analysis: &Analysis) -> Option<String> {
-    let (all, scope) = (code("all"), removal_scope(analysis));
-    let sentence = |rule, loss| format!("Taking {rule} from {all} costs {loss}, on {scope}.");
+    let scope = removal_scope(analysis);
+    let sentence = |rule, all, loss| format!("Taking {rule} from {all} costs {loss}, on {scope}.");
     leader(analysis, |worth| worth.removed.as_ref(), sentence)
 }
 
 fn best_alone(analysis: &Analysis) -> Option<String> {
-    leader(analysis, |worth| worth.alone.as_ref(), |rule, gain| format!("{rule} gains {gain}."))
+    leader(analysis, |worth| worth.alone.as_ref(), |rule, _, gain| format!("{rule} gains {gain}."))
 }
 
 fn largest_share(analysis: &Analysis) -> Option<String> {

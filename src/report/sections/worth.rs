@@ -1,12 +1,13 @@
 //! Each rule's worth as a plot and as tables.
 
+use super::phrases;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
 use crate::report::analysis::worth::{Side, Standing, Trial, Worth};
 use crate::report::document::{Cell, Field, Table, field};
 use crate::report::numbers::times;
 use crate::report::plot::{Figure, bars};
-use crate::report::prose::code;
+use crate::report::prose::{code, listed};
 use crate::report::ratio::{Cost, Pairs};
 
 /// Columns of the tables by depth. `summary.csv` has every depth.
@@ -42,7 +43,7 @@ pub fn figure(analysis: &Analysis) -> Figure {
         };
         let rows: Vec<_> =
             rules.iter().map(|worth| bars::Row { name: worth.rule, gain: row(worth) }).collect();
-        let title = format!("{}: {title}", super::name(analysis));
+        let title = format!("{}: {title}", phrases::name(analysis));
         let is_measured = rules.iter().any(|worth| trial(worth).is_some());
         is_measured
             .then(|| bars::panel(&title, &(analysis.strata.describe(Some(tier)) + more), &rows))
@@ -94,7 +95,13 @@ pub fn table(analysis: &Analysis) -> Option<Table> {
     });
     let removed = rules.iter().any(|worth| worth.removed.is_some()).then(|| {
         let (all, scope) = (code("all"), strata.describe(Some(strata.last_tier())));
-        format!("Removed: {all} without it over {all}, on {scope}.")
+        let is_added = |trial: &Trial| trial.set == trial.with;
+        let added = rules.iter().filter(|worth| worth.removed.as_ref().is_some_and(is_added));
+        let added = match listed(added.map(|worth| code(worth.rule))) {
+            added if added.is_empty() => added,
+            added => format!(" For {added}, which {all} lacks: {all} over {all} with it."),
+        };
+        format!("Removed: {all} without it over {all}, on {scope}.{added}")
     });
     let caption = Vec::from_iter(alone.into_iter().chain(removed)).join(" ");
     let rows: Vec<_> = rules.into_iter().map(row).collect();
@@ -116,7 +123,7 @@ pub fn by_depth(analysis: &Analysis) -> Vec<Table> {
             let trial = if by_removal { &worth.removed } else { &worth.alone }.as_ref()?;
             let cells = groups.iter().map(|(stratum, solves)| {
                 let mut pairs = Pairs::new(family.solves(trial.set), solves);
-                if !by_removal {
+                if trial.set == trial.with {
                     pairs.0.iter_mut().for_each(|pair| *pair = (pair.1, pair.0));
                 }
                 let key = stratum.name().replace(['+', ','], "");

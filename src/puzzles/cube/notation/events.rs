@@ -1,6 +1,6 @@
-//! What the World Cube Association and timers call the puzzles that share the cube's notation.
+//! What the World Cubies Association and timers call the puzzles that share the cube's notation.
 
-use crate::puzzles::Event;
+use crate::domain::notation::Event;
 
 const OWN: [&str; 7] = ["333", "333oh", "333bf", "333fm", "333ft", "3x3", "3x3x3"];
 /// `333mbf` and `333mbo` are here because one of their scrambles holds many cubes.

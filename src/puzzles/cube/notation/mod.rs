@@ -10,11 +10,12 @@ pub use events::event;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::cubies::Cube;
-use super::moves::{NAMES, undoing};
-use super::{Metric, reference};
+use super::cubies::Cubies;
+use super::metric::Metric;
+use super::moves::{NAMES, in_metric, undoing};
+use super::reference::{self, Stickers};
+use crate::domain::notation::{Entry, Scramble};
 use crate::input::position::{Misread, without_line_number};
-use crate::puzzles::{Entry, Scramble, State};
 use crate::search::Move;
 use crate::wording::quoted;
 use turns::{Held, face_turns, simplified};
@@ -30,7 +31,7 @@ fn folded(symbol: char) -> char {
     symbol.to_lowercase().next().unwrap_or(symbol)
 }
 
-pub fn parse_state(text: &str) -> Result<State> {
+pub fn parse_state(text: &str) -> Result<Stickers> {
     let (mut stickers, mut count) = ([' '; 54], 0);
     for symbol in symbols(text) {
         stickers[count.min(53)] = symbol;
@@ -44,20 +45,20 @@ pub fn parse_state(text: &str) -> Result<State> {
 }
 
 /// Reads stickers in the order U R F D L B.
-pub fn state_from_symbols(symbols: [char; 54]) -> Result<State> {
+pub fn state_from_symbols(symbols: [char; 54]) -> Result<Stickers> {
     solvable(named_by_centers(symbols)?)
 }
 
-fn solvable(state: State) -> Result<State> {
-    Cube::from_stickers(&state)?.check_solvable().map(|()| state)
+fn solvable(state: Stickers) -> Result<Stickers> {
+    Cubies::from_stickers(&state)?.check_solvable().map(|()| state)
 }
 
-fn named_by_centers(symbols: [char; 54]) -> Result<State> {
+fn named_by_centers(symbols: [char; 54]) -> Result<Stickers> {
     let centers: [char; 6] = std::array::from_fn(|face| symbols[9 * face + 4]);
     if let Some(face) = (1..6).find(|&face| centers[..face].contains(&centers[face])) {
         bail!("wrong stickers: two centers are {}", quoted(centers[face]));
     }
-    let (mut state, mut counts) = (State([0; 54]), [0; 6]);
+    let (mut state, mut counts) = (Stickers([0; 54]), [0; 6]);
     for (sticker, symbol) in state.0.iter_mut().zip(symbols) {
         // Letter case matters only where it tells two centers apart.
         let face = (centers.iter().position(|&center| center == symbol))
@@ -72,20 +73,8 @@ fn named_by_centers(symbols: [char; 54]) -> Result<State> {
     Ok(state)
 }
 
-pub fn state_text(state: &State) -> String {
+pub fn state_text(state: &Stickers) -> String {
     state.0.iter().map(|&face| char::from(b"URFDLB"[usize::from(face)])).collect()
-}
-
-/// In the quarter-turn metric, a half turn is two moves.
-fn in_metric(moves: Vec<Move>, metric: Metric) -> Vec<Move> {
-    if moves.iter().all(|&played| metric.moves().has(played)) {
-        return moves;
-    }
-    let split = |played| match metric.moves().has(played) {
-        true => std::iter::repeat_n(played, 1),
-        false => std::iter::repeat_n(played - 2, 2),
-    };
-    moves.into_iter().flat_map(split).collect()
 }
 
 /// A solution, as face turns of the cube as it is held before the first.
@@ -139,12 +128,12 @@ pub fn parse_entry(text: &str, metric: Metric) -> Result<Entry> {
             let stray = symbols.find(|&(_, symbol)| facelets.matches(symbol).count() == 1);
             Misread::new(text, start + stray.map_or(0, |(at, _)| at), cause.to_string())
         })?;
-        return Ok(Entry { state, scramble: None });
+        return Ok(Entry { state: state.into(), scramble: None });
     }
     let turns = parser::parse(body).map_err(|error| Misread::within(error, text, start))?;
     let moves = face_turns(&turns, Held::AsAtTheEnd);
     let state = reference::turned(reference::SOLVED, &moves);
     let undone = in_metric(simplified(&undoing(&moves)), metric);
     let length = in_metric(moves, metric).len() as u32;
-    Ok(Entry { state, scramble: Some(Scramble { length, undone }) })
+    Ok(Entry { state: state.into(), scramble: Some(Scramble { length, undone }) })
 }

@@ -2,8 +2,9 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
+use crate::domain::Model;
+use crate::domain::Replay;
 use crate::puzzles::cube::reference::{point_of, sticker_at};
-use crate::puzzles::{Puzzle, Replay};
 use crate::random;
 
 fn entry(text: &str) -> Entry {
@@ -85,7 +86,7 @@ fn a_scramble_gives_the_cube_as_it_lies_in_the_hand() {
         }
         for metric in [Metric::Qtm, Metric::Htm] {
             let Entry { state, scramble } = parse_entry(&text, metric).unwrap();
-            assert_eq!(state, state_from_symbols(stickers).unwrap(), "{text}");
+            assert_eq!(state, state_from_symbols(stickers).unwrap().into(), "{text}");
             assert_eq!(metric.replay(&state, &scramble.unwrap().undone), Replay::Solved, "{text}");
         }
     }
@@ -102,10 +103,10 @@ fn a_length_counts_face_turns_before_they_cancel() {
 #[test]
 fn six_symbols_nine_times_each_are_a_state() {
     let state = entry("R U F' D2").state;
-    let plain = state_text(&state);
+    let plain = Metric::Htm.state_text(&state);
     let spelled = |symbols: &str| {
         let symbols: Vec<char> = symbols.chars().collect();
-        state.0.iter().map(|&face| symbols[usize::from(face)].to_string()).collect::<Vec<_>>()
+        state.bytes().iter().map(|&face| symbols[usize::from(face)].to_string()).collect::<Vec<_>>()
     };
     for text in [
         plain.to_lowercase(),

@@ -1,23 +1,22 @@
 //! Long iterations start with the openings below which the last one found most to do.
 
-use super::CubeRule;
+use crate::puzzles::cube::hooks::CubeRule;
 use crate::puzzles::cube::moves::Moves;
 use crate::puzzles::cube::tables::Kind;
-use crate::search::{Guarantee, Rule};
+use crate::search::{About, Guarantee};
 
 pub struct BusyFirst;
 
 impl CubeRule for BusyFirst {
-    const RULE: Rule = Rule {
-        shortest: Guarantee::SameLength,
-        ..Rule::new(
-            "busy_first",
-            "In the longest iterations, the openings that were quieter in the last iteration than \
-             the one that solves the cube.",
-            "It only changes the order of the four-move openings. Every one is still tried before \
-             a longer solution is.",
-        )
-    };
+    const ABOUT: About = About::new(
+        "busy_first",
+        "In the longest iterations, the openings that were quieter in the last iteration than \
+         the one that solves the cube.",
+        "It only changes the order of the four-move openings. Every one is still tried before \
+         a longer solution is.",
+    )
+    .known_as("Node ordering (Powley and Korf, 1991)")
+    .guarantee(Guarantee::SameLength);
     const TABLE: Option<Kind> = Some(Kind::Coset);
     const ORDERS_OPENINGS: bool = true;
 
@@ -30,13 +29,19 @@ impl CubeRule for BusyFirst {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::cube::Metric::Htm;
+    use crate::puzzles::cube::metric::Metric::Htm;
     use crate::puzzles::cube::tests::long_cases;
-    use crate::puzzles::testing::assert_rule_pays;
     use crate::search::Goal;
+    use crate::testing::{assert_rule_pays, puzzle};
 
     #[test]
     fn keeps_its_guarantee_and_saves_nodes() {
-        assert_rule_pays(&Htm, Goal::Shortest, "all", "busy_first", &long_cases(Htm, 12));
+        assert_rule_pays(
+            puzzle("cube htm"),
+            Goal::Shortest,
+            "all",
+            "busy_first",
+            &long_cases(Htm, 12),
+        );
     }
 }

@@ -1,9 +1,9 @@
 //! Opposite faces turn independently, so one order is enough.
 
-use super::{CubeRule, End};
-use crate::puzzles::cube::Metric;
+use crate::puzzles::cube::hooks::{CubeRule, End};
+use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::{Moves, by_history, face, opposite};
-use crate::search::Rule;
+use crate::search::About;
 
 pub struct Commute;
 
@@ -13,11 +13,12 @@ static BARRED: [Moves; 64] = by_history!(|last, _| {
 });
 
 impl CubeRule for Commute {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "commute",
         "Turns of opposite faces out of move order.",
         "The two turns share no piece, so the other order gives the same cube and comes first.",
-    );
+    )
+    .known_as("Move pruning of commuting operators (Korf, 1997)");
 
     #[inline(always)]
     fn bars(_: Metric, end: &End) -> Moves {
@@ -27,7 +28,7 @@ impl CubeRule for Commute {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::metric::Metric::{Htm, Qtm};
     use crate::puzzles::cube::tests::assert_pays;
 
     #[test]

@@ -1,23 +1,24 @@
 //! A pattern database of the corners.
 
-use super::{Context, CubeRule, Readings};
-use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::cubies::Cubies;
+use crate::puzzles::cube::hooks::{Context, CubeRule, Readings};
 use crate::puzzles::cube::tables::Kind;
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::Simd;
 
 pub struct Corners;
 
 impl CubeRule for Corners {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "corners",
         "Positions whose corners alone need more moves than are left.",
         "A solution of the cube solves its corners, and a table holds their exact distance.",
-    );
+    )
+    .known_as("Pattern database of the corners (Korf, 1997)");
     const TABLE: Option<Kind> = Some(Kind::Corners);
 
     #[inline(always)]
-    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cube, _: &Readings, left: u32) -> bool {
+    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cubies, _: &Readings, left: u32) -> bool {
         let Some(table) = context.tables.corners else { return false };
         left < table.reach && table.distance(context.s, cube) > left
     }
@@ -25,7 +26,7 @@ impl CubeRule for Corners {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::metric::Metric::{Htm, Qtm};
     use crate::puzzles::cube::tests::assert_pays;
 
     #[test]

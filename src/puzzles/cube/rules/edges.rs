@@ -1,26 +1,29 @@
 //! A pattern database of edge features, read along the three axes.
 
-use super::{Context, CubeRule, Readings};
-use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::cubies::Cubies;
+use crate::puzzles::cube::hooks::{Context, CubeRule, Readings};
 use crate::puzzles::cube::tables::Kind;
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::Simd;
 
 pub struct Edges;
 
 impl CubeRule for Edges {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "edges",
         "Positions that need more moves than are left to unflip all edges and gather a slice's.",
         "A solution of the cube does both, for each of the three slices, and a table holds the \
          exact distance.",
-    );
+    )
+    .known_as("Pattern database (Culberson and Schaeffer, 1998)");
     const TABLE: Option<Kind> = Some(Kind::Edges);
 
     #[inline(always)]
-    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cube, _: &Readings, left: u32) -> bool {
+    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cubies, _: &Readings, left: u32) -> bool {
         let Some(table) = context.tables.edges else { return false };
- if left >= table.reach { return false; }
+        if left >= table.reach {
+            return false;
+        }
         for rotation in &context.symmetries.axis_upright {
             if table.distance(context.s, rotation.apply_to_edges(context.s, cube)) > left {
                 return true;
@@ -32,7 +35,7 @@ impl CubeRule for Edges {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::metric::Metric::{Htm, Qtm};
     use crate::puzzles::cube::tests::assert_pays;
 
     #[test]

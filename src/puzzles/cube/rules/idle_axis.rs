@@ -1,21 +1,22 @@
 //! Some moves are known beforehand to leave a reading as it is.
 
-use super::{CubeRule, End, Side};
-use crate::puzzles::cube::Metric;
+use crate::puzzles::cube::hooks::{CubeRule, End, Side};
+use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::Moves;
 use crate::puzzles::cube::tables::Kind;
-use crate::search::Rule;
+use crate::search::About;
 
 pub struct IdleAxis;
 
 impl CubeRule for IdleAxis {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "idle_axis",
         "In deep iterations, turns of an axis along which the inverse needs every move left, and \
          positions where that holds of all three.",
         "Such a turn multiplies the inverse, from the left, by a member of that axis's subgroup. \
          The reading stays the same, with one move fewer left.",
-    );
+    )
+    .known_as("Move pruning from inverse lookups (Rokicki, nxopt)");
     const TABLE: Option<Kind> = Some(Kind::Coset);
     const READS: &[Side] = &[Side::Inverse];
 
@@ -36,7 +37,7 @@ impl CubeRule for IdleAxis {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::metric::Metric::{Htm, Qtm};
     use crate::puzzles::cube::tests::assert_pays_when_deep;
 
     #[test]

@@ -1,9 +1,9 @@
 //! Quarter turns of one face that have a shorter or an earlier spelling.
 
-use super::{CubeRule, End};
-use crate::puzzles::cube::Metric;
+use crate::puzzles::cube::hooks::{CubeRule, End};
+use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::{Moves, by_history, quarter_turns};
-use crate::search::Rule;
+use crate::search::About;
 
 pub struct Repeat;
 
@@ -12,14 +12,13 @@ static BARRED: [Moves; 64] = by_history!(|last, doubled| {
 });
 
 impl CubeRule for Repeat {
-    const RULE: Rule = Rule {
-        only_in: Some("qtm"),
-        ..Rule::new(
-            "repeat",
-            "A third equal turn, and X' X'.",
-            "X X X equals X', which is shorter. X' X' equals X X, which comes first in move order.",
-        )
-    };
+    const ABOUT: About = About::new(
+        "repeat",
+        "A third equal turn, and X' X'.",
+        "X X X equals X', which is shorter. X' X' equals X X, which comes first in move order.",
+    )
+    .known_as("Move pruning (Korf, 1997)")
+    .only_in("qtm");
 
     #[inline(always)]
     fn bars(metric: Metric, end: &End) -> Moves {
@@ -29,7 +28,7 @@ impl CubeRule for Repeat {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::cube::Metric::Qtm;
+    use crate::puzzles::cube::metric::Metric::Qtm;
     use crate::puzzles::cube::tests::assert_pays;
 
     #[test]

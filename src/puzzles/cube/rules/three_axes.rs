@@ -1,27 +1,26 @@
 //! The last move lies on some axis.
 
-use super::{Context, CubeRule, Readings, Side};
-use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::cubies::Cubies;
+use crate::puzzles::cube::hooks::{Context, CubeRule, Readings, Side};
 use crate::puzzles::cube::tables::Kind;
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::Simd;
 
 pub struct ThreeAxes;
 
 impl CubeRule for ThreeAxes {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "three_axes",
         "In deep iterations, positions that need every move left along all three axes.",
         "Turns of an axis lie in that axis's subgroup, so a solution reaches the subgroup of its \
          last move's axis one move before its end.",
-    );
+    )
+    .known_as("De Bondt's bound (Kociemba, Cube Explorer)");
     const TABLE: Option<Kind> = Some(Kind::Coset);
     const READS: &[Side] = &[Side::Position];
 
     #[inline(always)]
-    fn is_too_far<S: Simd>(_: &Context<S>, _: Cube, readings: &Readings, left: u32) -> bool {
-        #[cfg(test)]
-        let left = left - u32::from(left > 1 && crate::puzzles::planted::Fault::AxesTooHigh.is_planted());
+    fn is_too_far<S: Simd>(_: &Context<S>, _: Cubies, readings: &Readings, left: u32) -> bool {
         let [a, b, c] = readings.of(Side::Position);
         u32::from(a.min(b).min(c)) >= left
     }
@@ -29,7 +28,7 @@ impl CubeRule for ThreeAxes {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::metric::Metric::{Htm, Qtm};
     use crate::puzzles::cube::tests::assert_pays_when_deep;
 
     #[test]

@@ -1,9 +1,9 @@
 //! A move that cancels or merges with the last one.
 
-use super::{CubeRule, End};
-use crate::puzzles::cube::Metric;
+use crate::puzzles::cube::hooks::{CubeRule, End};
+use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::{Moves, by_history, face, inverse};
-use crate::search::Rule;
+use crate::search::About;
 
 pub struct Undo;
 
@@ -14,11 +14,12 @@ static BARRED: [[Moves; 64]; 2] = [
 ];
 
 impl CubeRule for Undo {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "undo",
         "A move after its inverse. In htm, any second turn of the same face.",
         "The two moves equal one move or none, so no shortest solution holds them.",
-    );
+    )
+    .known_as("Parent pruning");
 
     #[inline(always)]
     fn bars(metric: Metric, end: &End) -> Moves {
@@ -28,7 +29,7 @@ impl CubeRule for Undo {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::cube::Metric::{Htm, Qtm};
+    use crate::puzzles::cube::metric::Metric::{Htm, Qtm};
     use crate::puzzles::cube::tests::assert_pays;
 
     #[test]

@@ -1,22 +1,26 @@
-//! The one cube search: iterative deepening, in move order, asking whichever rules are on.
+//! The one cube search: IDA*, in move order, asking whichever rules are on.
 //!
 //! [`walk`] defines it, a node at a time. [`sweep`] gets through subtrees that hold no solution in
-//! batches, with the same counts, and [`openings`] reorders long iterations or spreads them over threads.
+//! batches, with the same counts, and [`iteration`] reorders long iterations or spreads them over threads.
 
-pub mod bounds;
-mod openings;
+mod iteration;
+mod opening;
 mod pruner;
 mod sweep;
 mod walk;
 
-use super::Metric;
-use super::cubies::Cube;
+use super::cubies::Cubies;
+use super::metric::Metric;
+use super::moves::Moves;
+use super::puzzle::Cube;
 use super::rules::{self, TABLES};
 use super::tables::{Kind, Tables};
+use crate::search::rule_list::RuleList;
 use crate::search::{Answer, Meter, Outcome, Query};
-use crate::simd::Simd;
-use pruner::Pruner;
+use crate::simd::{Simd, dispatch};
 use walk::Walk;
+
+pub use pruner::Pruner;
 
 /// Iterations of at least this length are deep: they read the large table. Shorter ones take
 /// less time than loading it would.
@@ -27,35 +31,29 @@ pub const fn deep_from(metric: Metric) -> u32 {
     }
 }
 
-#[inline(always)]
-pub fn solve<S: Simd>(s: S, metric: Metric, cube: Cube, query: &Query) -> Answer {
-    solve_with(s, metric, cube, query, true)
+pub fn solve(metric: Metric, cube: Cubies, outside: impl RuleList<Cube>, query: &Query) -> Answer {
+    dispatch!(|s| solve_with(Pruner::new(s, metric, outside, query), cube, query, true))
 }
 
 /// Without `batches`, every node is walked, which is slower and counts the same.
 #[inline(always)]
-pub fn solve_with<S: Simd>(
-    s: S,
-    metric: Metric,
-    cube: Cube,
+pub fn solve_with<S: Simd, L: RuleList<Cube>>(
+    pruner: Pruner<S, L>,
+    cube: Cubies,
     query: &Query,
     batches: bool,
 ) -> Answer {
-    let mut walk =
-        Walk::new(Pruner::new(s, metric, query.rules), Meter::new(query.limits), batches);
+    let metric = pruner.context.metric;
+    let mut walk = Walk::new(pruner, Meter::new(query.limits), batches);
     let mut stage = None;
     for length in 0..=query.limit.unwrap_or(u32::MAX).min(metric.diameter()) {
-        if let Some(rule) = rules::skips_length(query.rules, metric, &cube, length) {
+        if let Some(rule) = walk.pruner.skips_length(&cube, length) {
             walk.meter.count_cuts(rule, 1);
             continue;
         }
         walk.meter.begin_iteration();
         if stage.replace(Stage::of(metric, query, length)) != stage {
-            let (tables, waited) = tables_for(metric, query, length);
-            walk.pruner.equip(tables, length >= deep_from(metric));
-            if waited {
-                walk.meter.note_table_set_up();
-            }
+            walk.pruner.equip(tables_for(metric, query, length), length >= deep_from(metric));
         }
         if let Some(on_length) = query.on_all_threads {
             on_length(length);
@@ -88,21 +86,39 @@ impl Stage {
     }
 }
 
-/// The tables that an iteration reads, and whether it had to wait for one.
+/// The tables that an iteration reads.
 #[inline]
-fn tables_for(metric: Metric, query: &Query, length: u32) -> (Tables, bool) {
+fn tables_for(metric: Metric, query: &Query, length: u32) -> Tables {
     let asked = rules::exact_rule(query.rules, metric, length).unwrap_or(query.rules);
-    let (mut tables, mut waited) = (Tables::default(), false);
-    for kind in asked.iter().filter_map(|rule| TABLES[rule]) {
+    let mut tables = Tables::default();
+    for kind in asked.iter().filter_map(|rule| *TABLES.get(rule)?) {
         if kind != Kind::Coset || length >= deep_from(metric) {
-            waited |= tables.add(kind, metric, query.memory);
+            tables.add(kind, metric, query.memory);
         }
     }
-    (tables, waited)
+    tables
 }
 
-/// Sets up what iterations up to this length need.
-pub fn prepare(metric: Metric, query: &Query, length: u32) {
+/// Sets up what the query needs for a cube of this depth.
+pub fn prepare(metric: Metric, query: &Query, depth: u32) {
     std::sync::LazyLock::force(&super::symmetry::SYMMETRIES);
-    tables_for(metric, query, length);
+    tables_for(metric, query, query.limit.map_or(depth, |limit| limit.min(depth)));
+}
+
+/// For the audit: the moves that a deep iteration would try from here, had no move come before.
+#[inline(always)]
+pub fn open_moves<S: Simd>(
+    s: S,
+    metric: Metric,
+    (cube, left): (Cubies, u32),
+    outside: impl RuleList<Cube>,
+    query: &Query,
+) -> Moves {
+    let mut pruner = Pruner::new(s, metric, outside, query);
+    pruner.equip(tables_for(metric, query, deep_from(metric)), true);
+    let mut node = pruner.start(cube);
+    match pruner.skips_length(&cube, left).or(pruner.examine(&mut node, left)) {
+        Some(_) => Moves::NONE,
+        None => pruner.open_moves(&node, left, |_, _| {}),
+    }
 }

@@ -2,41 +2,69 @@
 
 use std::sync::LazyLock;
 
-use super::openings::Opening;
-use crate::puzzles::cube::Metric;
-use crate::puzzles::cube::cubies::{Cube, TURNS, Turns, UNDOING_TURNS};
+use super::opening::Opening;
+use crate::puzzles::cube::cubies::{Cubies, TURNS, Turns, UNDOING_TURNS};
+use crate::puzzles::cube::hooks::{Context, End, Needs, Readings, Side};
+use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::{History, MOVES, Moves};
-use crate::puzzles::cube::rules::{self, Context, End, Needs, Readings, Side};
+use crate::puzzles::cube::puzzle::Cube;
+use crate::puzzles::cube::rules;
 use crate::puzzles::cube::symmetry::SYMMETRIES;
-use crate::puzzles::cube::tables::Tables;
-use crate::search::{Move, RuleSet, Tally};
+use crate::puzzles::cube::tables::{CosetTable, Tables};
+use crate::search::outside::Outside;
+use crate::search::rule_list::RuleList;
+use crate::search::{self, Move, Query, RuleSet, Tally};
 use crate::simd::Simd;
 
 /// What remains to be solved, seen from one end of the solution.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Node {
-    pub cube: Cube,
+    pub cube: Cubies,
     /// Kept up only while some rule needs it.
-    pub inverse: Cube,
+    pub inverse: Cubies,
     pub readings: Readings,
     pub history: History,
     pub other_history: History,
     /// Whether this end is the solution's last move.
     pub reversed: bool,
+    /// The moves in `trail` at the solution's first and last end.
+    played: [u8; 2],
     /// The opening that it follows from, or as much of it as has been played.
     pub opening: Opening,
+    /// Only for outside rules: the first end's moves from the low bits up, and the last end's from
+    /// the high bits down. A node that is examined has at most 25 in all, of five bits each.
+    trail: u128,
+}
+
+/// By [`Side`] and axis: where a node lies in the coset table.
+pub type Entries = [[usize; 3]; 2];
+
+const TRAIL_MOVES: usize = 25;
+
+#[inline(always)]
+fn trail_shift(reversed: bool, index: usize) -> usize {
+    5 * if reversed { TRAIL_MOVES - 1 - index % TRAIL_MOVES } else { index % TRAIL_MOVES }
 }
 
 impl Node {
     #[inline(always)]
-    pub fn side(&self, side: Side) -> Cube {
+    pub fn side(&self, side: Side) -> Cubies {
         if side == Side::Position { self.cube } else { self.inverse }
     }
 
     #[inline(always)]
     pub fn end(&self, left: u32) -> End {
         End { history: self.history, readings: self.readings, left }
+    }
+
+    /// The moves at this end, and their number.
+    #[inline(always)]
+    fn path(&self) -> ([Move; TRAIL_MOVES], usize) {
+        let path = std::array::from_fn(|index| {
+            (self.trail >> trail_shift(self.reversed, index)) as u8 & 31
+        });
+        (path, usize::from(self.played[usize::from(self.reversed)]).min(TRAIL_MOVES))
     }
 
     #[inline(always)]
@@ -49,7 +77,7 @@ impl Node {
             history: self.other_history,
             other_history: self.history,
             reversed: !self.reversed,
-            opening: self.opening,
+            ..*self
         }
     }
 }
@@ -59,9 +87,10 @@ static CORNERS_BEFORE_SOLVED: LazyLock<[u64; 20]> =
     LazyLock::new(|| std::array::from_fn(|place| TURNS[place % MOVES].corner_word()));
 
 #[derive(Clone, Copy)]
-pub struct Pruner<S> {
+pub struct Pruner<S, L: Copy> {
     pub context: Context<S>,
     pub on: RuleSet,
+    outside: Outside<Cube, L>,
     /// Nothing in a shallow iteration.
     pub needs: Needs,
     keeps_inverse: bool,
@@ -72,14 +101,15 @@ pub struct Pruner<S> {
     corners_before_solved: &'static [u64; 20],
 }
 
-impl<S: Simd> Pruner<S> {
+impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     #[inline(always)]
-    pub fn new(s: S, metric: Metric, on: RuleSet) -> Self {
+    pub fn new(s: S, metric: Metric, outside: L, query: &Query) -> Self {
         let context = Context { s, metric, tables: Tables::default(), symmetries: &SYMMETRIES };
         let needs = Needs::default();
         Self {
             context,
-            on,
+            on: query.rules,
+            outside: Outside::new(Cube::of(metric), outside, rules::RULES.len(), query),
             needs,
             keeps_inverse: false,
             after_opening: u32::MAX,
@@ -100,7 +130,7 @@ impl<S: Simd> Pruner<S> {
     }
 
     #[inline(always)]
-    pub fn start(&self, cube: Cube) -> Node {
+    pub fn start(&self, cube: Cubies) -> Node {
         Node {
             cube,
             inverse: if self.keeps_inverse { cube.inverse() } else { cube },
@@ -108,7 +138,9 @@ impl<S: Simd> Pruner<S> {
             history: History::EMPTY,
             other_history: History::EMPTY,
             reversed: false,
+            played: [0; 2],
             opening: Opening::EMPTY,
+            trail: 0,
         }
     }
 
@@ -116,7 +148,7 @@ impl<S: Simd> Pruner<S> {
     #[inline(always)]
     pub fn child(&self, parent: &Node, played: Move, left: u32) -> Node {
         let (s, turn) = (self.context.s, usize::from(played & 31));
-        Node {
+        let mut child = Node {
             cube: parent.cube.then(s, self.turns[turn]),
             inverse: if self.keeps_inverse {
                 self.undoing_turns[turn].then(s, parent.inverse)
@@ -131,12 +163,43 @@ impl<S: Simd> Pruner<S> {
                 parent.opening
             },
             ..*parent
+        };
+        if self.outside.are_on() {
+            let before = &mut child.played[usize::from(parent.reversed)];
+            child.trail |= u128::from(played) << trail_shift(parent.reversed, usize::from(*before));
+            *before += 1;
         }
+        child
+    }
+
+    #[inline(always)]
+    pub fn skips_length(&self, start: &Cubies, length: u32) -> Option<usize> {
+        rules::skips_length(self.on, self.context.metric, start, length)
+            .or_else(|| self.outside.skips_length(start, length))
+    }
+
+    /// The moves that no rule bars. `on_cuts` hears which rule barred which.
+    #[inline(always)]
+    pub fn open_moves(
+        &self,
+        node: &Node,
+        left: u32,
+        mut on_cuts: impl FnMut(usize, Moves),
+    ) -> Moves {
+        let open = rules::open_moves(self.on, self.context.metric, &node.end(left), &mut on_cuts);
+        if !self.outside.are_on() {
+            return open;
+        }
+        let ((path, length), own) =
+            (node.path(), |moves: search::Moves| Moves(moves.low_bits() as u32));
+        let (node, open) =
+            ((&node.cube, &path[..length], left), search::Moves::from_bits(open.0.into()));
+        own(self.outside.open_moves(node, open, |rule, barred| on_cuts(rule, own(barred))))
     }
 
     /// Whether some move puts the corners right: the quick part of trying every last move.
     #[inline(always)]
-    pub fn may_finish(&self, cube: Cube) -> bool {
+    pub fn may_finish(&self, cube: Cubies) -> bool {
         self.corners_before_solved
             .iter()
             .fold(false, |found, &corners| found | (corners == cube.corner_word()))
@@ -158,10 +221,9 @@ impl<S: Simd> Pruner<S> {
                 *node = other;
             }
         }
-        rules::open_moves(
-            on,
-            metric,
-            &node.end(left),
+        self.open_moves(
+            node,
+            left,
             #[inline(always)]
             |rule, barred| tally.cuts[rule] += u64::from(barred.len()),
         )
@@ -174,24 +236,45 @@ impl<S: Simd> Pruner<S> {
             && rules::exact_rule(self.on, self.context.metric, left).is_none()
     }
 
-    /// Starts the lookups that `examine` will make.
     #[inline(always)]
-    pub fn prefetch(&self, node: &Node) {
-        let Context { s, tables, symmetries, .. } = self.context;
-        let Some(table) = tables.coset else { return };
+    fn entries(&self, table: &CosetTable, node: &Node, side: Side) -> [usize; 3] {
+        let (Context { s, symmetries, .. }, mut entries) = (self.context, [0; 3]);
+        for (entry, rotation) in entries.iter_mut().zip(&symmetries.axis_upright) {
+            *entry = table.index.entry(s, rotation.apply(s, node.side(side)));
+        }
+        entries
+    }
+
+    /// Starts the lookups that `examine_at` will make.
+    #[inline(always)]
+    pub fn prefetch(&self, node: &Node) -> Entries {
+        let mut entries = Entries::default();
+        let Some(table) = self.context.tables.coset else { return entries };
         for side in [Side::Inverse, Side::Position] {
-            for rotation in
-                &symmetries.axis_upright[..3 * usize::from(self.needs.reads[side as usize])]
-            {
-                table.bands().prefetch(s, table.index.entry(s, rotation.apply(s, node.side(side))));
+            if self.needs.reads[side as usize] {
+                entries[side as usize] = self.entries(table, node, side);
+                for entry in entries[side as usize] {
+                    table.bands().prefetch(self.context.s, entry);
+                }
             }
         }
+        entries
     }
 
     /// The rule that cuts a node with `left` moves left, at least one.
     #[inline(always)]
     pub fn examine(&self, node: &mut Node, left: u32) -> Option<usize> {
-        let Context { s, metric, tables, symmetries } = self.context;
+        self.examine_at(node, None, left)
+    }
+
+    #[inline(always)]
+    pub fn examine_at(
+        &self,
+        node: &mut Node,
+        entries: Option<&Entries>,
+        left: u32,
+    ) -> Option<usize> {
+        let Context { metric, tables, .. } = self.context;
         if let Some(exact) = rules::exact_rule(self.on, metric, left) {
             return rules::finds_too_far(exact, &self.context, node.cube, &node.readings, left);
         }
@@ -200,17 +283,16 @@ impl<S: Simd> Pruner<S> {
                 if !self.needs.reads[side as usize] {
                     continue;
                 }
-                let mut readings = [0; 3];
-                for (reading, rotation) in readings.iter_mut().zip(&symmetries.axis_upright) {
-                    *reading = table
-                        .bands()
-                        .bound(table.index.entry(s, rotation.apply(s, node.side(side))));
-                }
+                let [a, b, c] = match entries {
+                    Some(entries) => entries[side as usize],
+                    None => self.entries(table, node, side),
+                };
+                let (bands, (highest, rule)) =
+                    (table.bands(), rules::highest_reading(self.on, side, left));
+                let readings = [bands.bound(a), bands.bound(b), bands.bound(c)];
                 node.readings.0[side as usize] = readings;
-                if let Some(rule) = self.needs.cutters[side as usize]
-                    && readings.iter().any(|&reading| u32::from(reading) > left)
-                {
-                    return Some(rule.into());
+                if readings.iter().any(|&reading| reading > highest) {
+                    return Some(rule);
                 }
                 if side == Side::Inverse
                     && let Some(rule) = rules::finds_dead_end(self.on, readings, left)
@@ -224,6 +306,11 @@ impl<S: Simd> Pruner<S> {
 
     #[inline(always)]
     pub fn examine_after_reading(&self, node: &Node, left: u32) -> Option<usize> {
-        rules::finds_too_far(self.on, &self.context, node.cube, &node.readings, left)
+        let cut = rules::finds_too_far(self.on, &self.context, node.cube, &node.readings, left);
+        if cut.is_some() || !self.outside.are_on() {
+            return cut;
+        }
+        let (path, length) = node.path();
+        self.outside.finds_too_far(&node.cube, &path[..length], left)
     }
 }

@@ -7,12 +7,15 @@
 
 use std::cell::RefCell;
 
-use super::openings::Activity;
+use super::opening::Activity;
 use super::pruner::{Node, Pruner};
-use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::cubies::Cubies;
+use crate::puzzles::cube::hooks::{Context, Readings, Side};
 use crate::puzzles::cube::moves::{MOVES, axis};
-use crate::puzzles::cube::rules::{self, Context, Readings, Side};
+use crate::puzzles::cube::puzzle::Cube;
+use crate::puzzles::cube::rules;
 use crate::puzzles::cube::tables::CosetTable;
+use crate::search::rule_list::RuleList;
 use crate::search::{Meter, Move};
 use crate::simd::Simd;
 
@@ -35,7 +38,7 @@ struct Scratch {
     waiting: [Vec<Node>; 32],
     parents: Vec<Node>,
     /// By parent, side and axis: that side with that axis upright.
-    views: [[[Cube; 3]; 2]; BATCH],
+    views: [[[Cubies; 3]; 2]; BATCH],
     candidates: [Candidate; CHILDREN],
 }
 
@@ -43,7 +46,7 @@ thread_local! {
     static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
         waiting: std::array::from_fn(|_| Vec::with_capacity(BATCH + CHILDREN)),
         parents: Vec::with_capacity(BATCH),
-        views: [[[Cube::SOLVED; 3]; 2]; BATCH],
+        views: [[[Cubies::SOLVED; 3]; 2]; BATCH],
         candidates: [Candidate::default(); CHILDREN],
     }));
 }
@@ -57,8 +60,8 @@ pub fn largest_subtree(base: u32, length: u32) -> u32 {
 /// Whether the subtrees of these examined nodes hold no solution and fit the limits. If so, their
 /// nodes and cuts have been counted; if not, nothing has.
 #[inline(never)]
-pub fn refutes<S: Simd>(
-    pruner: &Pruner<S>,
+pub fn refutes<S: Simd, L: RuleList<Cube>>(
+    pruner: &Pruner<S, L>,
     roots: &[Node],
     left: u32,
     meter: &mut Meter,
@@ -93,9 +96,9 @@ pub fn refutes<S: Simd>(
 impl Scratch {
     /// Expands a batch of the nodes with `left` moves left. Returns false to give up.
     #[inline(always)]
-    fn expand<S: Simd>(
+    fn expand<S: Simd, L: RuleList<Cube>>(
         &mut self,
-        pruner: &Pruner<S>,
+        pruner: &Pruner<S, L>,
         left: u32,
         meter: &mut Meter,
         activity: &mut Activity,
@@ -108,7 +111,7 @@ impl Scratch {
         waiting.truncate(rest);
         let mut count = 0;
         for (parent, node) in (0..).zip(&mut self.parents) {
-            activity.record(pruner, node, left);
+            activity.record(node.opening, left <= pruner.after_opening);
             for played in pruner.branch(node, left, &mut meter.tally) {
                 self.candidates[count % CHILDREN] =
                     Candidate { parent, played, ..Candidate::default() };
@@ -130,13 +133,13 @@ impl Scratch {
 
         // 3. Ask the other rules about the few that remain.
         for candidate in &self.candidates[..count] {
-            let child =
-                pruner.child(&self.parents[usize::from(candidate.parent)], candidate.played, left);
-            let mut child = Node { readings: candidate.readings, ..child };
+            let parent = &self.parents[usize::from(candidate.parent)];
+            let mut child = pruner.child(parent, candidate.played, left);
+            child.readings = candidate.readings;
             let cut = match table {
                 Some(_) => pruner.examine_after_reading(&child, left),
                 None if left > 0 => pruner.examine(&mut child, left),
-                None if child.cube.equals(pruner.context.s, Cube::SOLVED) => return false,
+                None if child.cube.equals(pruner.context.s, Cubies::SOLVED) => return false,
                 None => continue,
             };
             match cut {
@@ -148,9 +151,9 @@ impl Scratch {
     }
 
     #[inline(always)]
-    fn drop_dead_ends<S: Simd>(
+    fn drop_dead_ends<S: Simd, L: RuleList<Cube>>(
         &mut self,
-        pruner: &Pruner<S>,
+        pruner: &Pruner<S, L>,
         count: usize,
         left: u32,
         meter: &mut Meter,
@@ -169,9 +172,9 @@ impl Scratch {
     /// Reads one side of the first `count` candidates, an axis at a time, and keeps at the front
     /// those that are not cut. Returns their number.
     #[inline(always)]
-    fn read_side<S: Simd>(
+    fn read_side<S: Simd, L: RuleList<Cube>>(
         &mut self,
-        pruner: &Pruner<S>,
+        pruner: &Pruner<S, L>,
         table: &CosetTable,
         side: Side,
         mut count: usize,
@@ -187,8 +190,7 @@ impl Scratch {
                 *view = rotation.apply(s, parent.side(side));
             }
         }
-        let cutter = pruner.needs.cutters[side as usize];
-        let highest = if cutter.is_some() { left as u8 } else { u8::MAX };
+        let (highest, cutter) = rules::highest_reading(pruner.on, side, left);
         let (bands, before) = (table.bands(), count);
         // The axis of the move comes last: on the inverse side, the parent has its reading.
         for turn in [1, 2, 0] {
@@ -224,9 +226,7 @@ impl Scratch {
             }
             count = kept;
         }
-        if let Some(rule) = cutter {
-            meter.count_cuts(rule.into(), (before - count) as u32);
-        }
+        meter.count_cuts(cutter, (before - count) as u32);
         count
     }
 }

@@ -1,23 +1,24 @@
-//! One iteration of the search, a node at a time. This defines the answers and the counts.
+//! Searching a subtree a node at a time. This defines the answers and the counts.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::openings::{self, Activity, OPENING_MOVES};
+use super::opening::Activity;
 use super::pruner::{Node, Pruner};
 use super::sweep;
-use crate::puzzles::cube::cubies::Cube;
-use crate::puzzles::cube::moves::{Moves, inverse};
-use crate::puzzles::cube::rules;
-use crate::search::{Meter, Move, Outcome};
+use crate::puzzles::cube::cubies::Cubies;
+use crate::puzzles::cube::moves::Moves;
+use crate::puzzles::cube::puzzle::Cube;
+use crate::search::rule_list::RuleList;
+use crate::search::{Meter, Move};
 use crate::simd::Simd;
 
 /// A move, and whether it was added at the solution's far end.
 pub type Step = (Move, bool);
 
-pub struct Walk<'a, S> {
-    pub pruner: Pruner<S>,
+pub struct Walk<'a, S, L: Copy> {
+    pub pruner: Pruner<S, L>,
     pub meter: Meter<'a>,
-    batches: bool,
+    pub batches: bool,
     pub activity: Activity,
     /// Subtrees with at most this many moves left are swept.
     pub sweep_up_to: u32,
@@ -25,9 +26,9 @@ pub struct Walk<'a, S> {
     pub steps: Vec<Step>,
 }
 
-impl<'a, S: Simd> Walk<'a, S> {
+impl<'a, S: Simd, L: RuleList<Cube>> Walk<'a, S, L> {
     #[inline(always)]
-    pub fn new(pruner: Pruner<S>, meter: Meter<'a>, batches: bool) -> Self {
+    pub fn new(pruner: Pruner<S, L>, meter: Meter<'a>, batches: bool) -> Self {
         Self {
             pruner,
             meter,
@@ -38,48 +39,13 @@ impl<'a, S: Simd> Walk<'a, S> {
         }
     }
 
-    /// Looks for a solution of exactly `length` moves. `None` means that there is none.
-    #[inline(always)]
-    pub fn iterate(&mut self, cube: Cube, length: u32, on_all_threads: bool) -> Option<Outcome> {
-        let last = std::mem::take(&mut self.activity);
-        if let Some(table) = self.pruner.context.tables.coset {
-            if self.batches {
-                self.sweep_up_to = sweep::largest_subtree(table.base(), length);
-            }
-            // In shorter iterations, nearly every opening is cut at once and none stands out.
-            if self.pruner.needs.orderer.is_some() && length >= table.base() + 2 + OPENING_MOVES {
-                self.activity = Activity::counted();
-            }
-        }
-        if self.activity.is_counted() {
-            self.pruner.after_opening = length - OPENING_MOVES;
-        }
-        let flow = if last.is_counted() {
-            self.try_openings(cube, &openings::ranked(&self.pruner, &last), on_all_threads)
-        } else if on_all_threads {
-            self.share_out(cube, length)
-        } else {
-            self.arrive(self.pruner.start(cube), length)
-        };
-        flow.is_break().then(|| self.outcome())
-    }
-
-    /// Why the walk broke off.
-    fn outcome(&self) -> Outcome {
-        let at_front = self.steps.iter().rev().filter(|step| !step.1).map(|step| step.0);
-        let at_back = self.steps.iter().filter(|step| step.1).map(|step| inverse(step.0));
-        self.meter
-            .stop()
-            .map_or_else(|| Outcome::Solved(at_front.chain(at_back).collect()), Outcome::Stopped)
-    }
-
     /// Examines a position and searches on from it. Like the functions below, it breaks when it
     /// has found a solution or the meter has stopped the search.
     #[inline(always)]
     pub fn arrive(&mut self, mut node: Node, left: u32) -> ControlFlow<()> {
         let s = self.pruner.context.s;
         if left == 0 {
-            return if node.cube.equals(s, Cube::SOLVED) { Break(()) } else { Continue(()) };
+            return if node.cube.equals(s, Cubies::SOLVED) { Break(()) } else { Continue(()) };
         }
         if let Some(rule) = self.pruner.examine(&mut node, left) {
             self.meter.count_cuts(rule, 1);
@@ -96,7 +62,7 @@ impl<'a, S: Simd> Walk<'a, S> {
         {
             return Continue(());
         }
-        self.activity.record(&self.pruner, &node, left);
+        self.activity.record(node.opening, left <= self.pruner.after_opening);
         let open = self.pruner.branch(&mut node, left, &mut self.meter.tally);
         // The last moves are counted in one go, unless one may solve the cube or meets a limit.
         if left == 1
@@ -132,13 +98,8 @@ impl<'a, S: Simd> Walk<'a, S> {
     fn unwind(&mut self, node: &Node, left: u32, played: Move) {
         self.steps.push((played, node.reversed));
         let cuts = &mut self.meter.tally.cuts;
-        rules::open_moves(
-            self.pruner.on,
-            self.pruner.context.metric,
-            &node.end(left),
-            |rule, barred| {
-                cuts[rule] -= u64::from(barred.common(Moves::starting_at(played)).len());
-            },
-        );
+        self.pruner.open_moves(node, left, |rule, barred| {
+            cuts[rule] -= u64::from(barred.common(Moves::starting_at(played)).len());
+        });
     }
 }

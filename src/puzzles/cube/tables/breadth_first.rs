@@ -6,9 +6,9 @@
 
 use rayon::prelude::*;
 
-use super::cache::{Facts, Stored};
 use crate::progress::Gauge;
-use crate::search::memory::{self, Shortage};
+use crate::search::memory;
+use crate::search::tables::cache::{Facts, Stored};
 
 /// 64 entries of `BITS` bits, a word for each bit.
 pub type Group<const BITS: usize> = [u64; BITS];
@@ -98,10 +98,7 @@ pub fn build<const BITS: usize>(space: &impl Space, name: &str) -> Stored {
     let (unseen, entries) = ((1 << BITS) - 1, (rows * space.columns()) as u64);
     let (bytes, frontier_bytes) =
         (rows * row_words * size_of::<Group<BITS>>(), rows * row_words * 8);
-    // Under a cgroup's limit, the memory would be granted and the process killed for using it.
-    if (bytes + frontier_bytes) as u64 > memory::limit().0 {
-        Shortage::raise();
-    }
+    memory::reserve(bytes + frontier_bytes);
     let (mut stored, mut words) = (Stored::new(bytes), memory::zeroed(frontier_bytes));
     let groups: &mut [Group<BITS>] = bytemuck::cast_slice_mut(&mut stored.entries);
     groups.par_iter_mut().for_each(|group| *group = [!0; BITS]);

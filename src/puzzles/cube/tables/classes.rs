@@ -1,6 +1,6 @@
 //! Sorting the values of a coordinate into classes under symmetry.
 
-use crate::puzzles::cube::cubies::Cube;
+use crate::puzzles::cube::cubies::Cubies;
 use crate::puzzles::cube::symmetry::SYMMETRIES;
 use crate::simd::{Simd, dispatch};
 
@@ -29,11 +29,11 @@ impl Member {
 /// Fills `members` for the `cubes`, one for each value of `coordinate`, under the symmetries of
 /// `group`. Each new class appends its representative.
 pub fn sort_into_classes(
-    cubes: impl Iterator<Item = Cube>,
-    coordinate: impl Fn(Cube) -> usize,
+    cubes: impl Iterator<Item = Cubies>,
+    coordinate: impl Fn(Cubies) -> usize,
     group: &[usize],
     members: &mut [Member],
-    representatives: &mut Vec<Cube>,
+    representatives: &mut Vec<Cubies>,
 ) {
     for cube in cubes {
         if members[coordinate(cube)] != Member::UNSORTED {
@@ -49,13 +49,13 @@ pub fn sort_into_classes(
     }
 }
 
-pub fn image(cube: Cube, symmetry: usize) -> Cube {
+pub fn image(cube: Cubies, symmetry: usize) -> Cubies {
     dispatch!(|s| SYMMETRIES.all[symmetry].apply(s, cube))
 }
 
 /// The cube that a turn, given by its inverse, and then `symmetry` take to this one.
 #[inline(always)]
-pub fn preimage<S: Simd>(s: S, cube: Cube, undoing_turn: Cube, symmetry: usize) -> Cube {
+pub fn preimage<S: Simd>(s: S, cube: Cubies, undoing_turn: Cubies, symmetry: usize) -> Cubies {
     SYMMETRIES.all[usize::from(SYMMETRIES.inverse[symmetry])].apply(s, cube).then(s, undoing_turn)
 }
 

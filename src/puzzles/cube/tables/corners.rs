@@ -2,14 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::Table;
 use super::breadth_first::{self, Frontier, Group, Space, stride, value};
-use super::cache::Stored;
 use super::classes::{Member, orders, preimage, sort_into_classes};
-use crate::puzzles::cube::Metric;
-use crate::puzzles::cube::cubies::{Cube, TURNS, TWISTS, UNDOING_TURNS};
+use super::table::Table;
+use crate::puzzles::cube::cubies::{Cubies, TURNS, TWISTS, UNDOING_TURNS};
+use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::MOVES;
 use crate::puzzles::cube::symmetry::{SYMMETRIES, Symmetries, UPRIGHT};
+use crate::search::tables::cache::Stored;
 use crate::simd::{Portable, Simd, dispatch};
 
 const ORDERS: usize = 40_320;
@@ -19,20 +19,20 @@ pub struct Index {
     /// The rank of an order is the sum of an entry for its first four corners and one for the rest.
     rank_parts: Box<[[u16; 4096]; 2]>,
     members: Vec<Member>,
-    representatives: Vec<Cube>,
+    representatives: Vec<Cubies>,
     symmetries: &'static Symmetries,
 }
 
 #[inline(always)]
-fn halves<S: Simd>(s: S, cube: Cube) -> [usize; 2] {
+fn halves<S: Simd>(s: S, cube: Cubies) -> [usize; 2] {
     let pieces = s.extract_bits(cube.corner_word(), 0x0707_0707_0707_0707) as usize;
     [pieces & 4095, pieces >> 12 & 4095]
 }
 
 impl Index {
     pub fn new() -> Self {
-        let edges = Cube::SOLVED.edges();
-        let cubes = || orders::<8>().map(|order| Cube::from_pieces(edges, order));
+        let edges = Cubies::SOLVED.edges();
+        let cubes = || orders::<8>().map(|order| Cubies::from_pieces(edges, order));
         let mut rank_parts = Box::new([[0; 4096]; 2]);
         for (rank, cube) in (0..ORDERS as u16).zip(cubes()) {
             let [first, rest] = dispatch!(|s| halves(s, cube));
@@ -54,13 +54,13 @@ impl Index {
     }
 
     #[inline(always)]
-    fn rank<S: Simd>(&self, s: S, cube: Cube) -> usize {
+    fn rank<S: Simd>(&self, s: S, cube: Cubies) -> usize {
         let [first, rest] = halves(s, cube);
         usize::from(self.rank_parts[0][first] + self.rank_parts[1][rest])
     }
 
     #[inline(always)]
-    fn entry<S: Simd>(&self, s: S, cube: Cube) -> usize {
+    fn entry<S: Simd>(&self, s: S, cube: Cubies) -> usize {
         let member = self.members[self.rank(s, cube)];
         member.class() * stride(TWISTS)
             + self.symmetries.all[member.symmetry()].apply(s, cube).twist()
@@ -75,7 +75,7 @@ pub struct CornerTable {
 
 impl CornerTable {
     #[inline(always)]
-    pub fn distance<S: Simd>(&self, s: S, cube: Cube) -> u32 {
+    pub fn distance<S: Simd>(&self, s: S, cube: Cubies) -> u32 {
         let entry = self.index.entry(s, cube);
         value(&bytemuck::cast_slice::<_, Group<4>>(&self.stored.entries)[entry / 64], entry)
     }
@@ -85,11 +85,11 @@ impl Table for CornerTable {
     type Index = Index;
 
     fn build(metric: Metric, index: &Index, name: &str) -> Stored {
-        let twisted: Vec<_> = (0..TWISTS).map(|twist| Cube::SOLVED.with_twist(twist)).collect();
+        let twisted: Vec<_> = (0..TWISTS).map(|twist| Cubies::SOLVED.with_twist(twist)).collect();
         let map = |case: usize| {
             let (undoing, symmetry) = (UNDOING_TURNS[case / UPRIGHT], case % UPRIGHT);
             let before =
-                |&cube: &Cube| dispatch!(|s| preimage(s, cube, undoing, symmetry).twist() as u16);
+                |&cube: &Cubies| dispatch!(|s| preimage(s, cube, undoing, symmetry).twist() as u16);
             twisted.iter().map(before).collect()
         };
         let twists_before = (0..MOVES * UPRIGHT).into_par_iter().map(map).collect();
@@ -118,7 +118,7 @@ impl Space for CornerSpace<'_> {
     }
 
     fn solved(&self) -> usize {
-        self.index.entry(Portable, Cube::SOLVED)
+        self.index.entry(Portable, Cubies::SOLVED)
     }
 
     fn pull(&self, row: usize, frontier: &Frontier, reached: &mut [u8]) {

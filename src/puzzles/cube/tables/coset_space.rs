@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::breadth_first::{Frontier, Space};
 use super::classes::{orders, preimage};
-use super::coset::{Index, arranged, choices_of_four};
+use super::coset_index::{Index, arranged, choices_of_four};
 use super::layout::Corners;
-use crate::puzzles::cube::Metric;
-use crate::puzzles::cube::cubies::{Cube, TURNS, UNDOING_TURNS};
+use crate::puzzles::cube::cubies::{Cubies, TURNS, UNDOING_TURNS};
+use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::MOVES;
 use crate::puzzles::cube::symmetry::UPRIGHT;
 use crate::search::Move;
@@ -60,7 +60,7 @@ fn column_map(
     symmetry: usize,
 ) -> ColumnMap {
     let before = |edges| {
-        let cube = Cube::from_pieces(edges, Cube::SOLVED.corners());
+        let cube = Cubies::from_pieces(edges, Cubies::SOLVED.corners());
         dispatch!(|s| index.column(s, preimage(s, cube, UNDOING_TURNS[played], symmetry))) as u32
     };
     let mut map = ColumnMap { unflipped: before(edges), toggles: [[0; 16]; 3] };
@@ -89,7 +89,7 @@ impl Space for CosetSpace<'_> {
     }
 
     fn solved(&self) -> usize {
-        self.index.entry(Portable, Cube::SOLVED)
+        self.index.entry(Portable, Cubies::SOLVED)
     }
 
     fn pull(&self, row: usize, frontier: &Frontier, reached: &mut [u8]) {

@@ -1,13 +1,13 @@
 //! The exact distance of the edges' flips together with the places of one slice's edges.
 
-use super::Table;
 use super::breadth_first::{self, Group, value};
-use super::cache::Stored;
-use super::coset::Index;
+use super::coset_index::Index;
 use super::coset_space::CosetSpace;
 use super::layout::{Corners, Flips, Layout};
-use crate::puzzles::cube::Metric;
-use crate::puzzles::cube::cubies::Cube;
+use super::table::Table;
+use crate::puzzles::cube::cubies::Cubies;
+use crate::puzzles::cube::metric::Metric;
+use crate::search::tables::cache::Stored;
 use crate::simd::Simd;
 
 pub struct EdgeTable {
@@ -22,7 +22,7 @@ pub const LAYOUT: Layout =
 impl EdgeTable {
     /// For the slice between U and D.
     #[inline(always)]
-    pub fn distance<S: Simd>(&self, s: S, cube: Cube) -> u32 {
+    pub fn distance<S: Simd>(&self, s: S, cube: Cubies) -> u32 {
         let entry = self.index.column(s, cube);
         value(&bytemuck::cast_slice::<_, Group<4>>(&self.stored.entries)[entry / 64], entry)
     }

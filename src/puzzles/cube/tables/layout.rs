@@ -4,6 +4,7 @@
 //! can tell a turn of U or D from the solved cube.
 
 use super::breadth_first::stride;
+use crate::search::memory::SMALLEST_BUDGET;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Corners {
@@ -48,7 +49,7 @@ pub const LAYOUTS: [Layout; 7] = [
 
 /// The perimeter, corner and edge tables of one metric fit into this.
 pub const SMALL_TABLES: u64 = 4608 << 10;
-pub const SMALLEST_BUDGET: u64 = (SMALL_TABLES + LAYOUTS[0].bytes()).next_multiple_of(1 << 20);
+const _: () = assert!(SMALL_TABLES + LAYOUTS[0].bytes() <= SMALLEST_BUDGET);
 
 impl Layout {
     pub const fn rows(&self) -> usize {

@@ -3,11 +3,12 @@
 //! An entry holds a fingerprint, not the position. Positions go in nearest first and a lookup
 //! takes the first match, so a false match can only make a position look nearer than it is.
 
-use super::Table;
-use super::cache::Stored;
-use crate::puzzles::cube::Metric;
-use crate::puzzles::cube::cubies::Cube;
+use super::table::Table;
+use crate::puzzles::cube::cubies::Cubies;
 use crate::puzzles::cube::layers::Layers;
+use crate::puzzles::cube::metric::Metric;
+use crate::search::hash::fold;
+use crate::search::tables::cache::Stored;
 
 pub struct PerimeterTable {
     pub(super) stored: Stored,
@@ -18,11 +19,7 @@ const DISTANCE: u32 = 7;
 
 /// The first entry to look at, before it is cut to the table's size, and the fingerprint.
 #[inline(always)]
-fn hash(cube: Cube) -> (usize, u32) {
-    let fold = |a: u64, b: u64| {
-        let product = u128::from(a) * u128::from(b);
-        product as u64 ^ (product >> 64) as u64
-    };
+fn hash(cube: Cubies) -> (usize, u32) {
     let [edges, last_edges, corners, _] = cube.0.words();
     let mixed = fold(edges ^ 0x243f_6a88_85a3_08d3, corners ^ 0x1319_8a2e_0370_7344);
     let hash = fold(mixed ^ last_edges, 0x9e37_79b9_7f4a_7c15);
@@ -40,7 +37,7 @@ impl PerimeterTable {
 
     /// `None` for a cube beyond the radius.
     #[inline(always)]
-    pub fn distance(&self, cube: Cube) -> Option<u32> {
+    pub fn distance(&self, cube: Cubies) -> Option<u32> {
         let entries: &[u32] = bytemuck::cast_slice(&self.stored.entries);
         let (mut place, fingerprint) = hash(cube);
         loop {

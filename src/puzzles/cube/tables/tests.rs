@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::layout::{Corners, Flips, Layout, SMALL_TABLES, best_within};
 use super::*;
-use crate::puzzles::cube::cubies::{Cube, TURNS};
+use crate::puzzles::cube::cubies::{Cubies, TURNS};
 use crate::puzzles::cube::tests::random_cubes;
-use crate::puzzles::testing::SMALL_MEMORY;
 use crate::simd::{Portable, dispatch};
+use crate::testing::SMALL_MEMORY;
 
 fn tables(metric: Metric) -> Tables {
     let mut tables = Tables::default();
@@ -21,10 +21,10 @@ fn tables(metric: Metric) -> Tables {
 fn nearby(
     metric: Metric,
     radius: u32,
-    features: impl Fn(Cube) -> ([u8; 12], [u8; 8]),
-) -> Vec<(Cube, u32)> {
-    let mut seen = HashMap::from([(features(Cube::SOLVED), ())]);
-    let mut found = vec![(Cube::SOLVED, 0)];
+    features: impl Fn(Cubies) -> ([u8; 12], [u8; 8]),
+) -> Vec<(Cubies, u32)> {
+    let mut seen = HashMap::from([(features(Cubies::SOLVED), ())]);
+    let mut found = vec![(Cubies::SOLVED, 0)];
     let mut next = 0;
     while let Some(&(cube, distance)) = found.get(next).filter(|found| found.1 < radius) {
         for played in metric.moves() {
@@ -39,7 +39,7 @@ fn nearby(
 }
 
 /// What a layout records, spelled out piece by piece with no ranking and no symmetry.
-fn recorded(layout: Layout, cube: Cube) -> ([u8; 12], [u8; 8]) {
+fn recorded(layout: Layout, cube: Cubies) -> ([u8; 12], [u8; 8]) {
     let edge = |byte: u8| {
         let in_slice = byte & 8 != 0;
         let flip_counts = layout.flips == Flips::All || in_slice == (layout.flips == Flips::Slice);
@@ -76,7 +76,7 @@ fn coset_tables_of_every_kind_equal_breadth_first_search() {
     let metric = Metric::Qtm;
     let small = |corners, flips, slice_order| Layout { name: "", corners, flips, slice_order };
     for layout in [LAYOUTS[0], small(Corners::Nothing, Flips::Outer, true)] {
-        let index = coset::Index::new(layout);
+        let index = coset_index::Index::new(layout);
         let stored = CosetTable::build(metric, &index, "");
         let table = CosetTable::new(index, stored);
         for (cube, distance) in nearby(metric, table.base() + 1, |cube| recorded(layout, cube)) {
@@ -88,7 +88,7 @@ fn coset_tables_of_every_kind_equal_breadth_first_search() {
 
 #[test]
 fn the_layered_table_has_its_histogram() {
-    let index = coset::Index::new(LAYOUTS[2]);
+    let index = coset_index::Index::new(LAYOUTS[2]);
     let facts = CosetTable::build(Metric::Htm, &index, "").facts;
     let expected = [1, 2, 16, 130, 1431, 16_067, 181_320, 1_926_121, 15_616_401, 47_497_500];
     assert_eq!((facts.base, &facts.histogram[..10]), (7, &expected[..]));
@@ -97,7 +97,7 @@ fn the_layered_table_has_its_histogram() {
 #[test]
 fn entries_lie_within_each_layout_and_agree_on_both_paths() {
     for layout in LAYOUTS {
-        let index = coset::Index::new(layout);
+        let index = coset_index::Index::new(layout);
         assert_eq!(index.representatives.len(), layout.rows());
         for cube in random_cubes(200) {
             let entry = dispatch!(|s| index.entry(s, cube));
@@ -121,7 +121,9 @@ fn the_perimeter_holds_the_known_counts() {
 #[test]
 fn tables_fit_their_budget() {
     tables(Metric::Qtm);
-    let small = in_use(Metric::Qtm).into_iter().filter(|table| !table.name.contains("coset"));
+    let is_small = |name: &str| name.starts_with("cube-qtm") && !name.contains("coset");
+    let small =
+        set_up::in_use().into_iter().map(|table| table.0).filter(|table| is_small(&table.name));
     assert!(small.map(|table| table.bytes).sum::<u64>() <= SMALL_TABLES);
     let chosen = [5, 63, 320, 8192].map(|mebibytes| best_within(mebibytes << 20));
     assert_eq!(chosen, [0, 3, 4, 6]);

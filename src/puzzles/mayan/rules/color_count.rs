@@ -1,18 +1,19 @@
 //! A color with one or two blocks can never vanish.
 
-use super::{Context, MayanRule};
 use crate::puzzles::mayan::board::Board;
-use crate::search::Rule;
+use crate::puzzles::mayan::hooks::{Context, MayanRule};
+use crate::search::About;
 use crate::simd::Simd;
 
 pub struct ColorCount;
 
 impl MayanRule for ColorCount {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "color_count",
         "Boards with one or two blocks of some color.",
         "A run takes three blocks of a color, and no move adds a block.",
-    );
+    )
+    .known_as("Dead-end detection");
     type Memo = ();
     type Store = ();
 

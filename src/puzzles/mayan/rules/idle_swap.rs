@@ -1,18 +1,19 @@
 //! The sound part of `same_color`: one way to waste a move is enough.
 
-use super::{Context, MayanRule, View};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
 use crate::puzzles::mayan::moves::Moves;
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::Simd;
 
 pub struct IdleSwap;
 
 impl MayanRule for IdleSwap {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "idle_swap",
         "Every swap of two blocks of one color but the first.",
         "They all leave the board as it is, and the first comes first in move order.",
-    );
+    )
+    .known_as("Move pruning of equivalent operators");
     type Memo = ();
     type Store = ();
 

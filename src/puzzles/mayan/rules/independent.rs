@@ -3,11 +3,11 @@
 //! This is a sleep set. Once a move has had its turn, it sleeps through the subtrees of later
 //! moves for as long as they leave it alone.
 
-use super::{Context, MayanRule, QuietMove, View};
 use crate::puzzles::mayan::board::Board;
 use crate::puzzles::mayan::clearing::may_clear;
+use crate::puzzles::mayan::hooks::{Context, MayanRule, QuietMove, View};
 use crate::puzzles::mayan::moves::{Moves, SlotMove};
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::Simd;
 
 pub struct Independent;
@@ -41,13 +41,14 @@ const fn touching(cells: u64) -> Moves {
 }
 
 impl MayanRule for Independent {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "independent",
         "A move that could have been played before an earlier, later-ordered one to the same end.",
         "If two moves each clear nothing and neither shifts a block or a landing cell of the \
          other, both orders give the same board. So the move can be carried back past each move \
          that it slept through, to a sequence that is as long and comes first in move order.",
-    );
+    )
+    .known_as("Sleep sets, a partial-order reduction (Godefroid, 1990)");
     type Memo = Sleep;
     type Store = ();
 
@@ -62,8 +63,6 @@ impl MayanRule for Independent {
         let (swaps, steps) = DISTURBED[usize::from(board.is_swap(played))][played.index()];
         let disturbed = swaps & board.swaps() | steps & !board.swaps();
         let asleep = (before.asleep | Moves::before(played)) & before.quiet & !disturbed;
-        #[cfg(test)]
-        let asleep = asleep | Moves::only(SlotMove(played.0 ^ 32)) & Moves(u64::from(crate::puzzles::planted::Fault::NoUndo.is_planted()).wrapping_neg());
         Sleep { asleep, quiet: Moves::NONE }
     }
 

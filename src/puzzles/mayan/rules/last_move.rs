@@ -1,19 +1,20 @@
 //! Only a clear can empty the board.
 
-use super::{Context, MayanRule, View};
 use crate::puzzles::mayan::clearing::may_clear;
+use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
 use crate::puzzles::mayan::moves::Moves;
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::Simd;
 
 pub struct LastMove;
 
 impl MayanRule for LastMove {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "last_move",
         "A last move that cannot start a clear.",
         "A move that clears nothing leaves every block on the board.",
-    );
+    )
+    .known_as("Lookahead");
     type Memo = ();
     type Store = ();
 

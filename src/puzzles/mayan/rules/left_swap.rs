@@ -1,21 +1,20 @@
 //! A swap can be spelled in two ways; one is enough.
 
-use super::{Context, MayanRule, View};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
 use crate::puzzles::mayan::moves::Moves;
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::Simd;
 
 pub struct LeftSwap;
 
 impl MayanRule for LeftSwap {
-    const RULE: Rule = Rule {
-        classic: true,
-        ..Rule::new(
-            "left_swap",
-            "A left move onto a block.",
-            "The neighbor's right move gives the same board and comes first in move order.",
-        )
-    };
+    const ABOUT: About = About::new(
+        "left_swap",
+        "A left move onto a block.",
+        "The neighbor's right move gives the same board and comes first in move order.",
+    )
+    .known_as("Move pruning of equivalent operators")
+    .classic();
     type Memo = ();
     type Store = ();
 

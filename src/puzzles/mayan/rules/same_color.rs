@@ -1,23 +1,22 @@
 //! The rule of most published solutions, which is wrong for the contest's own goal.
 
-use super::{Context, MayanRule, View};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
 use crate::puzzles::mayan::moves::Moves;
-use crate::search::{Guarantee, Rule};
+use crate::search::{About, Guarantee};
 use crate::simd::Simd;
 
 pub struct SameColor;
 
 impl MayanRule for SameColor {
-    const RULE: Rule = Rule {
-        exact: Guarantee::Unsound,
-        classic: true,
-        ..Rule::new(
-            "same_color",
-            "A swap of two blocks of one color.",
-            "It changes nothing, so no shortest solution holds it. Under `exact` it is how a \
-             spare move is spent, and answers are lost without it.",
-        )
-    };
+    const ABOUT: About = About::new(
+        "same_color",
+        "A swap of two blocks of one color.",
+        "It changes nothing, so no shortest solution holds it. Under `exact` it is how a \
+         spare move is spent, and answers are lost without it.",
+    )
+    .known_as("Self-loop pruning")
+    .under_exact(Guarantee::Unsound)
+    .classic();
     type Memo = ();
     type Store = ();
 
@@ -29,8 +28,8 @@ impl MayanRule for SameColor {
 
 #[cfg(test)]
 mod tests {
-    use crate::puzzles::mayan::tests::assert_pays;
     use crate::puzzles::mayan::tests::answer;
+    use crate::puzzles::mayan::tests::assert_pays;
     use crate::search::Goal;
 
     #[test]

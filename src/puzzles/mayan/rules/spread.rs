@@ -2,10 +2,10 @@
 //!
 //! The bound after each move is known before it is played: two shuffles look it up for all slots.
 
-use super::{Context, MayanRule, QuietMove, View};
 use crate::puzzles::mayan::census;
+use crate::puzzles::mayan::hooks::{Context, MayanRule, QuietMove, View};
 use crate::puzzles::mayan::moves::Moves;
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::{Bytes, Simd};
 
 pub struct Spread;
@@ -50,13 +50,14 @@ fn mask(condition: bool) -> u32 {
 }
 
 impl MayanRule for Spread {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "spread",
         "Moves after which the blocks lie too far apart for the moves left.",
         "A table gives the fewest sideways steps h that each color needs before all its blocks \
          can vanish. A move shifts one block each of at most two colors, so at least the largest \
          h, and half the sum of all h, moves remain.",
-    );
+    )
+    .known_as("Abstraction heuristic");
     const NEEDS_CENSUS: bool = true;
     type Memo = Needs;
     type Store = ();
@@ -83,19 +84,20 @@ impl MayanRule for Spread {
     #[inline(always)]
     fn bars<S: Simd>(context: &Context<S>, view: View, needs: &Needs, _: Moves) -> Moves {
         let (s, board, left) = (context.s, view.board, view.left);
-        #[cfg(test)]
-        let left = left - u32::from(left > 1 && crate::puzzles::planted::Fault::SpreadTooHigh.is_planted());
         // Changes are stored plus 1, so 2 is a pair that leaves the sum as it is.
         let allowance = (2 * left as i32 - needs.sum as i32).max(-1);
         let two_bits = s.splat(3);
-        let rightward = s.and(s.shift_right(s.shuffle(needs.changes, board.near), [0, 4, 0, 4]), two_bits);
-        let leftward = s.and(s.shift_right(s.shuffle(needs.changes, board.far), [2, 6, 2, 6]), two_bits);
+        let rightward =
+            s.and(s.shift_right(s.shuffle(needs.changes, board.near), [0, 4, 0, 4]), two_bits);
+        let leftward =
+            s.and(s.shift_right(s.shuffle(needs.changes, board.far), [2, 6, 2, 6]), two_bits);
         let too_many = s.greater(s.add(rightward, leftward), s.splat(allowance as u8));
 
         // A color that needs every move left must be helped by this one.
         let (moves, moves_after) = (s.splat(left as u8), s.splat(left as u8 - 1));
         let (near, far) = (s.shuffle(needs.steps, board.near), s.shuffle(needs.steps, board.far));
-        let too_far = s.greater(s.add(near, rightward), moves) | s.greater(s.add(far, leftward), moves);
+        let too_far =
+            s.greater(s.add(near, rightward), moves) | s.greater(s.add(far, leftward), moves);
         let (near_urgent, far_urgent) = (s.greater(near, moves_after), s.greater(far, moves_after));
         let urgent = (s.greater(needs.steps, moves_after) & 0xffff).count_ones();
         let helps_enough = (mask(urgent < 1) | near_urgent | far_urgent)

@@ -3,11 +3,11 @@
 //! `spread` assumes that every move can. This bound prices steps by boundary and direction, under
 //! 32 tariffs at once, so that one-way traffic pays for whole moves.
 
-use super::{Context, MayanRule, QuietMove, View};
 use crate::puzzles::mayan::census::Shift;
+use crate::puzzles::mayan::hooks::{Context, MayanRule, QuietMove, View};
 use crate::puzzles::mayan::moves::Moves;
 use crate::puzzles::mayan::steps::MOVE_PRICE;
-use crate::search::Rule;
+use crate::search::About;
 use crate::simd::{Bytes, Simd};
 
 pub struct Traffic;
@@ -23,13 +23,14 @@ fn shifted<S: Simd>(context: &Context<S>, mut bills: Bytes, shifts: [Shift; 2]) 
 }
 
 impl MayanRule for Traffic {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "traffic",
         "Moves after which too many blocks must cross column boundaries in one direction.",
         "A move takes at most one block right and one left, over one boundary. Split its price \
          between those two steps in any way, for each boundary: the cheapest steps that all \
          colors need cannot cost more than the moves left.",
-    );
+    )
+    .known_as("Cost partitioning (Katz and Domshlak, 2008)");
     const NEEDS_CENSUS: bool = true;
     type Memo = Bytes;
     type Store = ();

@@ -7,8 +7,9 @@ use std::cell::Cell;
 
 use memmap2::MmapMut;
 
-use super::{Context, MayanRule, View};
-use crate::search::{Meter, Rule, memory};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
+use crate::search::clock::note_wait;
+use crate::search::{About, memory};
 use crate::simd::{Bytes, Simd};
 
 pub struct Transposition;
@@ -42,7 +43,9 @@ impl Table {
     #[inline(always)]
     fn entry(&mut self) -> &mut Bytes {
         let memory = self.memory.as_mut().expect("an open table");
-        bytemuck::from_bytes_mut(&mut memory[self.place * size_of::<Bytes>()..][..size_of::<Bytes>()])
+        bytemuck::from_bytes_mut(
+            &mut memory[self.place * size_of::<Bytes>()..][..size_of::<Bytes>()],
+        )
     }
 }
 
@@ -62,16 +65,18 @@ fn index_bits(limit: u32, left: u32) -> u32 {
 }
 
 impl MayanRule for Transposition {
-    const RULE: Rule = Rule::new(
+    const ABOUT: About = About::new(
         "transposition",
         "A board already searched with as many moves left.",
         "If a solution went on from here, the same moves would finish the earlier visit too, \
          and that solution would be shorter or come first in move order.",
-    );
+    )
+    .known_as("Transposition table (Reinefeld and Marsland, 1994)")
+    .with_memory();
     type Memo = ();
     type Store = Table;
 
-    fn open_store(limit: u32, meter: &mut Meter) -> Table {
+    fn open_store(limit: u32) -> Table {
         let mut table = Table::default();
         let mut length = 0;
         for left in 1..=limit {
@@ -80,9 +85,10 @@ impl MayanRule for Transposition {
             length += 1 << bits;
         }
         let bytes = length.max(1) as usize * size_of::<Bytes>();
-        let spare = SPARE.take().filter(|(memory, stamp)| memory.len() >= bytes && *stamp < LAST_STAMP);
+        let spare =
+            SPARE.take().filter(|(memory, stamp)| memory.len() >= bytes && *stamp < LAST_STAMP);
         let (memory, stamp) = spare.unwrap_or_else(|| {
-            meter.note_table_set_up();
+            note_wait();
             (memory::zeroed(bytes), 0)
         });
         (table.memory, table.stamp) = (Some(memory), stamp + 1);
@@ -93,8 +99,6 @@ impl MayanRule for Transposition {
 
     #[inline(always)]
     fn will_look<S: Simd>(context: &Context<S>, view: View, table: &mut Table) {
-        #[cfg(test)]
-        let view = if crate::puzzles::planted::Fault::KeyWithoutMovesLeft.is_planted() { View { left: 1, ..view } } else { view };
         // Column 4 goes into the high nibbles of column 3, and the stamp into the unused eighth row.
         let s = context.s;
         let last_column = s.and(view.board.far, Bytes::from_words([0, 0, 0, !0]));
@@ -104,7 +108,8 @@ impl MayanRule for Transposition {
             ^ c.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)
             ^ d.wrapping_mul(0xd6e8_feb8_6659_fd93);
         let Region { start, shift } = table.regions[view.left as usize % 32];
-        (table.key, table.place) = (s.or(key, table.stamp_bytes), start as usize + (hash >> shift) as usize);
+        (table.key, table.place) =
+            (s.or(key, table.stamp_bytes), start as usize + (hash >> shift) as usize);
         s.prefetch(table.entry());
     }
 

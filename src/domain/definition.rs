@@ -1,0 +1,75 @@
+//! Everything that the program knows of one puzzle in one metric.
+
+use super::cases::Cases;
+use super::contest::Contest;
+use super::engine::{Engine, OutsideSolver};
+use super::generator::Generators;
+use super::model::{Model, State};
+use super::notation::Notation;
+use crate::drawing::Drawing;
+use crate::search::{About, Answer, Goal, Query, RuleBook};
+
+pub type OfState<T> = &'static (dyn Fn(&State) -> T + Send + Sync);
+
+pub struct Domain {
+    pub name: &'static str,
+    pub metric: Option<&'static str>,
+    /// The goals that it can be solved under, the default first.
+    pub goals: &'static [Goal],
+    /// The engine's rules and then the solvers, each of which takes a rule's place in a set.
+    pub rules: &'static [About],
+    pub model: &'static dyn Model,
+    pub engine: &'static dyn Engine,
+    pub solvers: Vec<&'static dyn OutsideSolver>,
+    pub notation: &'static dyn Notation,
+    pub contest: &'static dyn Contest,
+    pub generators: &'static dyn Generators,
+    pub cases: &'static dyn Cases,
+    pub description: Description,
+    pub draw: Option<OfState<Drawing>>,
+    /// One position that stands for all those that are symmetric to this one.
+    pub canonical: OfState<State>,
+    /// Whether code from outside has a say in its answers.
+    pub has_outside_code: bool,
+}
+
+/// What messages and dataset cards say about a puzzle, the latter in Markdown.
+#[derive(Clone, Copy)]
+pub struct Description {
+    pub title: &'static str,
+    /// What one instance is called.
+    pub noun: &'static str,
+    pub notation: &'static str,
+    /// What a position is symmetric to.
+    pub symmetry: Option<&'static str>,
+    /// Proofs of positions that are deeper than this can take hours.
+    pub quick_depth: Option<u32>,
+}
+
+impl Domain {
+    /// The rules under `goal` where the puzzle has that goal, else under its default.
+    pub fn rule_book(&self, goal: Option<Goal>) -> RuleBook {
+        let goal = goal.filter(|goal| self.goals.contains(goal)).unwrap_or(self.goals[0]);
+        RuleBook { rules: self.rules, metric: self.metric, goal }
+    }
+
+    /// The quickest search for a shortest solution of at most `limit` moves.
+    pub fn shortest_query(&self, limit: Option<u32>) -> Query<'static> {
+        Query::new(Goal::Shortest, limit, self.rule_book(Some(Goal::Shortest)).all())
+    }
+
+    /// With the outside solver that the query names, or else with the puzzle's own search.
+    pub fn solve(&self, state: &State, query: &Query) -> Answer {
+        let mut solvers = (self.rules.len() - self.solvers.len()..).zip(&self.solvers);
+        match solvers.find(|&(place, _)| query.rules.has(place)) {
+            Some((_, solver)) => solver.solve(state, query),
+            None => self.engine.solve(state, query),
+        }
+    }
+}
+
+impl PartialEq for Domain {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name, self.metric) == (other.name, other.metric)
+    }
+}

@@ -1,0 +1,30 @@
+//! A puzzle's search, with its rules compiled in. Types are erased here, once a solve.
+
+use super::model::State;
+use crate::search::{About, Answer, Move, Query};
+
+pub trait Engine: Send + Sync {
+    /// In the order in which the search asks them.
+    fn rules(&self) -> Vec<About>;
+
+    fn solve(&self, state: &State, query: &Query) -> Answer;
+
+    /// The first moves that the query's rules allow with `left` moves left, at least one, as they
+    /// would in a search of any depth. None, if they reject the position.
+    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Vec<Move>;
+
+    /// Sets up the tables that this query will need if the state lies `depth` moves deep.
+    /// A search that needs more sets them up itself.
+    fn prepare(&self, _query: &Query, _depth: u32) {}
+
+    /// A solution that may not be the shortest, where the puzzle has a quick way to find one.
+    fn any_solution(&self, _state: &State) -> Option<Vec<Move>> {
+        None
+    }
+}
+
+/// A search from outside, beside the puzzle's own.
+pub trait OutsideSolver: Send + Sync {
+    fn about(&self) -> About;
+    fn solve(&self, state: &State, query: &Query) -> Answer;
+}

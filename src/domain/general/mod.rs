@@ -1,0 +1,42 @@
+//! All parts of a [`Domain`], made from a plain [`Puzzle`].
+
+mod cases;
+mod engine;
+mod generator;
+mod text;
+
+pub use engine::{engine, solver};
+pub use generator::Walks;
+pub use text::{pack, unpack};
+
+use super::definition::{Description, Domain};
+use super::model::State;
+use crate::search::rule_list::RuleList;
+use crate::search::{Goal, Puzzle};
+
+pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain {
+    let (text, engine) = (&*Box::leak(Box::new(text::Text::new(puzzle))), engine(puzzle, rules));
+    Domain {
+        name: puzzle.name(),
+        metric: puzzle.metric(),
+        goals: &[Goal::Shortest],
+        rules: engine.rules().leak(),
+        model: text,
+        engine,
+        solvers: Vec::new(),
+        notation: text,
+        contest: text,
+        generators: Box::leak(Box::new(Walks { puzzle, uniform: None })),
+        cases: Box::leak(Box::new(cases::WalkCases::new(puzzle))),
+        description: Description {
+            title: puzzle.name(),
+            noun: "position",
+            notation: "",
+            symmetry: None,
+            quick_depth: None,
+        },
+        draw: None,
+        canonical: &State::clone,
+        has_outside_code: true,
+    }
+}

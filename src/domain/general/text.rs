@@ -1,0 +1,182 @@
+//! A plain puzzle's positions and moves as text. Its erased states are that text too.
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::domain::contest::{Contest, Garbled, JudgeCase};
+use crate::domain::model::{Model, Replay, State};
+use crate::domain::notation::{Entry, Notation, Scramble};
+use crate::input::position::{Misread, without_comment, without_line_number};
+use crate::search::abort::abort;
+use crate::search::space::{move_between, successors};
+use crate::search::{MAX_LENGTH, Move, Puzzle};
+use crate::wording::unknown_name;
+
+pub fn pack<P: Puzzle>(puzzle: &P, state: &P::State) -> State {
+    State::new(puzzle.text(state).as_bytes())
+}
+
+pub fn unpack<P: Puzzle>(puzzle: &P, state: &State) -> P::State {
+    let text = String::from_utf8_lossy(state.bytes());
+    puzzle.parse(&text).unwrap_or_else(|cause| {
+        abort(format!("{} cannot read its own text `{text}`: {cause}", puzzle.name()))
+    })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|symbol: char| symbol.is_whitespace() || symbol == ',')
+        .filter(|word| !word.is_empty())
+}
+
+/// The number of words, if all are numbers.
+fn count_of_numbers(text: &str) -> Option<usize> {
+    words(text).try_fold(0, |count, word| word.parse::<i64>().ok().map(|_| count + 1))
+}
+
+pub struct Text<P: 'static> {
+    puzzle: &'static P,
+    names: Vec<String>,
+    /// Of the solved position, if it is several numbers.
+    numbers: Option<usize>,
+}
+
+impl<P: Puzzle> Text<P> {
+    pub fn new(puzzle: &'static P) -> Self {
+        let numbers = count_of_numbers(&puzzle.text(&puzzle.solved())).filter(|&count| count > 1);
+        Self { puzzle, names: puzzle.move_names(), numbers }
+    }
+
+    /// Letter case matters only where it tells two moves apart.
+    fn find_move(&self, word: &str) -> Option<Move> {
+        let find = |is_it: &dyn Fn(&String) -> bool| self.names.iter().position(is_it);
+        let place =
+            find(&|name| name == word).or_else(|| find(&|name| name.eq_ignore_ascii_case(word)));
+        place.map(|place| place as Move)
+    }
+
+    /// The positions along the moves, or the index of the first illegal one.
+    fn walk(&self, start: P::State, moves: &[Move]) -> Result<Vec<P::State>, usize> {
+        let mut states = vec![start];
+        for (index, &played) in moves.iter().enumerate() {
+            self.puzzle.moves(&states[index]).has(played).then_some(()).ok_or(index)?;
+            states.push(self.puzzle.play(&states[index], played));
+        }
+        Ok(states)
+    }
+
+    fn parse_scramble(&self, text: &str) -> Result<Entry> {
+        let moves = self.parse_moves(text)?;
+        let walk = self.walk(self.puzzle.solved(), &moves).map_err(|index| {
+            anyhow!("move {}, {}, cannot be played", index + 1, self.move_name(moves[index]))
+        })?;
+        let back = walk.windows(2).rev().map(|step| move_between(self.puzzle, step[1], step[0]));
+        let undone = back.collect::<Option<_>>().unwrap_or_default();
+        let scramble = Some(Scramble { length: moves.len() as u32, undone });
+        Ok(Entry { state: pack(self.puzzle, &walk[moves.len()]), scramble })
+    }
+}
+
+impl<P: Puzzle> Model for Text<P> {
+    fn parse_state(&self, text: &str) -> Result<State> {
+        let state = self.puzzle.parse(text.trim()).map_err(anyhow::Error::from_boxed)?;
+        Ok(pack(self.puzzle, &state))
+    }
+
+    fn state_text(&self, state: &State) -> String {
+        String::from_utf8_lossy(state.bytes()).into_owned()
+    }
+
+    /// Moves that are all single letters need no spaces between them.
+    fn parse_moves(&self, text: &str) -> Result<Vec<Move>> {
+        let are_letters = self.names.iter().all(|name| name.len() == 1);
+        let names = words(text).flat_map(|word| word.split_inclusive(move |_| are_letters));
+        let unknown = |name| unknown_name("move", name, self.names.iter().map(String::as_str));
+        names.map(|name| self.find_move(name).with_context(|| unknown(name))).collect()
+    }
+
+    fn move_name(&self, played: Move) -> &str {
+        self.names.get(usize::from(played)).map_or("?", |name| name)
+    }
+
+    fn check_limit(&self, limit: Option<u32>) -> Result<()> {
+        let limit = limit.unwrap_or(0);
+        ensure!(limit <= MAX_LENGTH, "a limit of {limit} moves is above the most, {MAX_LENGTH}");
+        Ok(())
+    }
+
+    fn successors(&self, state: &State) -> Vec<(Move, State)> {
+        let successors = successors(self.puzzle, unpack(self.puzzle, state));
+        successors.map(|(played, after)| (played, pack(self.puzzle, &after))).collect()
+    }
+
+    fn replay(&self, state: &State, moves: &[Move]) -> Replay {
+        match self.walk(unpack(self.puzzle, state), moves) {
+            Ok(states) if states[moves.len()] == self.puzzle.solved() => Replay::Solved,
+            Ok(_) => Replay::NotSolved,
+            Err(index) => Replay::Illegal(index),
+        }
+    }
+}
+
+impl<P: Puzzle> Notation for Text<P> {
+    /// A scramble is taken only where it could be no mistyped position.
+    fn parse_entry(&self, text: &str) -> Result<Entry> {
+        let has_numbers = self.numbers.is_some() && !text.contains(|c: char| c.is_ascii_digit());
+        match self.parse_state(text) {
+            Err(_) if has_numbers && self.parse_moves(text).is_ok() => self.parse_scramble(text),
+            state => Ok(Entry { state: state?, scramble: None }),
+        }
+    }
+
+    fn scrambled(&self, moves: &str) -> Result<State> {
+        Ok(self.parse_scramble(moves)?.state)
+    }
+
+    /// The line's first number is its own only if the position has no need of it.
+    fn parse_line(&self, line: &str) -> Result<Entry> {
+        let (whole, (_, body)) = (without_comment(line), without_line_number(line));
+        let text = if self.claims(whole) { line } else { body };
+        let entry = self.parse_entry(without_comment(text));
+        entry.map_err(|error| Misread::within(error, line, line.len() - text.len()))
+    }
+
+    fn claims(&self, text: &str) -> bool {
+        self.numbers.is_some_and(|count| count_of_numbers(text) == Some(count))
+            || self.puzzle.parse(text.trim()).is_ok()
+    }
+
+    fn is_one_entry(&self, items: &[String]) -> bool {
+        items.iter().all(|item| words(item).count() == 1) && self.claims(&items.join(" "))
+    }
+}
+
+/// A position a line, and a line of moves for each.
+impl<P: Puzzle> Contest for Text<P> {
+    fn summary(&self) -> String {
+        format!("For {}, each is one line: the position, and its moves.", self.puzzle.name())
+    }
+
+    fn read_input(&self, text: &str) -> Result<Vec<JudgeCase>> {
+        let case = |(text, line): (&str, usize)| {
+            let state = self.parse_state(text).with_context(|| format!("line {line}"))?;
+            Ok(JudgeCase { line, state: Ok(state), limit: MAX_LENGTH })
+        };
+        ensure!(!text.trim().is_empty(), "line 1: the input is empty; expected a position a line");
+        text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty()).map(case).collect()
+    }
+
+    fn input(&self, state: &State, _: Option<u32>) -> String {
+        self.state_text(state) + "\n"
+    }
+
+    fn limit(&self) -> Option<u32> {
+        Some(MAX_LENGTH)
+    }
+
+    fn read_solution(&self, output: &str) -> Result<Vec<Move>, Garbled> {
+        self.parse_moves(output).map_err(|cause| Garbled::Unreadable(cause.to_string()))
+    }
+
+    fn answer(&self, solution: Option<&[Move]>) -> String {
+        solution.map_or("-1".to_owned(), |moves| self.moves_text(moves)) + "\n"
+    }
+}

@@ -1,0 +1,60 @@
+//! A position of some puzzle, with what is claimed of it.
+
+use anyhow::{Context, Result, ensure};
+
+use super::check::Question;
+use super::definition::Domain;
+use super::model::State;
+use super::registry::Registry;
+use crate::records::dataset::{Claim, Row};
+use crate::search::{Goal, Move};
+
+#[derive(Clone)]
+pub struct Instance {
+    pub id: Box<str>,
+    pub puzzle: &'static Domain,
+    pub state: State,
+    pub limit: Option<u32>,
+    pub claim: Claim,
+    /// Empty if the dataset gives none.
+    pub solution: Box<[Move]>,
+    /// Where it stands in its file; 0 if it came from none.
+    pub line: u32,
+}
+
+impl Instance {
+    /// The puzzles that occur among the instances.
+    pub fn puzzles(registry: &'static Registry, instances: &[Self]) -> Vec<&'static Domain> {
+        let occurs = |puzzle: &&Domain| instances.iter().any(|row| row.puzzle == *puzzle);
+        registry.domains.iter().filter(occurs).collect()
+    }
+
+    pub fn question(&self, goal: Goal) -> Question<'_> {
+        Question { model: self.puzzle.model, state: &self.state, goal, limit: self.limit }
+    }
+
+    /// A row without an id is named by its `number` among the rows, from 1.
+    pub fn from_row(
+        registry: &'static Registry,
+        row: Row,
+        number: usize,
+        line: u64,
+    ) -> Result<Self> {
+        ensure!(!row.puzzle.is_empty(), "the column `puzzle` is empty");
+        let puzzle = registry.find(row.puzzle, row.metric)?;
+        puzzle.model.check_limit(row.limit)?;
+        ensure!(
+            row.claim != Claim::Unsolvable || row.limit.is_some(),
+            "the label `unsolvable` needs a limit"
+        );
+        Ok(Self {
+            id: if row.id.is_empty() { number.to_string().into() } else { row.id.into() },
+            puzzle,
+            state: puzzle.model.parse_state(row.state)?,
+            limit: row.limit,
+            claim: row.claim,
+            solution: puzzle.model.parse_moves(row.solution).context("in the solution")?.into(),
+            line: line as u32,
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! The front of the library: registering puzzles, rules and solvers, and searching with them.
+
+mod builder;
+mod built_in;
+mod parts;
+mod search;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+pub use builder::Lab;
+pub use built_in::BuiltIn;
+pub use parts::{Presentation, Symmetric, Uniform};
+pub use search::{Found, Search};

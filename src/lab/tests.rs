@@ -1,0 +1,222 @@
+//! Registering, and outside code within each search.
+
+use std::sync::atomic::AtomicBool;
+
+use crate::cube::{Cube, Cubies};
+use crate::domain::cases::Reach;
+use crate::mayan::Mayan;
+use crate::random::stream;
+use crate::rules::{Perimeter, Sequences, Transposition, Undo};
+use crate::search::{Goal, RuleSet};
+use crate::testing::{Dial, Hooks, SMALL_MEMORY, find, puzzle, query, rules};
+use crate::tiles::Tiles;
+use crate::{
+    About, Abstraction, Lab, Meter, Move, Moves, Node, PatternDatabase, Puzzle, Rule, Solver,
+};
+
+const DIAL: Dial = Dial(&[1, 99, 7, 93]);
+
+fn fault(lab: Lab) -> String {
+    lab.search("dial").and_then(|search| search.solve("13")).unwrap_err().to_string()
+}
+
+#[test]
+fn a_puzzle_takes_64_rules_and_no_more() {
+    let lab = |count: usize| {
+        let mut rules =
+            Vec::from_iter((0..count).map(|place| Hooks::<Dial>::idle(format!("r{place}").leak())));
+        rules[count - 1].bound = |node| u32::from(*node.state.min(&(100 - node.state))).div_ceil(7);
+        Lab::new().puzzle(DIAL, rules)
+    };
+    let found = lab(64).search("dial").unwrap().solve("50").unwrap();
+    assert!(found.cuts("r63") > 0 && found.solution().unwrap().split(' ').count() == 8);
+    assert_eq!(fault(lab(65)), "dial has 65 rules and solvers, but a puzzle has at most 64");
+}
+
+#[test]
+fn a_registration_that_cannot_work_names_its_cause() {
+    let with = |name| Lab::new().puzzle(DIAL, vec![Hooks::idle("first"), Hooks::idle(name)]);
+    for (lab, cause) in [
+        (with("first"), "already has a rule or set called `first`"),
+        (with("all"), "already has a rule or set called `all`"),
+        (with("a+b"), "the rule `a+b` needs a name of small letters"),
+        (with("fine").puzzle(DIAL, ()), "there is already a puzzle dial"),
+        (Lab::new().puzzle(Dial(&[]), ()), "names 0 moves"),
+        (Lab::new().rule(Tiles::<8>, ()), "tiles8 must be registered before"),
+        (Lab::standard().rule(Cube::QTM, Transposition), "cannot take `transposition`"),
+    ] {
+        let message = fault(lab);
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn the_general_rules_keep_the_answer_in_every_subset() {
+    let general = (Undo, Sequences::<Dial>::new(|_| 0), Perimeter::new(), Transposition);
+    let dial = find(Lab::new().puzzle(DIAL, general).into_registry().unwrap(), "dial");
+    for place in 0..100 {
+        let state = dial.model.parse_state(&place.to_string()).unwrap();
+        let solve = |set| dial.solve(&state, &query(Goal::Shortest, None, set)).outcome;
+        let plain = solve(RuleSet::NONE);
+        assert!(dial.rule_book(None).all().subsets().all(|set| solve(set) == plain), "{place}");
+    }
+}
+
+/// The dial's place, as `index` of `size` entries.
+struct Places {
+    size: usize,
+    index: fn(usize) -> usize,
+}
+
+impl Abstraction<Dial> for Places {
+    fn name(&self) -> String {
+        "places".into()
+    }
+
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn index(&self, &place: &u8) -> usize {
+        (self.index)(place.into())
+    }
+}
+
+impl Rule<Dial> for PatternDatabase<Dial, Places> {
+    fn about(&self) -> About {
+        About::new("table", "", "")
+    }
+
+    fn bound(&self, node: &Node<Dial>) -> u32 {
+        self.distance(node)
+    }
+}
+
+#[test]
+fn tables_and_learned_sequences_refuse_what_would_make_them_unsound() {
+    let table = |size, index| Lab::new().puzzle(DIAL, PatternDatabase::new(Places { size, index }));
+    let exact = table(100, |place| place).search("dial").unwrap().solve("13").unwrap();
+    assert_eq!((exact.solution(), exact.nodes()), (Some("m0 m3 m3"), 1 + 4 + 4));
+    for (lab, cause) in [
+        (table(50, |place| place), "has 50 entries, but gives"),
+        (table(10, |place| place / 10), "is no lower bound"),
+        (Lab::new().puzzle(Dial(&[1, 7]), Perimeter::new()), "needs moves that can be taken back"),
+    ] {
+        let message = fault(lab);
+        assert!(message.contains(cause), "{message}");
+    }
+    // One sequence can stand in for another only where it is legal too.
+    let lab = Lab::new().puzzle(Tiles::<8>, Sequences::<Tiles<8>>::new(|_| 0));
+    let message = lab.search("tiles8").unwrap().solve("1 0 2 3 4 5 6 7 8").unwrap_err().to_string();
+    assert!(message.contains("their moves differ"), "{message}");
+}
+
+/// Checks that a node's path can have led to it, by which rules may go.
+fn has_true_path(node: &Node<Cube>) -> u32 {
+    assert!(node.path.iter().all(|&played| node.puzzle.moves(node.state).has(played)));
+    assert!(node.path.windows(2).all(|pair| node.puzzle.inverse(pair[0]) != Some(pair[1])));
+    0
+}
+
+fn misplaced_edges(cube: &Cubies) -> u32 {
+    (0..12).filter(|&slot| cube.edge(slot) != Cube::QTM.solved().edge(slot)).count() as u32
+}
+
+#[test]
+fn outside_rules_in_the_tuned_searches_count_as_the_built_in_ones_do() {
+    let own_undo = Hooks::<Cube> {
+        bars: |node| {
+            node.path.last().and_then(|&last| node.puzzle.inverse(last)).into_iter().collect()
+        },
+        ..Hooks::idle("own_undo")
+    };
+    let edges = Hooks::<Cube> {
+        bound: |node| misplaced_edges(node.state).div_ceil(4),
+        ..Hooks::idle("own_edges")
+    };
+    let checker = Hooks::<Cube> { bound: has_true_path, ..Hooks::idle("checker") };
+    let own_left_swap = Hooks::<Mayan> {
+        bars: |node| {
+            let is_swap = |played: &Move| {
+                let (column, row) = (usize::from(played / 16), usize::from(played % 16 / 2));
+                played % 2 == 1 && column > 0 && node.state.color(column - 1, row) != 0
+            };
+            Moves::first(80).filter(is_swap).collect()
+        },
+        ..Hooks::idle("own_left_swap")
+    };
+    let lab = Lab::standard().rule(Cube::QTM, vec![own_undo, edges]).rule(Cube::QTM, vec![checker]);
+    let registry = lab.rule(Mayan, vec![own_left_swap]).into_registry().unwrap();
+    let deep = "corners+edges+perimeter+coset+inverse+two_ends+commute+repeat";
+    for (name, reach, built_in, outside) in [
+        ("cube qtm", Reach::NoRule, "undo".to_owned(), "own_undo".to_owned()),
+        (
+            "cube qtm",
+            Reach::CoreRules,
+            "corners+edges+coset+undo".into(),
+            "corners+edges+coset+own_undo".into(),
+        ),
+        ("cube qtm", Reach::CoreRules, format!("{deep}+undo"), format!("{deep}+undo+checker")),
+        ("mayan", Reach::NoRule, "left_swap".into(), "own_left_swap".into()),
+        ("mayan", Reach::CoreRules, "all".into(), "all".into()),
+    ] {
+        let (standard, extended) = (puzzle(name), find(registry, name));
+        let goal = standard.goals[0];
+        for case in (0..8)
+            .filter_map(|index| standard.cases.draw(reach, &mut stream("outside", 1, 0, index)))
+        {
+            let [expected, found] =
+                [(standard, &built_in), (extended, &outside)].map(|(puzzle, set)| {
+                    let answer = puzzle.solve(
+                        &case.state,
+                        &query(goal, Some(case.limit), rules(puzzle, goal, set)),
+                    );
+                    (answer.outcome, answer.tally.nodes, answer.tally.cuts.iter().sum::<u64>())
+                });
+            assert_eq!(found, expected, "{outside}");
+        }
+    }
+    let cube = find(registry, "cube qtm");
+    let cases = [(cube.notation.scrambled("R U F D' L B").unwrap(), None)];
+    crate::testing::assert_rule_pays(cube, Goal::Shortest, "none", "own_edges", &cases);
+}
+
+/// Plays its one move until the dial is solved.
+struct Stubborn(Move);
+
+impl Solver<Dial> for Stubborn {
+    fn about(&self) -> About {
+        About::new(["stubborn", "hasty"][usize::from(self.0)], "", "")
+    }
+
+    fn solve(&self, start: &Node<Dial>, meter: &mut Meter) -> Option<Vec<Move>> {
+        let moves = vec![self.0; 100 - usize::from(*start.state)];
+        moves.iter().all(|_| meter.count_node()).then_some(moves)
+    }
+}
+
+#[test]
+fn a_solver_stands_alone_and_its_answer_is_checked() {
+    let lab = Lab::new().puzzle(DIAL, Undo).solver(DIAL, Stubborn(0)).solver(DIAL, Stubborn(1));
+    let solve = |set| lab.search("dial")?.rules(set)?.solve("98");
+    let found = solve("stubborn").unwrap();
+    assert_eq!((found.solution(), found.nodes()), (Some("m0 m0"), 2));
+    assert_eq!(solve("all").unwrap().nodes(), 4 + 2);
+    assert_eq!(
+        solve("hasty").unwrap_err().to_string(),
+        "the search is wrong: its solution does not solve it"
+    );
+    assert_eq!(
+        solve("stubborn+undo").unwrap_err().to_string(),
+        "`stubborn` is a solver, and takes no rules"
+    );
+}
+
+#[test]
+fn a_search_can_be_limited_and_canceled() {
+    let (lab, state) = (Lab::standard(), "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3");
+    let search = lab.search("tiles15").unwrap().memory(SMALL_MEMORY);
+    assert_eq!(search.limit(45).solve(state).unwrap().solution(), None);
+    let canceled = search.rules("none").unwrap().cancel_on(&AtomicBool::new(true)).solve(state);
+    assert_eq!(canceled.unwrap_err().to_string(), "the search was canceled");
+}

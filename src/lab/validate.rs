@@ -1,0 +1,63 @@
+//! Refusing a registration that commands or files could not hold.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::domain::Domain;
+use crate::search::{Moves, Puzzle, RuleSet};
+use crate::wording::quoted;
+
+fn check_name(kind: &str, name: &str) -> Result<()> {
+    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_';
+    ensure!(
+        name.starts_with(|first: char| first.is_ascii_lowercase()) && name.bytes().all(is_plain),
+        "the {kind} {} needs a name of small letters, digits and `_` that starts with a letter",
+        quoted(name)
+    );
+    Ok(())
+}
+
+pub fn puzzle(puzzle: &impl Puzzle) -> Result<()> {
+    let (name, moves, solved) = (puzzle.name(), puzzle.move_names(), puzzle.solved());
+    check_name("puzzle", name)?;
+    ensure!(name != "help", "a puzzle cannot be called `help`");
+    puzzle.metric().map_or(Ok(()), |metric| check_name("metric", metric))?;
+    let (count, most) = (moves.len(), Moves::CAPACITY);
+    ensure!(
+        (1..=most).contains(&count),
+        "{name} names {count} moves, but a puzzle has 1 to {most}"
+    );
+    let mut seen = HashSet::new();
+    let is_word =
+        |word: &str| !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || c == ',');
+    if let Some(word) = moves.iter().find(|word| !is_word(word) || !seen.insert(*word)) {
+        bail!(
+            "the move {} of {name} needs a word of its own, with no space or comma",
+            quoted(word)
+        );
+    }
+    if let Some(unnamed) = (puzzle.moves(&solved) - Moves::first(count)).next() {
+        bail!("{name} allows move number {unnamed}, but names only the moves 0 to {}", count - 1);
+    }
+    let text = puzzle.text(&solved);
+    ensure!(
+        !text.trim().is_empty()
+            && !text.contains('\n')
+            && puzzle.parse(text.trim()).is_ok_and(|read| read == solved),
+        "{name} must write a position as one line that it can read, but writes {}",
+        quoted(text)
+    );
+    Ok(())
+}
+
+pub fn rules(&Domain { name, rules, .. }: &Domain) -> Result<()> {
+    let (count, most) = (rules.len(), RuleSet::CAPACITY);
+    ensure!(count <= most, "{name} has {count} rules and solvers, but a puzzle has at most {most}");
+    let mut seen = HashSet::from(RuleSet::NAMED);
+    for rule in rules {
+        check_name("rule", rule.name)?;
+        ensure!(seen.insert(rule.name), "{name} already has a rule or set called `{}`", rule.name);
+    }
+    Ok(())
+}

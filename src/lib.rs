@@ -1,0 +1,65 @@
+//! prunelab shows what each pruning rule of a search is worth.
+//!
+//! A program of your own registers a [`Rule`], a [`Puzzle`] or a [`Solver`] with a [`Lab`], and
+//! gets every command of `prunelab` for it. This is the whole of one, `examples/cube_rule.rs`:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/cube_rule.rs")]
+//! ```
+//!
+//! `docs/extending.md` leads from an empty folder to a report.
+
+#![warn(missing_docs)]
+
+/// The manual's example must compile.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/extending.md")]
+struct Manual;
+
+mod audit;
+mod cli;
+mod dataset;
+mod domain;
+mod drawing;
+mod input;
+mod judge;
+mod lab;
+mod progress;
+mod puzzles;
+mod random;
+mod records;
+mod report;
+mod run;
+mod search;
+mod simd;
+mod store;
+#[cfg(test)]
+mod testing;
+mod wording;
+
+pub use drawing::Drawing;
+pub use lab::{BuiltIn, Found, Lab, Presentation, Search, Symmetric, Uniform};
+pub use progress::{Observer, Progress, observe};
+pub use search::tables::{AbstractGraph, Abstraction, PatternDatabase};
+pub use search::{About, Error, Goal, Guarantee, Meter, Move, Moves, Node};
+pub use search::{Puzzle, Rule, Rules, Solver};
+
+/// Rules for any puzzle.
+pub mod rules {
+    pub use crate::search::rules::{Perimeter, Sequences, Transposition, Undo};
+}
+
+/// Rubik's cube.
+pub mod cube {
+    pub use crate::puzzles::cube::{Cube, Cubies, Piece};
+}
+
+/// Mayan, a falling-block, match-three puzzle.
+pub mod mayan {
+    pub use crate::puzzles::mayan::{Grid, Mayan};
+}
+
+/// The sliding tiles.
+pub mod tiles {
+    pub use crate::puzzles::tiles::{Board, Tiles};
+}

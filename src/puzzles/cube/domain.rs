@@ -1,0 +1,108 @@
+//! The cube's parts, put together for the rest of the program.
+
+use anyhow::Result;
+
+use super::cubies::Cubies;
+use super::engine::engine;
+use super::judge::Zoj;
+use super::metric::Metric;
+use super::puzzle::Cube;
+use super::{drawing, moves, notation, reference, rules, symmetry};
+use crate::domain::notation::{Entry, Event, Notation};
+use crate::domain::{Description, Domain, Model, Replay, State};
+use crate::search::{Goal, Move, Puzzle};
+use crate::simd::dispatch;
+
+pub fn domain(cube @ Cube(metric): &'static Cube) -> Domain {
+    Domain {
+        name: cube.name(),
+        metric: cube.metric(),
+        goals: &[Goal::Shortest],
+        rules: rules::RULES,
+        model: metric,
+        engine: engine(cube, ()),
+        solvers: Vec::new(),
+        notation: metric,
+        contest: &Zoj,
+        generators: metric,
+        cases: metric,
+        description: Description {
+            title: "Rubik's cubes",
+            noun: "cube",
+            notation: "A cube is 54 stickers: the faces U, R, F, D, L and B in turn, each row by row as it \
+        lies in the usual net, and each sticker named after the center of its color. `R` turns the \
+        right face clockwise, `R'` counterclockwise and `R2` twice. In the metric `qtm` a move is a \
+        quarter turn, and in `htm` any turn of a face.",
+            symmetry: Some("a cube's 48 rotations and reflections"),
+            quick_depth: Some(16),
+        },
+        draw: Some(&|state| drawing::net(&state.into())),
+        canonical: &|state| {
+            dispatch!(|s| symmetry::least_image(s, Cubies::of(state))).stickers().into()
+        },
+        has_outside_code: false,
+    }
+}
+
+impl Model for Metric {
+    fn parse_state(&self, text: &str) -> Result<State> {
+        notation::parse_state(text).map(State::from)
+    }
+
+    fn state_text(&self, state: &State) -> String {
+        notation::state_text(&state.into())
+    }
+
+    fn parse_moves(&self, text: &str) -> Result<Vec<Move>> {
+        notation::parse_moves(text, *self)
+    }
+
+    fn move_name(&self, played: Move) -> &str {
+        moves::NAMES.get(usize::from(played)).unwrap_or(&"?")
+    }
+
+    fn check_limit(&self, _: Option<u32>) -> Result<()> {
+        Ok(())
+    }
+
+    fn successors(&self, state: &State) -> Vec<(Move, State)> {
+        self.moves()
+            .map(|played| (played, reference::turned(state.into(), &[played]).into()))
+            .collect()
+    }
+
+    fn replay(&self, state: &State, moves: &[Move]) -> Replay {
+        if let Some(index) = moves.iter().position(|&played| !self.moves().has(played)) {
+            return Replay::Illegal(index);
+        }
+        let is_solved = reference::turned(state.into(), moves) == reference::SOLVED;
+        if is_solved { Replay::Solved } else { Replay::NotSolved }
+    }
+}
+
+impl Notation for Metric {
+    fn parse_entry(&self, text: &str) -> Result<Entry> {
+        notation::parse_entry(text, *self)
+    }
+
+    fn scrambled(&self, moves: &str) -> Result<State> {
+        Ok(self.parse_entry(moves)?.state)
+    }
+
+    /// The parser takes the line's number too: only it can tell one from a sticker.
+    fn parse_line(&self, line: &str) -> Result<Entry> {
+        self.parse_entry(line)
+    }
+
+    fn takes_the_rest(&self) -> bool {
+        true
+    }
+
+    fn is_one_entry(&self, items: &[String]) -> bool {
+        notation::is_one_entry(items)
+    }
+
+    fn event(&self, name: &str) -> Option<Event> {
+        notation::event(name)
+    }
+}

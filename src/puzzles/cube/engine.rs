@@ -1,0 +1,48 @@
+//! The cube's search, on erased states.
+
+use super::cubies::Cubies;
+use super::puzzle::Cube;
+use super::rules::RULES;
+use super::{search, two_phase};
+use crate::domain::{Engine, State};
+use crate::search::rule_list::RuleList;
+use crate::search::{About, Answer, Move, Query};
+use crate::simd::dispatch;
+
+struct Tuned<L> {
+    cube: Cube,
+    outside: L,
+}
+
+pub fn engine(&cube: &Cube, outside: impl RuleList<Cube>) -> &'static dyn Engine {
+    Box::leak(Box::new(Tuned { cube, outside }))
+}
+
+impl<L: RuleList<Cube>> Engine for Tuned<L> {
+    fn rules(&self) -> Vec<About> {
+        RULES.iter().copied().chain(self.outside.all().map(|rule| rule.about())).collect()
+    }
+
+    fn solve(&self, state: &State, query: &Query) -> Answer {
+        search::solve(self.cube.0, Cubies::of(state), self.outside, query)
+    }
+
+    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Vec<Move> {
+        dispatch!(|s| search::open_moves(
+            s,
+            self.cube.0,
+            (Cubies::of(state), left),
+            self.outside,
+            query
+        ))
+        .collect()
+    }
+
+    fn prepare(&self, query: &Query, depth: u32) {
+        search::prepare(self.cube.0, query, depth);
+    }
+
+    fn any_solution(&self, state: &State) -> Option<Vec<Move>> {
+        Some(two_phase::solve(Cubies::of(state), self.cube.0))
+    }
+}

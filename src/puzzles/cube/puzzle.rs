@@ -1,0 +1,76 @@
+//! The cube as outside rules and solvers see it.
+
+use super::cubies::Cubies;
+use super::metric::Metric;
+use super::{moves, notation};
+use crate::search::{Error, Move, Moves, Puzzle};
+
+/// Rubik's cube in one metric.
+///
+/// Move `3 * face + way` turns one of the faces L, F, R, B, U, D: clockwise, counterclockwise or
+/// twice.
+///
+/// Its tuned search may build a solution from both ends. At the far end, a rule is shown the
+/// inverse of what remains, which is as far from solved, and the path of that end. It asks no rule
+/// within the four opening moves that `busy_first` orders, and no bound where `perimeter` knows
+/// the distance.
+#[derive(Clone, Copy, Debug)]
+pub struct Cube(pub(super) Metric);
+
+impl Cube {
+    /// A move is a quarter turn.
+    pub const QTM: Self = Self(Metric::Qtm);
+    /// A move is any turn of a face.
+    pub const HTM: Self = Self(Metric::Htm);
+
+    pub(super) fn of(metric: Metric) -> &'static Self {
+        match metric {
+            Metric::Qtm => &Self::QTM,
+            Metric::Htm => &Self::HTM,
+        }
+    }
+}
+
+impl Puzzle for Cube {
+    type State = Cubies;
+
+    #[inline]
+    fn name(&self) -> &'static str {
+        "cube"
+    }
+
+    #[inline]
+    fn metric(&self) -> Option<&'static str> {
+        Some(self.0.label())
+    }
+
+    fn move_names(&self) -> Vec<String> {
+        moves::NAMES.map(String::from).into()
+    }
+
+    fn solved(&self) -> Cubies {
+        Cubies::SOLVED
+    }
+
+    #[inline]
+    fn moves(&self, _: &Cubies) -> Moves {
+        Moves::from_bits(self.0.moves().0.into())
+    }
+
+    fn play(&self, cube: &Cubies, played: Move) -> Cubies {
+        cube.turned(played)
+    }
+
+    #[inline]
+    fn inverse(&self, played: Move) -> Option<Move> {
+        Some(moves::inverse(played))
+    }
+
+    fn parse(&self, text: &str) -> Result<Cubies, Error> {
+        Ok(Cubies::from_stickers(&notation::parse_state(text)?)?)
+    }
+
+    fn text(&self, cube: &Cubies) -> String {
+        notation::state_text(&cube.stickers())
+    }
+}

@@ -1,0 +1,30 @@
+//! Mayan's search, on erased states.
+
+use super::puzzle::Mayan;
+use super::rules::RULES;
+use super::search;
+use crate::domain::{Engine, State};
+use crate::search::rule_list::RuleList;
+use crate::search::{About, Answer, Move, Query};
+use crate::simd::dispatch;
+
+struct Tuned<L>(L);
+
+pub fn engine(outside: impl RuleList<Mayan>) -> &'static dyn Engine {
+    Box::leak(Box::new(Tuned(outside)))
+}
+
+impl<L: RuleList<Mayan>> Engine for Tuned<L> {
+    fn rules(&self) -> Vec<About> {
+        RULES.iter().copied().chain(self.0.all().map(|rule| rule.about())).collect()
+    }
+
+    fn solve(&self, state: &State, query: &Query) -> Answer {
+        search::solve(&state.into(), self.0, query)
+    }
+
+    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Vec<Move> {
+        let open = dispatch!(|s| search::open_moves(s, &state.into(), left, self.0, query));
+        open.map(|played| played.code()).collect()
+    }
+}

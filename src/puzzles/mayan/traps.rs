@@ -1,0 +1,140 @@
+//! Shows that each board of `datasets/traps.csv` catches the mistake that its id names.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use super::reference::{COLUMNS, Grid, Push, ROWS};
+use crate::dataset::{self, verify};
+use crate::domain::Instance;
+use crate::judge::referee::Referee;
+use crate::records::results::Verdict;
+use crate::search::Move;
+use crate::testing::{SMALL_MEMORY, standard};
+
+/// Brute force on the reference model, with the mistake of this name.
+struct Mutant<'a> {
+    mistake: &'a str,
+    seen: HashSet<Grid>,
+}
+
+impl Mutant<'_> {
+    fn makes(&self, mistake: &str) -> bool {
+        self.mistake == mistake
+    }
+
+    fn read(&self, mut grid: Grid) -> Grid {
+        if self.makes("full-column")
+            && let Some(full) = (0..COLUMNS - 1).find(|&column| grid.height(column) == ROWS)
+        {
+            // It reads seven numbers at most, so the closing 0 ends the next column.
+            grid.0[full + 1..].rotate_right(1);
+            grid.0[full + 1] = [0; ROWS];
+        }
+        grid
+    }
+
+    fn vanishing(&self, grid: &Grid) -> Vec<(usize, usize)> {
+        // The model expects no gap below a block, so gaps get colors that match nothing.
+        let mut filled = *grid;
+        let cells = filled.0.as_flattened_mut().iter_mut().zip(100..);
+        cells.filter(|(cell, _)| **cell == 0).for_each(|(cell, unique)| *cell = unique);
+        let mut runs = filled.runs();
+        let is_upright = |run: &Vec<(usize, usize)>| run[0].0 == run[1].0;
+        match self.mistake {
+            "crossing-runs" => {
+                let level = runs.iter().filter(|run| !is_upright(run)).flatten();
+                let taken: Vec<_> = level.copied().collect();
+                runs.retain(|run| !is_upright(run) || !run.iter().any(|cell| taken.contains(cell)));
+            }
+            "run-of-four" => runs.iter_mut().for_each(|run| run.truncate(3)),
+            "run-of-five" => runs.iter_mut().for_each(|run| run.truncate(4)),
+            "upright-run-of-four" => {
+                runs.iter_mut().filter(|run| is_upright(run)).for_each(|run| run.truncate(3))
+            }
+            "tenth-color" => runs.retain(|run| grid.0[run[0].0][run[0].1] < 10),
+            _ => {}
+        }
+        runs.concat()
+    }
+
+    fn play(&self, mut grid: Grid, push: Push) -> Option<Grid> {
+        let (color, target) = (grid.0[push.column][push.row], push.target()?);
+        let other = grid.0[target][push.row];
+        if color == 0
+            || self.makes("same-color-swap") && color == other
+            || self.makes("step-left") && push.left
+        {
+            return None;
+        }
+        (grid.0[push.column][push.row], grid.0[target][push.row]) = (other, color);
+        let fall = |grid: &mut Grid| {
+            grid.0.iter_mut().for_each(|column| column.sort_by_key(|&color| color == 0))
+        };
+        if !self.makes("fall-after-step") {
+            fall(&mut grid);
+        }
+        loop {
+            let cells = self.vanishing(&grid);
+            if cells.is_empty() {
+                return Some(grid);
+            }
+            cells.into_iter().for_each(|(column, row)| grid.0[column][row] = 0);
+            fall(&mut grid);
+            if self.makes("cascade") {
+                return Some(grid);
+            }
+        }
+    }
+
+    fn search(&mut self, before: Option<Grid>, grid: Grid, left: u32) -> Option<Vec<Move>> {
+        if left == 0 || self.makes("cleared-early") && grid.blocks() == 0 {
+            return (grid.blocks() == 0).then(Vec::new);
+        }
+        if self.makes("memo-without-moves-left") && !self.seen.insert(grid) {
+            return None;
+        }
+        let pushes = (0..16 * COLUMNS as Move).map(Push::from).filter(|push| push.row < ROWS);
+        let mut pushes = Vec::from_iter(pushes);
+        match self.mistake {
+            "left-before-right" => pushes.sort_by_key(|push| (push.column, push.row, !push.left)),
+            "top-row" => pushes.retain(|push| push.row < ROWS - 1),
+            "rows-before-columns" => pushes.sort_by_key(|push| push.row),
+            _ => {}
+        }
+        pushes.into_iter().find_map(|push| {
+            let after = self.play(grid, push)?;
+            if self.makes("no-undo") && Some(after) == before && after != grid {
+                return None;
+            }
+            Some([vec![push.into()], self.search(Some(grid), after, left - 1)?].concat())
+        })
+    }
+}
+
+fn is_rejected(mistake: &str, board: &Instance) -> bool {
+    let mut mutant = Mutant { mistake, seen: HashSet::new() };
+    let answer = mutant.search(None, mutant.read((&board.state).into()), board.limit.unwrap());
+    let stop = &AtomicBool::new(false);
+    let referee = Referee {
+        goal: None,
+        wants_first: true,
+        default_limit: None,
+        node_limit: None,
+        memory: SMALL_MEMORY,
+        stop,
+    };
+    referee.rule(board, answer).verdict == Verdict::WrongAnswer
+}
+
+#[test]
+fn each_board_convicts_its_mutant_and_accepts_the_unchanged_model() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/datasets/traps.csv");
+    let boards = dataset::read(standard(), Path::new(path)).unwrap();
+    assert_eq!(boards.len(), 16);
+    assert!(verify::false_labels(&boards, SMALL_MEMORY).is_empty());
+    let fails =
+        |board: &&Instance| !is_rejected(&board.id, board) || is_rejected("no mistake", board);
+    let useless: Vec<_> = boards.iter().filter(fails).map(|board| &board.id).collect();
+    assert!(useless.is_empty(), "{useless:?}");
+}

@@ -1,0 +1,69 @@
+//! The moves of the sliding tiles.
+
+use super::board::{Board, side};
+use super::notation;
+use crate::{Error, Move, Moves, Puzzle};
+
+/// The sliding tiles: `Tiles::<8>` is `tiles8`, and `Tiles::<15>` is `tiles15`. The moves 0 to 3
+/// take the blank up, left, right and down.
+#[derive(Clone, Copy, Debug)]
+pub struct Tiles<const TILES: usize>;
+
+impl<const TILES: usize> Tiles<TILES> {
+    pub(super) const SIDE: usize = side(TILES);
+
+    /// By the blank's place, a nibble of legal moves.
+    const LEGAL: u64 = {
+        let (mut legal, mut place, last) = (0, 0, Self::SIDE - 1);
+        while place <= TILES {
+            let (row, column) = (place / Self::SIDE, place % Self::SIDE);
+            let [up, left, right, down] = [row > 0, column > 0, column < last, row < last];
+            legal |= (up as u64 | (left as u64) << 1 | (right as u64) << 2 | (down as u64) << 3)
+                << (4 * place);
+            place += 1;
+        }
+        legal
+    };
+
+    /// What each move adds to the blank's place.
+    const STEPS: [i64; 4] = [-(Self::SIDE as i64), -1, 1, Self::SIDE as i64];
+}
+
+impl<const TILES: usize> Puzzle for Tiles<TILES> {
+    type State = Board;
+
+    fn name(&self) -> &'static str {
+        if Self::SIDE == 3 { "tiles8" } else { "tiles15" }
+    }
+
+    fn move_names(&self) -> Vec<String> {
+        ["U", "L", "R", "D"].map(String::from).into()
+    }
+
+    fn solved(&self) -> Board {
+        Board::new(0..=TILES)
+    }
+
+    #[inline(always)]
+    fn moves(&self, board: &Board) -> Moves {
+        Moves::from_bits(Self::LEGAL >> (4 * board.place_of(0)) & 15)
+    }
+
+    #[inline(always)]
+    fn play(&self, board: &Board, played: Move) -> Board {
+        board.with_blank_moved(Self::STEPS[usize::from(played % 4)])
+    }
+
+    #[inline(always)]
+    fn inverse(&self, played: Move) -> Option<Move> {
+        Some(3 - played % 4)
+    }
+
+    fn parse(&self, text: &str) -> Result<Board, Error> {
+        notation::parse(text, Self::SIDE)
+    }
+
+    fn text(&self, board: &Board) -> String {
+        notation::text(board, Self::SIDE)
+    }
+}

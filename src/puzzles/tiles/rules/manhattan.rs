@@ -1,0 +1,56 @@
+//! Each tile must go home on its own.
+
+use crate::puzzles::tiles::board::{Board, steps_between};
+use crate::puzzles::tiles::puzzle::Tiles;
+use crate::{About, Node, Rule};
+
+pub struct Manhattan;
+
+impl<const TILES: usize> Tiles<TILES> {
+    /// By tile and place.
+    const STEPS_HOME: &[[u8; 16]; 16] = &{
+        let (mut table, mut case) = ([[0; 16]; 16], 0);
+        while case < 256 {
+            table[case / 16][case % 16] = steps_between(case / 16, case % 16, Self::SIDE) as u8;
+            case += 1;
+        }
+        table
+    };
+}
+
+pub fn distance<const TILES: usize>(board: &Board) -> u64 {
+    (1..=TILES).map(|tile| u64::from(Tiles::<TILES>::STEPS_HOME[tile][board.place_of(tile)])).sum()
+}
+
+/// The distance of `child`, given that of `parent`.
+#[inline(always)]
+pub fn distance_after<const TILES: usize>(before: u64, parent: &Board, child: &Board) -> u64 {
+    let steps = &Tiles::<TILES>::STEPS_HOME[child.tile_moved_from(parent)];
+    before + u64::from(steps[parent.place_of(0)]) - u64::from(steps[child.place_of(0)])
+}
+
+impl<const TILES: usize> Rule<Tiles<TILES>> for Manhattan {
+    fn about(&self) -> About {
+        About::new(
+            "manhattan",
+            "Boards whose tiles are more steps from home, in sum, than moves are left.",
+            "A move takes one tile one step.",
+        )
+        .known_as("Manhattan distance (Doran and Michie, 1966; Korf, 1985)")
+        .classic()
+    }
+
+    fn memo(&self, node: &Node<Tiles<TILES>>) -> u64 {
+        distance::<TILES>(node.state)
+    }
+
+    #[inline(always)]
+    fn memo_after(&self, parent: &Node<Tiles<TILES>>, child: &Node<Tiles<TILES>>) -> u64 {
+        distance_after::<TILES>(parent.memo, parent.state, child.state)
+    }
+
+    #[inline(always)]
+    fn bound(&self, node: &Node<Tiles<TILES>>) -> u32 {
+        node.memo as u32
+    }
+}

@@ -1,0 +1,41 @@
+//! Pattern databases of disjoint groups of tiles, added up.
+
+use std::sync::Arc;
+
+use super::partition::Partitions;
+use crate::puzzles::tiles::puzzle::Tiles;
+use crate::{About, Abstraction, Node, Rule};
+
+pub struct Patterns<const TILES: usize>(pub Arc<Partitions<TILES>>);
+
+impl<const TILES: usize> Rule<Tiles<TILES>> for Patterns<TILES> {
+    fn about(&self) -> About {
+        About::new(
+            "patterns",
+            "By the sum of the largest pattern databases that fit --memory.",
+            "Each table holds the fewest moves of one group of tiles that bring the group home. A \
+             move shifts a tile of only one group, so the entries add up.",
+        )
+        .known_as("Additive pattern databases (Korf and Felner, 2002)")
+    }
+
+    fn memo(&self, node: &Node<Tiles<TILES>>) -> u64 {
+        self.0.within(node.memory).indices(|pattern| pattern.index(node.state))
+    }
+
+    #[inline(always)]
+    fn memo_after(&self, parent: &Node<Tiles<TILES>>, child: &Node<Tiles<TILES>>) -> u64 {
+        let tile = child.state.tile_moved_from(parent.state);
+        self.0.within(child.memory).indices_after(
+            parent.memo,
+            tile,
+            #[inline(always)]
+            |pattern| pattern.index(child.state),
+        )
+    }
+
+    #[inline(always)]
+    fn bound(&self, node: &Node<Tiles<TILES>>) -> u32 {
+        self.0.within(node.memory).distance(node)
+    }
+}

@@ -1,0 +1,88 @@
+//! A puzzle's plain model.
+
+use std::hash::Hash;
+
+use super::moves::{Move, Moves};
+
+/// Any error. A message becomes one with `"cause".into()`.
+pub type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// A puzzle: positions, moves that cost one each, and one solved position.
+///
+/// The generator and the audit find positions by walking away from the solved one, and tables are
+/// built that way too. They need a puzzle in which some move takes each move back.
+///
+/// ```
+/// use prunelab::{Error, Lab, Move, Moves, Puzzle, rules::Undo};
+///
+/// /// A dial of 100 places, to be turned to 0.
+/// struct Dial;
+///
+/// impl Puzzle for Dial {
+///     type State = u8;
+///
+///     fn name(&self) -> &'static str {
+///         "dial"
+///     }
+///     fn move_names(&self) -> Vec<String> {
+///         ["up1", "down1", "up7", "down7"].map(String::from).into()
+///     }
+///     fn solved(&self) -> u8 {
+///         0
+///     }
+///     fn moves(&self, _: &u8) -> Moves {
+///         Moves::first(4)
+///     }
+///     fn play(&self, place: &u8, played: Move) -> u8 {
+///         (place + [1, 99, 7, 93][usize::from(played)]) % 100
+///     }
+///     fn parse(&self, text: &str) -> Result<u8, Error> {
+///         text.parse().ok().filter(|&place| place < 100).ok_or("expected 0 to 99".into())
+///     }
+///     fn text(&self, place: &u8) -> String {
+///         place.to_string()
+///     }
+/// }
+///
+/// let lab = Lab::new().puzzle(Dial, Undo);
+/// assert_eq!(lab.search("dial")?.solve("13")?.solution(), Some("up1 down7 down7"));
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Puzzle: Send + Sync + 'static {
+    /// A position. The search copies it once a node, so a small one is quick.
+    type State: Copy + Eq + Hash + Send + Sync + 'static;
+
+    /// What commands and datasets call it: small letters, digits and `_`.
+    fn name(&self) -> &'static str;
+
+    /// Tells apart puzzles of one name that count moves differently.
+    fn metric(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// A word for each move, in move order: at most [`Moves::CAPACITY`].
+    fn move_names(&self) -> Vec<String>;
+
+    /// The position to reach.
+    fn solved(&self) -> Self::State;
+
+    /// The legal moves.
+    fn moves(&self, state: &Self::State) -> Moves;
+
+    /// The position after a legal move.
+    fn play(&self, state: &Self::State, played: Move) -> Self::State;
+
+    /// The move that takes this one back in every position. Naming it saves
+    /// [`Undo`](crate::rules::Undo) from trying them all.
+    #[inline(always)]
+    fn inverse(&self, _played: Move) -> Option<Move> {
+        None
+    }
+
+    /// Reads what [`text`](Self::text) writes. It should refuse a position that has no solution,
+    /// since only a limit would end its search.
+    fn parse(&self, text: &str) -> Result<Self::State, Error>;
+
+    /// The position on one line, as datasets hold it.
+    fn text(&self, state: &Self::State) -> String;
+}

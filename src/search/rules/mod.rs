@@ -1,0 +1,11 @@
+//! Rules for any puzzle that the general search solves.
+
+mod perimeter;
+mod sequences;
+mod transposition;
+mod undo;
+
+pub use perimeter::Perimeter;
+pub use sequences::Sequences;
+pub use transposition::Transposition;
+pub use undo::Undo;

@@ -1,0 +1,108 @@
+//! Filling a pattern database by parallel breadth-first search from the solved position.
+
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::abstraction::{AbstractGraph, Abstraction};
+use super::cache::Stored;
+use crate::progress::Gauge;
+use crate::search::memory;
+use crate::search::puzzle::Puzzle;
+use crate::search::space::successors;
+use crate::simd::dispatch;
+
+/// Also a true bound for an entry that lies beyond the last distance.
+const UNSEEN: u8 = u8::MAX;
+const BATCH: usize = 1 << 16;
+
+fn unfilled(size: usize, scratch_bytes: usize) -> Stored {
+    memory::reserve(size.saturating_add(scratch_bytes));
+    let mut stored = Stored::new(size);
+    stored.entries.par_chunks_mut(BATCH).for_each(|entries| entries.fill(UNSEEN));
+    stored
+}
+
+/// Keeps one whole position for each entry at the current distance.
+pub fn from_positions<P: Puzzle>(puzzle: &P, pattern: &impl Abstraction<P>, name: &str) -> Stored {
+    let mut stored = unfilled(pattern.size(), 0);
+    let gauge = Gauge::new(format_args!("building {name}"), pattern.size() as u64);
+    let (entries, mut frontier) = (&mut stored.entries[..], vec![puzzle.solved()]);
+    entries[pattern.index(&frontier[0])] = 0;
+    for distance in 1..UNSEEN {
+        for batch in std::mem::take(&mut frontier).chunks(BATCH) {
+            let children = batch.par_iter().flat_map_iter(|&state| successors(puzzle, state));
+            let indexed = children.map(|(_, child)| (pattern.index(&child), child));
+            let new: Vec<_> = indexed.filter(|&(index, _)| entries[index] == UNSEEN).collect();
+            for (index, child) in new {
+                if std::mem::replace(&mut entries[index], distance) == UNSEEN {
+                    frontier.push(child);
+                }
+            }
+            gauge.advance(batch.len() as u64);
+        }
+    }
+    stored
+}
+
+/// Keeps two bits for each variant, in the two bytes of its entry's mark. One is set when the
+/// variant is reached, in the low byte at an even distance, and the other when it is expanded.
+pub fn from_graph<P: Puzzle>(puzzle: &P, graph: &impl AbstractGraph<P>, name: &str) -> Stored {
+    let (size, solved) = (graph.size(), puzzle.solved());
+    let mut stored = unfilled(size, size.saturating_mul(size_of::<AtomicU16>()));
+    let mut scratch = memory::zeroed(size * size_of::<AtomicU16>());
+    let marks = memory::as_atomic(&mut scratch);
+    marks[graph.index(&solved)].store(1 << graph.variant(&solved), Relaxed);
+    let gauge = Gauge::new(format_args!("building {name}"), size as u64);
+    for distance in 0..UNSEEN {
+        let batches = stored.entries.par_chunks_mut(BATCH).enumerate();
+        let expanded = batches.map(|(batch, entries)| {
+            let (filled, is_active) =
+                dispatch!(|_s| expand(graph, marks, BATCH * batch, entries, distance));
+            gauge.advance(filled);
+            is_active
+        });
+        if !expanded.reduce(|| false, |one, other| one | other) {
+            break;
+        }
+    }
+    stored
+}
+
+/// Expands the variants at this distance among the entries from `first` on. Returns how many
+/// entries got their value, and whether there were any such variants.
+#[inline(always)]
+fn expand<P: Puzzle>(
+    graph: &impl AbstractGraph<P>,
+    marks: &[AtomicU16],
+    first: usize,
+    entries: &mut [u8],
+    distance: u8,
+) -> (u64, bool) {
+    let (now, next) = if distance.is_multiple_of(2) { (0, 8) } else { (8, 0) };
+    let (mut filled, mut is_active) = (0, false);
+    for ((index, entry), mark) in (first..).zip(entries).zip(&marks[first..]) {
+        let bits = mark.load(Relaxed);
+        let mut open = (bits >> now & !(bits >> next)) as u8;
+        if open == 0 {
+            continue;
+        }
+        mark.fetch_or(u16::from(open) << next, Relaxed);
+        (filled, is_active) = (filled + u64::from(*entry == UNSEEN), true);
+        *entry = distance.min(*entry);
+        while open != 0 {
+            graph.neighbors(
+                index,
+                open.trailing_zeros() as u8,
+                #[inline(always)]
+                |neighbor, variant| {
+                    if marks[neighbor].load(Relaxed) & 0x101 << variant == 0 {
+                        marks[neighbor].fetch_or(1 << variant << next, Relaxed);
+                    }
+                },
+            );
+            open &= open - 1;
+        }
+    }
+    (filled, is_active)
+}

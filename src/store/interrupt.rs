@@ -1,0 +1,23 @@
+//! Stopping work when asked to.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// The error of work that was asked to stop.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+/// The stop flag of work that nothing interrupts.
+pub static NEVER: AtomicBool = AtomicBool::new(false);
+
+pub fn go_on_unless(stop: &AtomicBool) -> Result<(), Interrupted> {
+    if stop.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
+}
