@@ -11,13 +11,15 @@ from statistics import median
 
 from measure import Lab, parser, show, show_header
 
-ROUNDS = 5
+ROUNDS = 3
 NO_SLOWER = 1 / 1.05
 
 # The arguments of `generate`, the memory, and the least speed-up.
 WORK = [
     ("cube --depth 5 --count 20000", "64M", NO_SLOWER),
     ("cube --depth 9 --count 5000", "64M", NO_SLOWER),
+    ("cube --depth 13 --count 1000", "64M", NO_SLOWER),
+    ("cube --metric htm --depth 11 --count 1000", "64M", NO_SLOWER),
     ("cube --depth 16 --count 40", "64M", NO_SLOWER),
     ("cube --metric htm --depth 14 --count 40", "64M", NO_SLOWER),
     ("mayan --depth 5 --count 5000", "64M", NO_SLOWER),

@@ -16,5 +16,5 @@ for pair in pancakes:pancakes12 cube_rule:cube; do
   cp "$root/Cargo.lock" .
   cargo add --quiet prunelab --path "$root"
   cargo run --quiet -- generate "${pair#*:}" --depth 3-4 --count 5 -o instances.csv
-  cargo run --quiet -- run instances.csv -o study --repeats 1
+  cargo run --quiet -- run instances.csv -o study --repeats 1 >summary.txt
 done

@@ -1,14 +1,30 @@
 #!/usr/bin/env bash
-# Writes the reference report again: bench, the deep cube rules, and the table sizes.
+# Writes the reference reports again: bench, deep cubes, Korf's hundred, and the table sizes.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-prunelab=${PRUNELAB:-target/release/prunelab}
-reference=reports/reference
+prunelab=$(realpath "${PRUNELAB:-target/release/prunelab}")
+datasets=$PWD/datasets
+rm -rf reports/reference
+mkdir reports/reference
+cd reports/reference
+# An empty cache, so that the reports show what the tables take to build.
+PRUNELAB_CACHE=$(mktemp -d)
+export PRUNELAB_CACHE
+trap 'rm -rf "$PRUNELAB_CACHE" ./*.csv' EXIT
+cp "$datasets"/{cube-htm-deep,cube-qtm-deep,korf-100-tiles}.csv .
 
-rm -rf "$reference"
-"$prunelab" bench -o "$reference/bench"
+"$prunelab" generate cube --metric htm --depth 14 --count 30 --memory 5M -o htm.csv
+"$prunelab" generate cube --depth 16 --count 30 --memory 5M -o qtm.csv
+tail -n +2 qtm.csv | cat htm.csv - >cubes.csv
+"$prunelab" tables clear
+"$prunelab" run cubes.csv -o table-sizes --rules all --sweep memory=5M,10M,24M,64M,320M \
+  --repeats 1 --node-limit none
+cp table-sizes/summary.md table-sizes.md
+
 for metric in htm qtm; do
-  "$prunelab" run "datasets/cube-$metric-deep.csv" -o "$reference/deep-$metric" \
-    --plan removal --repeats 1 --node-limit none --memory 320M
+  "$prunelab" run "cube-$metric-deep.csv" -o "deep-$metric" --plan shapley --estimate \
+    --repeats 1 --memory 320M
 done
-scripts/table_sizes.py --prunelab "$prunelab" | tee "$reference/table-sizes.md"
+"$prunelab" run korf-100-tiles.csv -o korf --plan shapley --estimate --repeats 1
+"$prunelab" tables clear
+"$prunelab" bench -o bench

@@ -8,6 +8,7 @@ import os
 import resource
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from statistics import mean, median
 
@@ -77,7 +78,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["PRUNELAB_CACHE"] = f"{scratch}/tables"
         lab = Lab(options.prunelab, Path(scratch))
-        parts = {
+        parts: dict[str, Callable[[], list[bool]]] = {
             "manhattan": lambda: manhattan(lab, options.baseline),
             "default": lambda: default_memory(lab),
             "640M": lambda: large_memory(lab),

@@ -32,6 +32,7 @@ mod report;
 mod run;
 mod search;
 mod simd;
+mod statistics;
 mod store;
 #[cfg(test)]
 mod testing;

@@ -3,25 +3,22 @@
 //! This needs no search with the rule, so it reaches tables that only deep searches read.
 
 use super::examiner::Examiner;
+use crate::domain::State;
 use crate::domain::cases::Case;
-use crate::search::{Goal, Move, RuleSet};
+use crate::search::{Goal, Move, Moves, RuleSet};
 
 impl Examiner {
     /// Each position before a move of `solution`, with the moves that remain.
     pub fn positions(&self, case: &Case, solution: &[Move]) -> Vec<Case> {
-        let mut state = case.state.clone();
-        let position = |(step, played): (usize, &Move)| {
+        let states = self.puzzle.model.positions_along(&case.state, solution);
+        let position = |(state, step): (State, usize)| {
             let rest = solution[step..].to_vec();
-            let position =
-                Case { state: state.clone(), limit: rest.len() as u32, known: Some(rest) };
-            let successors = self.puzzle.model.successors(&state);
-            state = successors.into_iter().find(|next| next.0 == *played).expect("a legal move").1;
-            position
+            Case { state, limit: rest.len() as u32, known: Some(rest) }
         };
-        solution.iter().enumerate().map(position).collect()
+        states.into_iter().zip(0..solution.len()).map(position).collect()
     }
 
-    fn open_moves(&self, rule: usize, position: &Case, left: u32) -> Vec<Move> {
+    fn open_moves(&self, rule: usize, position: &Case, left: u32) -> Moves {
         let query = self.query(RuleSet::NONE.with(rule), left);
         self.puzzle.engine.open_moves(&position.state, left, &query)
     }
@@ -29,7 +26,7 @@ impl Examiner {
     /// Whether the rule proves that the known solution cannot be one move shorter. Only there
     /// would a bound that is too high by one show.
     pub fn is_tight(&self, rule: usize, position: &Case) -> bool {
-        position.limit > 1 && self.open_moves(rule, position, position.limit - 1).is_empty()
+        position.limit > 1 && self.open_moves(rule, position, position.limit - 1) == Moves::NONE
     }
 
     /// Whether the rule shuts off a position whose known solution has `limit` moves.
@@ -37,7 +34,7 @@ impl Examiner {
         let Case { state, limit, known } = position;
         let Some(first) = known.as_ref().and_then(|moves| moves.first()) else { return false };
         let open = self.open_moves(rule, position, *limit);
-        if open.contains(first) {
+        if open.has(*first) {
             return false;
         }
         // A rule may cut one solution if it keeps another, or if the search never needs this one.
@@ -45,7 +42,7 @@ impl Examiner {
         let is_solvable =
             |state| self.search(others, state, limit - 1).is_some_and(|found| found.0.is_some());
         let successors = self.puzzle.model.successors(state);
-        let mut kept = successors.iter().filter(|(played, _)| open.contains(played));
+        let mut kept = successors.iter().filter(|(played, _)| open.has(*played));
         !(self.book.goal == Goal::Shortest && is_solvable(state)
             || kept.any(|(_, after)| is_solvable(after)))
     }

@@ -6,9 +6,10 @@ use clap::Args;
 use super::status::Status;
 use crate::dataset::generate::MAX_INSTANCES;
 use crate::dataset::suite::{self, Suite};
-use crate::domain::{Instance, Registry};
+use crate::domain::Registry;
 use crate::progress::note;
-use crate::run::plan::{self, Plan};
+use crate::run::experiment;
+use crate::run::plan::{Plan, Sets};
 use crate::run::{self, Request, Settings};
 use crate::wording::counted;
 
@@ -23,7 +24,7 @@ pub struct Bench {
     /// The same seed gives the same instances
     #[arg(long, default_value_t = 1, value_name = "S")]
     seed: u64,
-    /// Instances of each depth [default: from 400 shallow ones to 20 deep ones]
+    /// Instances of each depth [default: from 400 shallow ones to 16 deep ones]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_INSTANCES / 20))]
     count: Option<u64>,
 }
@@ -36,17 +37,23 @@ impl Bench {
         let folder = self.output.or_else(|| numbered().find(is_open)).unwrap_or_default();
         run::check_usable(&folder)?;
 
-        let Suite { shallow, deep } = suite::bench(registry, self.seed, self.count, memory)?;
+        let Suite { shallow, deep, ranked } =
+            suite::bench(registry, self.seed, self.count, memory)?;
         note(format_args!(
             "Generated {} of proven depth.",
-            counted(shallow.len() + deep.len(), "instance")
+            counted(shallow.len() + deep.len() + ranked.len(), "instance")
         ));
-        let puzzles = Instance::puzzles(registry, &shallow);
-        let (ablation, removal) = (
-            Plan::Ablation.experiments(registry, &puzzles, None)?,
-            Plan::Removal.experiments(registry, &puzzles, None)?,
-        );
-        let jobs = [plan::jobs(&shallow, &ablation), plan::jobs(&deep, &removal)].concat();
+        let ablation = Plan::of(Sets::Ablation).experiments(registry, &shallow)?;
+        let removal = Plan::of(Sets::Removal).experiments(registry, &deep)?;
+        let mut shapley =
+            Plan { estimates: true, ..Plan::of(Sets::Shapley) }.experiments(registry, &ranked)?;
+        for experiment in &mut shapley {
+            let searched = removal.iter().filter(|other| other.puzzle == experiment.puzzle);
+            experiment.configs = searched.flat_map(|other| other.configs.clone()).collect();
+        }
+        let parts = [(&shallow, &ablation), (&deep, &removal), (&ranked, &shapley)];
+        let jobs =
+            parts.map(|(instances, experiments)| experiment::jobs(instances, experiments)).concat();
         let settings =
             Settings { repeats: 1, node_limit: Some(NODE_LIMIT), time_limit: None, memory };
         let request =

@@ -96,7 +96,7 @@ impl Judge {
                 && status != Status::Interrupted
             {
                 // Its text is about times, of which answers have none.
-                super::report::write_files(registry, &self.output)?;
+                super::report::write_files(registry, &[&self.output], &self.output)?;
             }
             Ok(())
         })?)?;

@@ -70,7 +70,7 @@ enum Command {
     Run(run::Run),
     /// Join the shards of a run, or of a generated dataset
     Merge(merge::Merge),
-    /// Compute a run's reports again from its results
+    /// Compute a run's reports again from its results, or one report on several runs
     Report(report::Report),
     /// Show what changed between two runs of one dataset, and fail on a regression
     Compare(compare::Compare),

@@ -1,6 +1,7 @@
+use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::signals::stop_flag;
@@ -9,35 +10,52 @@ use super::terminal::print;
 use crate::domain::Registry;
 use crate::progress::note;
 use crate::records::run_files::PAGE;
-use crate::{report, run};
+use crate::report::{self, Summary};
+use crate::run;
+
+const MOST_RUNS: usize = 32;
 
 #[derive(Args)]
 pub struct Report {
-    /// A run's folder
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    /// A run's folder, or several of one dataset to set side by side
+    #[arg(value_name = "DIR", required = true, num_args = 1..=MOST_RUNS)]
+    folders: Vec<PathBuf>,
+    /// The report's folder [default: that of the one run]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
 }
 
 impl Report {
     pub fn execute(self, registry: &'static Registry) -> Result<Status> {
-        run::check_stored(registry, &self.folder)?;
-        write(registry, &self.folder).map(|()| Status::Done)
+        let folders = Vec::from_iter(self.folders.iter().map(PathBuf::as_path));
+        ensure!(
+            folders.len() == 1 || self.output.is_some(),
+            "a report on several runs needs a folder of its own: add -o DIR"
+        );
+        folders.iter().try_for_each(|folder| run::check_stored(registry, folder))?;
+        write(registry, &folders, self.output.as_deref().unwrap_or(folders[0]))
+            .map(|()| Status::Done)
     }
 }
 
-/// Writes a folder's reports, and prints their summary.
-pub fn write(registry: &Registry, folder: &Path) -> Result<()> {
-    print(write_files(registry, folder)?)?;
+/// Writes the reports on these runs, and prints their summary. In a terminal the rest would push
+/// the answer out of sight.
+pub fn write(registry: &Registry, runs: &[&Path], folder: &Path) -> Result<()> {
+    let Summary { answer, rest } = write_files(registry, runs, folder)?;
+    print(if stdout().is_terminal() && answer.lines().count() > 12 {
+        answer
+    } else {
+        answer + &rest
+    })?;
     note(format_args!("The full report is {}", folder.join(PAGE).display()));
     Ok(())
 }
 
-/// Returns the summary.
-pub fn write_files(registry: &Registry, folder: &Path) -> Result<String> {
+pub fn write_files(registry: &Registry, runs: &[&Path], folder: &Path) -> Result<Summary> {
     let draw = |puzzle: &str, metric: &str, state: &str| {
         let puzzle = registry.find(puzzle, metric).ok()?;
         let state = puzzle.model.parse_state(state).ok()?;
         Some(puzzle.draw.map(|draw| draw(&state)).unwrap_or_default())
     };
-    report::write(folder, &draw, stop_flag())
+    report::write(runs, folder, &draw, stop_flag())
 }

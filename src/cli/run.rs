@@ -9,11 +9,13 @@ use super::signals::stop_flag;
 use super::status::Status;
 use super::values::{self, NodeLimit};
 use crate::dataset;
-use crate::domain::{Instance, Registry};
+use crate::domain::Registry;
 use crate::progress::note;
 use crate::records::run_files;
 use crate::records::shard::Shard;
-use crate::run::plan::{self, Plan};
+use crate::report::prose::listed;
+use crate::run::experiment;
+use crate::run::plan::{Plan, Sets, Sweep};
 use crate::run::{self, DEFAULT_NODE_LIMIT, Ending, Request, Settings};
 use crate::search::Goal;
 use crate::wording::counted;
@@ -22,6 +24,8 @@ use crate::wording::counted;
 enum PlanName {
     /// none, classic, each rule alone, all, and all without each rule
     Ablation,
+    /// Random orders of switching the rules on, for a fair ranking
+    Shapley,
     /// Every subset of the rules
     Factorial,
     /// all, and all without each rule: for instances too deep for single rules
@@ -41,9 +45,19 @@ pub struct Run {
     /// A rule set such as all-spread or undo+commute; may be repeated, and replaces the plan
     #[arg(long, value_name = "SET")]
     rules: Vec<String>,
-    /// With --plan factorial: the subsets of only these rules
+    /// With --plan factorial or shapley: vary only these rules
     #[arg(long, value_name = "SET", conflicts_with = "rules")]
     vary: Option<String>,
+    /// With --plan factorial or shapley: keep these rules on, but for those of --vary
+    #[arg(long, value_name = "SET", conflicts_with = "rules")]
+    keep: Option<String>,
+    /// Estimate each whole tree in place of searching, into estimates.csv
+    #[arg(long)]
+    estimate: bool,
+    /// Run each set at each value of memory, perimeter (its depth) or transposition (its bytes);
+    /// may be repeated
+    #[arg(long, value_name = "NAME=A,B,...", value_parser = values::sweep)]
+    sweep: Vec<Sweep>,
     /// What counts as solving a Mayan board [default: exact]
     #[arg(long, value_parser = values::goal())]
     goal: Option<Goal>,
@@ -66,24 +80,28 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
-        ensure!(
-            self.vary.is_none() || self.plan == PlanName::Factorial,
-            "--vary needs --plan factorial"
-        );
-        let plan = match self.plan {
-            _ if !self.rules.is_empty() => Plan::Sets(self.rules),
-            PlanName::Ablation => Plan::Ablation,
-            PlanName::Factorial => Plan::Factorial(self.vary),
-            PlanName::Removal => Plan::Removal,
+        let sets = match self.plan {
+            _ if !self.rules.is_empty() => Sets::Named(self.rules),
+            PlanName::Ablation => Sets::Ablation,
+            PlanName::Shapley => Sets::Shapley,
+            PlanName::Factorial => Sets::Factorial,
+            PlanName::Removal => Sets::Removal,
         };
+        for (flag, set) in [("--vary", &self.vary), ("--keep", &self.keep)] {
+            ensure!(
+                set.is_none() || matches!(sets, Sets::Factorial | Sets::Shapley),
+                "{flag} needs --plan factorial or shapley"
+            );
+        }
+        let Self { vary, keep, sweep: sweeps, estimate: estimates, goal, .. } = self;
         // Freeing them one by one would only delay the exit.
         let instances: &[_] = dataset::read(registry, &self.dataset)?.leak();
         let experiments =
-            plan.experiments(registry, &Instance::puzzles(registry, instances), self.goal)?;
+            Plan { sets, vary, keep, sweeps, estimates, goal }.experiments(registry, instances)?;
         let node_limit = self.node_limit.map_or(Some(DEFAULT_NODE_LIMIT), |limit| limit.0);
         let settings =
             Settings { repeats: self.repeats, node_limit, time_limit: self.time_limit, memory };
-        let jobs = plan::jobs(instances, &experiments);
+        let jobs = experiment::jobs(instances, &experiments);
         let (shard, inputs) = (self.shard, &[self.dataset.as_path()]);
         let request = Request { registry, jobs: &jobs, settings, shard, outside: None, inputs };
         run_and_report(request, &self.output, !self.no_report)
@@ -102,17 +120,29 @@ pub fn conclude(
     folder: &Path,
     with_report: bool,
 ) -> Result<Status> {
-    let (solves, name) = (counted(ending.solves, "solve"), folder.display());
-    if ending.done < ending.solves {
-        let done = HumanCount(ending.done);
-        note(format_args!(
-            "Stopped after {done} of {solves}. The same command continues in {name}"
-        ));
+    let parts = [
+        (ending.done, ending.solves, "solve"),
+        (ending.estimates.0, ending.estimates.1, "estimate"),
+    ];
+    let parts = parts
+        .into_iter()
+        .filter(|&(_, all, noun)| all > 0 || ending.estimates.1 == 0 && noun == "solve");
+    let (solves, name) =
+        (listed(parts.clone().map(|(_, all, noun)| counted(all, noun))), folder.display());
+    if !ending.is_finished() {
+        let done =
+            listed(parts.map(|(done, all, noun)| {
+                format!("{} of {}", HumanCount(done), counted(all, noun))
+            }));
+        note(format_args!("Stopped after {done}. The same command continues in {name}"));
         return Ok(Status::Interrupted);
     }
     let has_reports = run_files::REPORTS.iter().all(|report| folder.join(report).exists());
-    if with_report && ending.solves > 0 && !(ending.was_finished && has_reports) {
-        super::report::write(registry, folder)?;
+    if with_report
+        && ending.solves + ending.estimates.1 > 0
+        && !(ending.was_finished && has_reports)
+    {
+        super::report::write(registry, &[folder], folder)?;
     }
     match ending.was_finished {
         true => note(format_args!("The run in {name} is already finished, with {solves}.")),

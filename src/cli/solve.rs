@@ -13,7 +13,7 @@ use crate::domain::contest::JudgeCase;
 use crate::domain::{Domain, Registry, State};
 use crate::input::text::read_text;
 use crate::progress::{Gauge, note, warn};
-use crate::search::{Answer, Goal, Query};
+use crate::search::{Answer, Goal, Query, Tuning};
 use crate::wording::counted;
 
 #[derive(Args)]
@@ -37,7 +37,7 @@ pub struct Solve {
     /// What counts as solving a Mayan board [default: exact]
     #[arg(long, value_parser = values::goal())]
     goal: Option<Goal>,
-    /// The rule set to search with [default: all; in a judge format, all that keep the answer]
+    /// The rule set to search with [default: those that answer soonest; in a judge format, only such as keep the answer]
     #[arg(long, value_name = "SET")]
     rules: Option<String>,
     /// Search on one thread, and print the nodes and cuts to standard error
@@ -54,7 +54,8 @@ impl Solve {
             (_, Some(text)) => Some(puzzle.model.parse_state(text).context("--state")?),
             _ => None,
         };
-        let rules = match &self.rules {
+        let (set, tuning) = self.rules.as_deref().map(Tuning::split).transpose()?.unzip();
+        let rules = match set {
             Some(set) => registry.parse_set(puzzle, self.goal, set)?,
             None if state.is_some() => book.all(),
             None => book.same_answer(),
@@ -62,7 +63,9 @@ impl Solve {
         if state.is_some() || self.limit.is_some() {
             puzzle.model.check_limit(self.limit).context("--limit")?;
         }
-        let query = Query { memory, ..Query::new(book.goal, self.limit, rules) };
+        let query =
+            Query { memory, is_quick: set.is_none(), ..Query::new(book.goal, self.limit, rules) };
+        let query = tuning.unwrap_or_default().apply(query);
         match state {
             Some(state) => self.solve_plain(puzzle, &state, query),
             None => self.solve_judged(puzzle, query),

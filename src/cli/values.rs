@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use bytesize::ByteSize;
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Command;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indexmap::IndexSet;
 
 use crate::domain::Registry;
-use crate::search::Goal;
-use crate::search::memory::{self, SMALLEST_BUDGET};
+use crate::run::plan::Sweep;
+use crate::search::{Goal, Knob};
+use crate::wording::quoted;
 
 /// A choice of values, each with its name and help.
 pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
@@ -47,17 +47,21 @@ pub fn with_names(command: Command, registry: &Registry) -> Command {
     command.mut_subcommands(|inner| with_names(inner, registry))
 }
 
-/// `512M` or `2G`, in powers of 1,024.
 pub fn memory(text: &str) -> Result<u64> {
-    let lowercase = text.trim().to_lowercase();
-    let size = lowercase.trim_end_matches('b').trim_end_matches('i');
-    let binary =
-        if size.ends_with(char::is_alphabetic) { format!("{size}ib") } else { size.to_owned() };
-    let ByteSize(bytes) = binary.parse().ok().context("expected a size such as 512M or 2G")?;
-    ensure!(bytes >= SMALLEST_BUDGET, "the smallest tables need {}M", SMALLEST_BUDGET >> 20);
-    let (most, owner) = memory::limit();
-    ensure!(bytes <= most, "{owner} {} of memory", ByteSize(most));
-    Ok(bytes)
+    Knob::Memory.value(text)
+}
+
+/// `NAME=A,B,…`
+pub fn sweep(text: &str) -> Result<Sweep> {
+    let (knob, values) = Knob::parse(text)?;
+    let values = Vec::from_iter(values.split(',').map(str::to_owned));
+    let distinct = values.iter().map(|value| knob.value(value).with_context(|| quoted(value)));
+    ensure!(
+        distinct.collect::<Result<IndexSet<_>>>().map_err(|error| anyhow!("{error:#}"))?.len()
+            == values.len(),
+        "a value is repeated"
+    );
+    Ok(Sweep { knob, values })
 }
 
 /// A number of nodes, or `none`.

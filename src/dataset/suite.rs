@@ -18,15 +18,15 @@ enum Kind {
 type Part = (Kind, u32, u64);
 
 const SHALLOW: &[Part] = &[
-    (Kind::Cube, 3, 300),
+    (Kind::Cube, 3, 400),
     (Kind::Cube, 4, 300),
     (Kind::Cube, 5, 300),
-    (Kind::Cube, 6, 150),
-    (Kind::Cube, 7, 30),
+    (Kind::Cube, 6, 80),
+    (Kind::Cube, 7, 12),
     (Kind::Board, 2, 400),
     (Kind::Board, 3, 400),
     (Kind::Board, 4, 150),
-    (Kind::Board, 5, 12),
+    (Kind::Board, 5, 6),
     (Kind::Slack(1), 3, 60),
     (Kind::Slack(2), 2, 60),
     (Kind::Unsolvable, 3, 60),
@@ -36,18 +36,20 @@ const SHALLOW: &[Part] = &[
 const DEEP: &[Part] = &[
     (Kind::Cube, 10, 30),
     (Kind::Cube, 13, 30),
-    (Kind::Cube, 15, 30),
     (Kind::Board, 6, 40),
-    (Kind::Board, 7, 30),
     (Kind::Slack(2), 5, 30),
     (Kind::Unsolvable, 6, 30),
 ];
+
+const RANKED: &[Part] = &[(Kind::Cube, 15, 16), (Kind::Board, 7, 32)];
 
 pub struct Suite {
     /// Within reach of search with no rule.
     pub shallow: Vec<Instance>,
     /// For `all`, and `all` without each rule, so that strong rules do not hide each other.
     pub deep: Vec<Instance>,
+    /// For those too, and for the estimates that rank every rule.
+    pub ranked: Vec<Instance>,
 }
 
 pub fn bench(
@@ -72,5 +74,5 @@ pub fn bench(
         }
         anyhow::Ok(instances)
     };
-    Ok(Suite { shallow: generate(SHALLOW)?, deep: generate(DEEP)? })
+    Ok(Suite { shallow: generate(SHALLOW)?, deep: generate(DEEP)?, ranked: generate(RANKED)? })
 }

@@ -7,6 +7,8 @@ use super::generator::Generators;
 use super::model::{Model, State};
 use super::notation::Notation;
 use crate::drawing::Drawing;
+use crate::random::Random;
+use crate::search::estimator::Estimator;
 use crate::search::{About, Answer, Goal, Query, RuleBook};
 
 pub type OfState<T> = &'static (dyn Fn(&State) -> T + Send + Sync);
@@ -55,7 +57,19 @@ impl Domain {
 
     /// The quickest search for a shortest solution of at most `limit` moves.
     pub fn shortest_query(&self, limit: Option<u32>) -> Query<'static> {
-        Query::new(Goal::Shortest, limit, self.rule_book(Some(Goal::Shortest)).all())
+        Query::quick(Goal::Shortest, limit, self.rule_book(Some(Goal::Shortest)).all())
+    }
+
+    /// For the first of these positions. The others, if any, follow a solution to its end.
+    pub fn estimator<'a>(
+        &self,
+        along: &[State],
+        query: &Query<'a>,
+        random: Random,
+    ) -> Estimator<'a> {
+        let moves = along.len() - 1;
+        let tree = |left: u32| self.engine.tree(&along[moves - left as usize], query);
+        Estimator::new(tree(moves as u32), moves as u32, tree, random)
     }
 
     /// With the outside solver that the query names, or else with the puzzle's own search.

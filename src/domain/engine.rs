@@ -1,7 +1,8 @@
 //! A puzzle's search, with its rules compiled in. Types are erased here, once a solve.
 
 use super::model::State;
-use crate::search::{About, Answer, Move, Query};
+use crate::search::tree::Tree;
+use crate::search::{About, Answer, Move, Moves, Query};
 
 pub trait Engine: Send + Sync {
     /// In the order in which the search asks them.
@@ -9,9 +10,15 @@ pub trait Engine: Send + Sync {
 
     fn solve(&self, state: &State, query: &Query) -> Answer;
 
-    /// The first moves that the query's rules allow with `left` moves left, at least one, as they
-    /// would in a search of any depth. None, if they reject the position.
-    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Vec<Move>;
+    /// The trees of the query's rules, whatever its limit.
+    fn tree<'a>(&'a self, state: &State, query: &Query<'a>) -> Box<dyn Tree + 'a>;
+
+    /// The first moves that the query's rules allow with `left` moves left, at least one. None, if
+    /// they reject the position.
+    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Moves {
+        let mut tree = self.tree(state, query);
+        tree.skips(left).map_or_else(|| tree.first_moves(left), |_| Moves::NONE)
+    }
 
     /// Sets up the tables that this query will need if the state lies `depth` moves deep.
     /// A search that needs more sets them up itself.

@@ -33,6 +33,11 @@ impl Instance {
         Question { model: self.puzzle.model, state: &self.state, goal, limit: self.limit }
     }
 
+    /// The start, and the position after each move of the solution.
+    pub fn positions(&self) -> Vec<State> {
+        self.puzzle.model.positions_along(&self.state, &self.solution)
+    }
+
     /// A row without an id is named by its `number` among the rows, from 1.
     pub fn from_row(
         registry: &'static Registry,

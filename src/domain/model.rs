@@ -42,6 +42,16 @@ pub trait Model: Send + Sync {
     fn successors(&self, state: &State) -> Vec<(Move, State)>;
     fn replay(&self, state: &State, moves: &[Move]) -> Replay;
 
+    /// The start and the position after each move, as far as the moves are legal.
+    fn positions_along(&self, start: &State, moves: &[Move]) -> Vec<State> {
+        let mut moves = moves.iter();
+        let next = |state: &State| {
+            let played = *moves.next()?;
+            Some(self.successors(state).into_iter().find(|next| next.0 == played)?.1)
+        };
+        std::iter::successors(Some(start.clone()), next).collect()
+    }
+
     fn moves_text(&self, moves: &[Move]) -> String {
         let mut text = String::with_capacity(4 * moves.len());
         for &played in moves {

@@ -84,7 +84,7 @@ impl Referee<'_> {
         let rules = if self.is_ordered(instance) { book.same_answer() } else { book.all() };
         let limits =
             Limits { nodes: self.node_limit, cancel: Some(self.stop), ..Limits::default() };
-        let query = Query { limits, memory: self.memory, ..Query::new(book.goal, limit, rules) };
+        let query = Query { limits, memory: self.memory, ..Query::quick(book.goal, limit, rules) };
         instance.puzzle.solve(&instance.state, &query).outcome
     }
 

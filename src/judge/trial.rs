@@ -15,7 +15,8 @@ use crate::dataset;
 use crate::domain::{Instance, Registry};
 use crate::progress::note;
 use crate::records::shard::Shard;
-use crate::run::plan::{self, Config, Experiment, Plan};
+use crate::run::experiment::{self, Config, Experiment};
+use crate::run::plan::{Plan, Sets};
 use crate::run::{self, Ending, Request, Settings, Worker};
 use crate::search::Goal;
 use crate::store::Output;
@@ -161,18 +162,18 @@ impl Trial<'_> {
         let &Self { registry, repeats, node_limit, memory, shard, .. } = self;
         let puzzles = Instance::puzzles(registry, instances);
         let mut experiments = if self.sets.is_empty() {
-            let empty =
-                |puzzle| Experiment { puzzle, book: puzzle.rule_book(goal), configs: Vec::new() };
+            let empty = |puzzle| Experiment::empty(puzzle, goal);
             puzzles.into_iter().map(empty).collect()
         } else {
-            Plan::Sets(self.sets.to_vec()).experiments(registry, &puzzles, goal)?
+            Plan { goal, ..Plan::of(Sets::Named(self.sets.to_vec())) }
+                .experiments(registry, instances)?
         };
         experiments.iter_mut().for_each(|experiment| experiment.configs.push(config.clone()));
         let time_limit = match self.entrant {
             Entrant::Program { time_limit, .. } => Some(time_limit),
             Entrant::Answers(_) => None,
         };
-        let (jobs, inputs) = (&plan::jobs(instances, &experiments), &self.inputs());
+        let (jobs, inputs) = (&experiment::jobs(instances, &experiments), &self.inputs());
         let settings = Settings { repeats, node_limit, time_limit, memory };
         let request = Request { registry, jobs, settings, shard, outside: Some(worker), inputs };
         run::execute(request, self.folder, self.stop)

@@ -31,9 +31,11 @@ impl<'a> Search<'a> {
         Self { registry, puzzle, query: puzzle.shortest_query(None) }
     }
 
-    /// Searches with this set, such as `"undo+manhattan"` or `"all-perimeter"`, in place of `all`.
+    /// Searches with this set, such as `"undo+manhattan"` or `"all-perimeter"`, in place of the
+    /// rules that answer soonest.
     pub fn rules(mut self, set: &str) -> Result<Self, Error> {
         self.query.rules = self.registry.parse_set(self.puzzle, Some(Goal::Shortest), set)?;
+        self.query.is_quick = false;
         Ok(self)
     }
 

@@ -3,15 +3,21 @@
 use std::sync::atomic::AtomicBool;
 
 use crate::cube::{Cube, Cubies};
+use crate::dataset::generate;
 use crate::domain::cases::Reach;
+use crate::domain::recipe::Recipe;
 use crate::mayan::Mayan;
 use crate::random::stream;
 use crate::rules::{Perimeter, Sequences, Transposition, Undo};
+use crate::run::plan::{Plan, Sets};
+use crate::run::{self, Request, Settings, experiment};
 use crate::search::{Goal, RuleSet};
+use crate::store::NEVER;
 use crate::testing::{Dial, Hooks, SMALL_MEMORY, find, puzzle, query, rules};
 use crate::tiles::Tiles;
 use crate::{
-    About, Abstraction, Lab, Meter, Move, Moves, Node, PatternDatabase, Puzzle, Rule, Solver,
+    About, Abstraction, Guarantee, Lab, Meter, Move, Moves, Node, PatternDatabase, Puzzle, Rule,
+    Solver, report,
 };
 
 const DIAL: Dial = Dial(&[1, 99, 7, 93]);
@@ -219,4 +225,36 @@ fn a_search_can_be_limited_and_canceled() {
     assert_eq!(search.limit(45).solve(state).unwrap().solution(), None);
     let canceled = search.rules("none").unwrap().cancel_on(&AtomicBool::new(true)).solve(state);
     assert_eq!(canceled.unwrap_err().to_string(), "the search was canceled");
+}
+
+#[test]
+fn a_weighted_bound_is_reported_by_its_lengths_and_not_as_wrong() {
+    let doubled = |node: &Node<Tiles<8>>| {
+        let steps = |tile: usize, place: usize| {
+            (tile / 3).abs_diff(place / 3) + (tile % 3).abs_diff(place % 3)
+        };
+        2 * (1..=8).map(|tile| steps(tile, node.state.place_of(tile)) as u32).sum::<u32>()
+    };
+    let about = About::new("weighted", "", "").guarantee(Guarantee::Unsound);
+    let lab = Lab::standard().rule(Tiles::<8>, Hooks { about, bound: doubled, ..Hooks::idle("") });
+    let (registry, folder) = (lab.into_registry().unwrap(), tempfile::tempdir().unwrap());
+    let instances = generate::in_memory(registry, &Recipe::new("tiles8", 24, 20)).unwrap();
+    let plan = Plan::of(Sets::Named(["classic", "undo+weighted"].map(String::from).into()));
+    let experiments = plan.experiments(registry, &instances).unwrap();
+    let settings =
+        Settings { repeats: 1, node_limit: None, time_limit: None, memory: SMALL_MEMORY };
+    let jobs = &experiment::jobs(&instances, &experiments);
+    let request = Request { registry, jobs, settings, shard: None, outside: None, inputs: &[] };
+    run::execute(request, folder.path(), &NEVER).unwrap();
+    let summary = report::write(&[folder.path()], folder.path(), &|_, _, _| None, &NEVER).unwrap();
+    assert!(
+        summary.answer.contains("undo+weighted takes 1.") && !summary.answer.contains("WRONG"),
+        "{}",
+        summary.answer
+    );
+    let quality = std::fs::read_to_string(folder.path().join("tables/tiles8-quality.csv")).unwrap();
+    assert!(
+        quality.contains("\nclassic,20,20,1,1,") && quality.contains("\nundo+weighted,20,"),
+        "{quality}"
+    );
 }

@@ -50,8 +50,11 @@ pub struct Manifest {
     pub puzzles: Vec<PuzzlePlan>,
     /// The rows that `results.csv` has when the run is finished.
     pub solves: u64,
+    /// The same for `estimates.csv`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub estimates: u64,
     pub finished: bool,
-    /// Of `cuts.csv` and `results.csv`, once the run is finished.
+    /// Of `cuts.csv`, `results.csv` and `estimates.csv`, once the run is finished.
     #[serde(default)]
     pub rows_checksum: Option<String>,
     pub wall_seconds: f64,
@@ -88,13 +91,46 @@ pub enum TableSource {
 }
 
 /// The rules and sets of one puzzle and metric, so that a report need not know the puzzle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PuzzlePlan {
     pub puzzle: String,
     pub metric: String,
     pub goal: String,
     pub rules: Vec<RuleEntry>,
     pub sets: Vec<SetEntry>,
+    /// If instances are dealt different sets in turn: each hand's places in `sets`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hands: Vec<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub estimated: Vec<SetEntry>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unestimated: Vec<Unestimated>,
+    /// They lead through the estimated sets, if there are any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub orders: Option<Orders>,
+}
+
+/// A rule of which estimates say nothing, and the two searched sets that show its worth.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unestimated {
+    pub rule: String,
+    /// If not, it only orders the search.
+    pub has_memory: bool,
+    pub with: String,
+    pub without: String,
+}
+
+/// The orders in which a Shapley plan switches rules on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Orders {
+    /// The rules that are always on.
+    pub kept: Vec<String>,
+    /// Independent blocks of orders. An order is names with spaces between them.
+    pub blocks: Vec<Vec<String>>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,15 +138,33 @@ pub struct RuleEntry {
     pub name: String,
     pub guarantee: String,
     pub help: String,
+    /// A table that it shares with other rules.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub table: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only_orders: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SettingEntry {
+    pub name: String,
+    pub text: String,
+    /// In bytes or moves.
+    pub value: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SetEntry {
     pub name: String,
+    /// The set that it stands for, if its name adds settings or leaves out a rule with memory.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub base: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settings: Vec<SettingEntry>,
     pub rules: Vec<String>,
     pub sound: bool,
     /// Whether this is an outside solver and no rule set.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub solver: bool,
     /// The command line, if this is an outside program and no rule set.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -41,6 +41,7 @@ pub fn columns(run: &Manifest) -> &'static [&'static str] {
 }
 
 pub const CUT_COLUMNS: [&str; 4] = ["id", "config", "rule", "cuts"];
+pub const ESTIMATE_COLUMNS: [&str; 5] = ["id", "config", "nodes", "low", "high"];
 
 /// How a solve ended: the `outcome` column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

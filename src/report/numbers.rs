@@ -16,7 +16,7 @@ pub fn three_digits(value: f64) -> String {
         ..0.099_5 => format!("{value:.3}"),
         ..9.995 => format!("{value:.2}"),
         ..99.95 => format!("{value:.1}"),
-        ..1e12 => {
+        ..1e9 => {
             let unit = 10_f64.powf(value.log10().floor() - 2.0).max(1.0);
             whole(((value / unit).round() * unit) as u64)
         }

@@ -1,7 +1,7 @@
 //! Comparing two sets on the instances that both ran.
 
-use super::statistics::{Interval, bootstrap_interval, mean};
 use super::study::{Solve, solve_of};
+use crate::statistics::{Interval, bootstrap_interval, mean};
 
 /// Reading the clock takes about a microsecond, which is a large part of a solve below this.
 pub const CLOCK_FLOOR_NS: f64 = 5000.0;
@@ -18,10 +18,14 @@ impl Cost {
     /// Never below 1, so that it has a logarithm: nodes + 1, or nanoseconds.
     pub fn of(self, solve: &Solve) -> Option<f64> {
         match self {
-            Self::Nodes => Some(solve.nodes? as f64 + 1.0),
+            Self::Nodes => Some(solve.nodes? + 1.0),
             Self::NodesBeforeLast => Some(solve.nodes_before_last? as f64 + 1.0),
-            // Answers that were judged from a file have no time.
-            Self::Time if solve.nodes.is_none() && solve.cpu_ns == 0.0 => None,
+            // Estimates, and answers that were judged from a file, have no time.
+            Self::Time
+                if solve.margin.is_some() || solve.nodes.is_none() && solve.cpu_ns == 0.0 =>
+            {
+                None
+            }
             Self::Time => Some(solve.cpu_ns.max(1.0)),
         }
     }
@@ -38,15 +42,17 @@ pub enum Bound {
     Exact,
     AtLeast,
     AtMost,
+    /// It rests on estimates, not on searches.
+    Estimate,
 }
 
 impl Bound {
     pub fn mark(self) -> &'static str {
-        ["", "≥", "≤"][self as usize]
+        ["", "≥", "≤", "≈"][self as usize]
     }
 
     pub fn name(self) -> &'static str {
-        ["", "at-least", "at-most"][self as usize]
+        ["", "at-least", "at-most", "estimate"][self as usize]
     }
 }
 
@@ -58,12 +64,21 @@ pub struct Ratio {
     /// The ratio of the sums.
     pub total: Option<f64>,
     pub bound: Bound,
+    /// It is of times, over a fifth of which are too short for the clock. Only CSV
+    /// files hold such a ratio.
+    pub is_too_quick: bool,
 }
 
 impl Ratio {
     pub fn of_logs(logs: &[f64], interval: Option<Interval>) -> Self {
         let interval = interval.map(|(low, high)| (low.exp(), high.exp()));
-        Self { value: mean(logs).exp(), interval, total: None, bound: Bound::Exact }
+        Self {
+            value: mean(logs).exp(),
+            interval,
+            total: None,
+            bound: Bound::Exact,
+            is_too_quick: false,
+        }
     }
 
     pub fn is_surely_above(&self, level: f64) -> bool {
@@ -89,6 +104,9 @@ impl<'a> Pairs<'a> {
     fn bound(&self) -> Option<Bound> {
         let over = self.0.iter().any(|pair| pair.0.is_unfinished());
         match (over, self.0.iter().any(|pair| pair.1.is_unfinished())) {
+            _ if self.0.first().is_some_and(|pair| pair.0.margin.is_some()) => {
+                Some(Bound::Estimate)
+            }
             (false, false) => Some(Bound::Exact),
             (true, false) => Some(Bound::AtLeast),
             (false, true) => Some(Bound::AtMost),
@@ -99,14 +117,18 @@ impl<'a> Pairs<'a> {
     fn measure(&self, cost: Cost, interval: fn(&[f64]) -> Option<Interval>) -> Option<Ratio> {
         let bound = self.bound().filter(|_| !self.0.is_empty())?;
         let (mut logs, mut sums) = (Vec::with_capacity(self.0.len()), (0.0, 0.0));
+        // Only the logarithms need a node more.
+        let (added, mut quick) = (f64::from(cost != Cost::Time), 0);
         for (over, under) in &self.0 {
             let (over, under) = (cost.of(over)?, cost.of(under)?);
             logs.push((over / under).ln());
-            sums = (sums.0 + over, sums.1 + under);
+            sums = (sums.0 + over - added, sums.1 + under - added);
+            quick += usize::from(cost == Cost::Time && over.min(under) < CLOCK_FLOOR_NS);
         }
         Some(Ratio {
-            total: Some(sums.0 / sums.1),
+            total: (sums.1 > 0.0).then(|| sums.0 / sums.1),
             bound,
+            is_too_quick: 5 * quick > logs.len(),
             ..Ratio::of_logs(&logs, interval(&logs))
         })
     }
@@ -132,6 +154,13 @@ pub struct Gain {
     pub time: Option<Ratio>,
 }
 
+impl Gain {
+    /// The ratio in time, if the clock can vouch for it.
+    pub fn timed(&self) -> Option<Ratio> {
+        self.time.filter(|time| !time.is_too_quick)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -152,7 +181,7 @@ mod tests {
         let over = [(0, 19, Solved), (1, 1000, NodeLimit), (2, 79, Solved)];
         let ratio = node_ratio(&over, &[(0, 9, Solved), (2, 9, Solved)]).unwrap();
         assert!((ratio.value - 4.0).abs() < 1e-9 && ratio.bound == Bound::Exact);
-        assert_eq!(ratio.total, Some(5.0));
+        assert_eq!(ratio.total, Some(98.0 / 18.0));
     }
 
     #[test]

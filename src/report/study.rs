@@ -5,32 +5,40 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 
-use super::statistics::median;
-use crate::records::manifest::{Manifest, PuzzlePlan};
+use crate::records::manifest::{Manifest, PuzzlePlan, SetEntry};
 use crate::records::results::{self, Row, Verdict};
 use crate::records::run_files;
+use crate::search::Goal;
+use crate::statistics::median;
 
 const MAX_FAMILIES: usize = 32;
 
+#[derive(Default)]
 pub struct Study {
     pub manifest: Option<Manifest>,
+    /// In place of the manifest, those of several runs, each with its name.
+    pub runs: Vec<(String, Option<Manifest>)>,
     pub families: Vec<Family>,
     pub rows: u64,
+    pub estimates: u64,
 }
 
-/// The results of one puzzle and metric.
+/// The results of one puzzle and metric, or its estimates.
 #[derive(Default)]
 pub struct Family {
     pub puzzle: String,
     pub metric: String,
     pub goal: String,
+    pub is_estimated: bool,
+    /// What `run.json` says of its rules and sets.
+    pub plan: Option<PuzzlePlan>,
     pub ids: IndexSet<Box<str>>,
     /// In the order of `ids`.
     pub instances: Vec<Instance>,
     /// Each set's solves, sorted by instance. Sets are in the order in which they first occur.
     pub sets: IndexMap<Box<str>, Vec<Solve>>,
     /// The solutions, end to end.
-    solutions: String,
+    pub(super) solutions: String,
 }
 
 /// How deep an instance is, and how deep it was searched.
@@ -42,6 +50,7 @@ pub struct Level {
     pub limit: Option<u32>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Instance {
     pub level: Level,
     /// Of a solution that passed the checks, if any set found one.
@@ -56,18 +65,59 @@ pub struct Solve {
     pub verdict: Verdict,
     /// In any repeat.
     pub wrong: bool,
+    /// It is wrong only as its set gives up the shortest solution.
+    pub is_inexact: bool,
+    pub length: u16,
     /// Where the solver counts them.
-    pub nodes: Option<u64>,
+    pub nodes: Option<f64>,
+    /// If they are estimated: the upper half of their interval, as a share of them.
+    pub margin: Option<f32>,
     pub nodes_before_last: Option<u64>,
     /// The median of the repeats.
     pub cpu_ns: f64,
     pub quickest_ns: f32,
     pub slowest_ns: f32,
     pub wall_ns: f32,
-    solution: (usize, usize),
+    pub(super) solution: (usize, usize),
+}
+
+impl Instance {
+    /// The solution's length over the optimal one.
+    pub fn length_ratio(&self, solve: &Solve) -> Option<f64> {
+        let optimal =
+            self.level.depth.or(self.length).filter(|_| solve.verdict == Verdict::Solved)?;
+        Some(f64::from(solve.length.max(1)) / f64::from(optimal.max(1)))
+    }
 }
 
 impl Solve {
+    pub(super) fn estimated(instance: u32, nodes: f64, margin: f32) -> Self {
+        let (quickest_ns, slowest_ns, wall_ns, cpu_ns, solution, wrong, is_inexact, length) =
+            Default::default();
+        let (verdict, nodes, margin, nodes_before_last) =
+            (Verdict::Solved, Some(nodes), Some(margin), None);
+        Self {
+            instance,
+            verdict,
+            wrong,
+            is_inexact,
+            length,
+            nodes,
+            margin,
+            nodes_before_last,
+            cpu_ns,
+            quickest_ns,
+            slowest_ns,
+            wall_ns,
+            solution,
+        }
+    }
+
+    /// Wrong, and not just longer than the shortest solution.
+    pub fn is_false(&self) -> bool {
+        self.wrong && !self.is_inexact
+    }
+
     /// Its costs are then only lower bounds.
     pub fn is_unfinished(&self) -> bool {
         self.verdict.is_cut_off() || self.verdict == Verdict::Crashed
@@ -77,22 +127,58 @@ impl Solve {
 impl Study {
     pub fn read(folder: &Path) -> Result<Self> {
         ensure!(!folder.is_file(), "{} is a file; name a run's folder", folder.display());
-        let mut study = Self { manifest: Manifest::read(folder)?, families: Vec::new(), rows: 0 };
+        let mut study = Self { manifest: Manifest::read(folder)?, ..Self::default() };
         results::read(&folder.join(run_files::RESULTS), |row| study.add(row))?;
         study.fold_repeats();
+        study.families.iter_mut().for_each(Family::mark_inexact);
         Ok(study)
     }
 
-    fn add(&mut self, row: Row) -> Result<()> {
-        let is_own = |family: &Family| family.puzzle == row.puzzle && family.metric == row.metric;
+    /// Starts the family if it is new.
+    pub(super) fn family(
+        &mut self,
+        (puzzle, metric, goal): (&str, &str, &str),
+        is_estimated: bool,
+    ) -> Result<&mut Family> {
+        let is_own = |own: &Family| {
+            (&*own.puzzle, &*own.metric, own.is_estimated) == (puzzle, metric, is_estimated)
+        };
         let place = self.families.iter().position(is_own).unwrap_or(self.families.len());
         if place == self.families.len() {
             ensure!(place < MAX_FAMILIES, "a run holds at most {MAX_FAMILIES} puzzles and metrics");
-            let (puzzle, metric, goal) = (row.puzzle.into(), row.metric.into(), row.goal.into());
-            self.families.push(Family { puzzle, metric, goal, ..Family::default() });
+            let mut plans = self.manifest.iter().flat_map(|run| &run.puzzles);
+            let plan = plans.find(|plan| plan.puzzle == puzzle && plan.metric == metric).cloned();
+            let plan = plan.map(|plan| match is_estimated {
+                true => PuzzlePlan { sets: plan.estimated, estimated: Vec::new(), ..plan },
+                false => PuzzlePlan {
+                    orders: plan.orders.filter(|_| plan.estimated.is_empty()),
+                    estimated: Vec::new(),
+                    ..plan
+                },
+            });
+            let (puzzle, metric, goal) = (puzzle.into(), metric.into(), goal.into());
+            self.families.push(Family {
+                puzzle,
+                metric,
+                goal,
+                is_estimated,
+                plan,
+                ..Family::default()
+            });
         }
+        let family = &mut self.families[place];
+        ensure!(
+            goal == family.goal,
+            "the goal is `{goal}`, but earlier rows of {} have `{}`; report each goal on its own",
+            family.name(),
+            family.goal
+        );
+        Ok(family)
+    }
+
+    fn add(&mut self, row: Row) -> Result<()> {
         self.rows += 1;
-        self.families[place].add(row)
+        self.family((row.puzzle, row.metric, row.goal), false)?.add(row)
     }
 
     fn fold_repeats(&mut self) {
@@ -112,14 +198,7 @@ impl Study {
         }
     }
 
-    /// What `run.json` says of the family's rules and sets.
-    pub fn plan(&self, family: &Family) -> Option<&PuzzlePlan> {
-        let is_own =
-            |plan: &&PuzzlePlan| plan.puzzle == family.puzzle && plan.metric == family.metric;
-        self.manifest.as_ref()?.puzzles.iter().find(is_own)
-    }
-
-    /// The rows that the run would have if it were finished, if it is not.
+    /// The solves that the run would have if it were finished, if some are missing.
     pub fn rows_planned(&self) -> Option<u64> {
         Some(self.manifest.as_ref()?.solves).filter(|&planned| self.rows < planned)
     }
@@ -127,21 +206,10 @@ impl Study {
 
 impl Family {
     fn add(&mut self, row: Row) -> Result<()> {
-        ensure!(
-            row.goal == self.goal,
-            "the goal is `{}`, but earlier rows of {} have `{}`; report each goal on its own",
-            row.goal,
-            self.name(),
-            self.goal
-        );
         let (depth, upper_bound) = row.depth_and_upper_bound();
         let level = Level { depth, upper_bound, limit: row.limit };
-        let instance = self.ids.get_index_of(row.id).unwrap_or_else(|| {
-            self.instances.push(Instance { level, length: None });
-            self.ids.insert_full(row.id.into()).0
-        });
-        let known = &mut self.instances[instance];
-        ensure!(known.level == level, "`{}` has another depth or limit in an earlier row", row.id);
+        let instance = self.place_of(row.id, Instance { level, length: None })?;
+        let known = &mut self.instances[instance as usize];
         let wrong = row.wrong != 0 || row.outcome == Verdict::WrongAnswer;
         known.length = known.length.or(row.length.filter(|_| !wrong));
 
@@ -149,21 +217,74 @@ impl Family {
         if !self.solutions.ends_with(row.solution) {
             self.solutions.push_str(row.solution);
         }
-        let set = (self.sets.get_index_of(row.config))
-            .unwrap_or_else(|| self.sets.insert_full(row.config.into(), Vec::new()).0);
-        self.sets[set].push(Solve {
-            instance: instance as u32,
+        let solution = (self.solutions.len() - row.solution.len(), self.solutions.len());
+        self.solves_mut(row.config).push(Solve {
+            instance,
+            is_inexact: false,
+            length: row.length.unwrap_or(0).min(u16::MAX.into()) as u16,
+            margin: None,
             verdict: row.outcome,
             wrong,
-            nodes: row.nodes,
+            nodes: row.nodes.map(|nodes| nodes as f64),
             nodes_before_last: row.nodes_before_last,
             cpu_ns: row.cpu_ns as f64,
             quickest_ns: row.cpu_ns as f32,
             slowest_ns: row.cpu_ns as f32,
             wall_ns: row.wall_ns as f32,
-            solution: (self.solutions.len() - row.solution.len(), self.solutions.len()),
+            solution,
         });
         Ok(())
+    }
+
+    /// Adds the instance if it is new.
+    pub(super) fn place_of(&mut self, id: &str, instance: Instance) -> Result<u32> {
+        let place = self.ids.get_index_of(id).unwrap_or_else(|| {
+            self.instances.push(instance);
+            self.ids.insert_full(id.into()).0
+        });
+        ensure!(
+            self.instances[place].level == instance.level,
+            "`{id}` has another depth or limit in an earlier row"
+        );
+        Ok(place as u32)
+    }
+
+    pub(super) fn solves_mut(&mut self, set: &str) -> &mut Vec<Solve> {
+        let place = self
+            .sets
+            .get_index_of(set)
+            .unwrap_or_else(|| self.sets.insert_full(set.into(), Vec::new()).0);
+        &mut self.sets[place]
+    }
+
+    /// An unsound set that finds a longer solution somewhere has given up the shortest ones.
+    fn mark_inexact(&mut self) {
+        let unsound = self.plan.iter().flat_map(|plan| &plan.sets).filter(|set| !set.sound);
+        for entry in unsound.filter(|_| self.goal == Goal::Shortest.name()) {
+            let Some(solves) = self.sets.get_mut(&*entry.name) else { continue };
+            let ratio = |solve: &Solve| self.instances[solve.instance as usize].length_ratio(solve);
+            if solves.iter().any(|solve| ratio(solve) > Some(1.0)) {
+                solves
+                    .iter_mut()
+                    .for_each(|solve| solve.is_inexact = solve.wrong && ratio(solve) >= Some(1.0));
+            }
+        }
+    }
+
+    pub fn entry(&self, set: &str) -> Option<&SetEntry> {
+        self.plan.as_ref()?.sets.iter().find(|entry| entry.name == set)
+    }
+
+    /// The solves of `none`, at the same settings as this set.
+    pub fn baseline_of(&self, set: &str) -> &[Solve] {
+        let mut nones = self
+            .plan
+            .iter()
+            .flat_map(|plan| &plan.sets)
+            .filter(|entry| entry.base.as_deref() == Some("none"));
+        let twin =
+            nones.find(|none| self.entry(set).is_some_and(|own| own.settings == none.settings));
+        self.solves(twin.map_or("none", |twin| &twin.name))
     }
 
     /// `cube qtm`, `mayan`.
@@ -204,13 +325,15 @@ pub struct Totals {
     pub cut_off: usize,
     pub crashed: usize,
     pub wrong: usize,
-    pub nodes: Option<u64>,
+    /// Of the wrong ones.
+    pub inexact: usize,
+    pub nodes: Option<f64>,
     pub cpu_ns: f64,
 }
 
 impl Totals {
     pub fn of<'a>(solves: impl IntoIterator<Item = &'a Solve>) -> Self {
-        let mut totals = Self { nodes: Some(0), ..Self::default() };
+        let mut totals = Self { nodes: Some(0.0), ..Self::default() };
         for solve in solves {
             totals.instances += 1;
             totals.solved += usize::from(solve.verdict == Verdict::Solved);
@@ -218,14 +341,17 @@ impl Totals {
             totals.cut_off += usize::from(solve.verdict.is_cut_off());
             totals.crashed += usize::from(solve.verdict == Verdict::Crashed);
             totals.wrong += usize::from(solve.wrong);
-            totals.nodes = totals.nodes.zip(solve.nodes).map(|(sum, n)| sum.saturating_add(n));
+            totals.inexact += usize::from(solve.is_inexact);
+            totals.nodes = totals.nodes.zip(solve.nodes).map(|(sum, nodes)| sum + nodes);
             totals.cpu_ns += solve.cpu_ns;
         }
         totals
     }
 
     pub fn ns_per_node(&self) -> Option<f64> {
-        self.nodes.filter(|&nodes| nodes > 0).map(|nodes| self.cpu_ns / nodes as f64)
+        self.nodes
+            .filter(|&nodes| nodes > 0.0 && self.cpu_ns > 0.0)
+            .map(|nodes| self.cpu_ns / nodes)
     }
 }
 
@@ -235,7 +361,7 @@ impl Study {
     pub fn made_up<'a>(
         rows: impl IntoIterator<Item = (&'a str, u32, u32, u64, u64, Verdict)>,
     ) -> Self {
-        let mut study = Self { manifest: None, families: Vec::new(), rows: 0 };
+        let mut study = Self::default();
         for (config, instance, depth, nodes, cpu_ns, outcome) in rows {
             let row = Row {
                 id: &format!("d{depth}-{instance}"),

@@ -6,9 +6,9 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::ratio::{Cost, Pairs, Ratio};
-use super::statistics::median;
 use super::study::{Family, Level, Solve, Study, Totals};
 use crate::input::cell::guard;
+use crate::statistics::median;
 
 const COLUMNS: [&str; 18] = [
     "puzzle",
@@ -34,8 +34,7 @@ const COLUMNS: [&str; 18] = [
 pub fn write(study: &Study, output: &mut dyn Write) -> Result<()> {
     let mut writer = csv::Writer::from_writer(output);
     writer.write_record(COLUMNS)?;
-    for family in &study.families {
-        let baseline = family.solves("none");
+    for family in study.families.iter().filter(|family| !family.is_estimated) {
         let mut groups: BTreeMap<(Level, usize, &str), Vec<Solve>> = BTreeMap::new();
         for (place, (set, solves)) in family.sets.iter().enumerate() {
             let level = |solve: &Solve| family.instances[solve.instance as usize].level;
@@ -44,7 +43,7 @@ pub fn write(study: &Study, output: &mut dyn Write) -> Result<()> {
             }
         }
         for ((level, _, set), solves) in groups {
-            writer.write_record(row(family, level, set, &solves, baseline))?;
+            writer.write_record(row(family, level, set, &solves))?;
         }
     }
     Ok(writer.flush()?)
@@ -54,14 +53,8 @@ fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn row(
-    family: &Family,
-    level: Level,
-    set: &str,
-    solves: &[Solve],
-    baseline: &[Solve],
-) -> [String; COLUMNS.len()] {
-    let (totals, pairs) = (Totals::of(solves), Pairs::new(baseline, solves));
+fn row(family: &Family, level: Level, set: &str, solves: &[Solve]) -> [String; COLUMNS.len()] {
+    let (totals, pairs) = (Totals::of(solves), Pairs::new(family.baseline_of(set), solves));
     let (node_ratio, time_ratio) = (pairs.ratio(Cost::Nodes), pairs.ratio(Cost::Time));
     let milliseconds = |nanoseconds: f64| format!("{:.6}", nanoseconds / 1e6);
     let ratio = |ratio: Option<Ratio>| cell(ratio.map(|ratio| format!("{:.6}", ratio.value)));
@@ -77,7 +70,7 @@ fn row(
         totals.cut_off.to_string(),
         totals.wrong.to_string(),
         cell(totals.nodes),
-        cell(median(solves.iter().filter_map(|solve| Some(solve.nodes? as f64)))),
+        cell(median(solves.iter().filter_map(|solve| solve.nodes))),
         milliseconds(totals.cpu_ns),
         cell(median(solves.iter().map(|solve| solve.cpu_ns)).map(milliseconds)),
         ratio(node_ratio),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use indicatif::HumanCount;
 
 use super::folder::Folder;
@@ -16,9 +16,11 @@ use super::rows::{self, Contents};
 use super::schedule::{self, Numbering, Schedule};
 use super::solver::Solver;
 use super::task::Task;
+use super::{estimates, probes};
 use crate::progress::{Gauge, note, warn};
+use crate::records::probes::write as write_probes;
 use crate::store::Tick;
-use crate::wording::counted;
+use crate::wording::{counted, quoted};
 
 /// Starts the run in `path` or continues it, until all is done or `stop` is set.
 pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Ending> {
@@ -27,17 +29,28 @@ pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Endin
         places.into_iter().map(|place| request.jobs[place]).collect()
     });
     let numbering = Numbering::new(&jobs, request.settings.repeats);
-    let mut folder = Folder::claim(path, &request, &numbering, stop)?;
     let mut solver = Solver::new(&jobs, request.settings, stop);
+    if let Some(instance) = estimates::endless(request.jobs) {
+        let (file, id) = (request.inputs[0].display(), quoted(&instance.id));
+        bail!(
+            "{file}, line {}: {id} has no proven depth and no limit, so its tree has no end; `label` proves depths",
+            instance.line
+        );
+    }
+    solver.check_settings();
+    let mut folder = Folder::claim(path, &request, &numbering, stop)?;
     let mut recovery = Recovery::new(&numbering);
     let contents =
         recovery.read(path, &folder.manifest, |task, found| solver.recall(task, found))?;
 
     let (Contents { solves: done, faults, .. }, solves) = (&contents, numbering.len());
     let (done, faults) = (*done, *faults);
+    let planned = folder.manifest.estimates;
+    let stored = if planned > 0 { estimates::stored(path, &jobs)? } else { (0, 0) };
+    let mut estimates = (stored.0, planned);
     if folder.manifest.finished {
-        if contents.is_whole(path, &folder.manifest)? {
-            return Ok(Ending { done, faults, solves, was_finished: true });
+        if stored.0 == planned && contents.is_whole(path, &folder.manifest)? {
+            return Ok(Ending { done, faults, solves, estimates, was_finished: true });
         }
         warn(format!("the finished run in {} is cut off; repairing it", path.display()));
     }
@@ -47,8 +60,8 @@ pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Endin
     folder.take_over()?;
     let journal = rows::open(path, &folder.manifest, contents)?;
     let outbox = Outbox { journal, faults: faults.into() };
+    solver.prepare();
     if done < solves {
-        solver.prepare();
         let schedule = Schedule::new(&numbering, recovery.into_done());
         let gauge = Gauge::with_estimate("solving", done, solves);
         let work = |task: Task| match (request.outside, &task.config.program) {
@@ -70,6 +83,20 @@ pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Endin
 
     let Outbox { journal, faults } = outbox;
     let (done, faults) = (journal.entries(), faults.into_inner()?);
-    if done == solves { folder.finish(journal) } else { journal.sync().and(folder.save()) }?;
-    Ok(Ending { done, faults, solves, was_finished: false })
+    if stored.0 < planned {
+        estimates.0 = estimates::add(path, &jobs, stored, request.settings.memory, stop)?;
+    }
+    let ending = Ending { done, faults, solves, estimates, was_finished: false };
+    if !ending.is_finished() {
+        return journal.sync().and(folder.save()).map(|()| ending);
+    }
+    // One shard probes for all.
+    let probes = request
+        .shard
+        .is_none_or(|shard| shard.index == 1)
+        .then(|| probes::of(request.jobs, request.settings));
+    if let Some(probes) = probes.filter(|probes| !probes.is_empty()) {
+        write_probes(path, &probes)?;
+    }
+    folder.finish(journal).map(|()| ending)
 }

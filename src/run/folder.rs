@@ -18,7 +18,9 @@ use crate::dataset;
 use crate::domain::Registry;
 use crate::progress::warn;
 use crate::records::manifest::{BUILD, Manifest, SEARCH_SIGNATURE, TableSetUp};
-use crate::records::run_files::{CUTS, DATASET, MANIFEST, PAGE, REPORT, REPORTS, RESULTS};
+use crate::records::run_files::{
+    CUTS, DATASET, ESTIMATES, MANIFEST, PAGE, PROBES, REPORT, REPORTS, RESULTS,
+};
 use crate::search::tables::set_up;
 use crate::store::{Draft, Journal, Lock, NEVER, Output, cannot_write, file, is_taken};
 
@@ -47,7 +49,8 @@ fn lock(folder: &Path, stop: &AtomicBool) -> Result<Lock> {
     ensure!(!folder.is_file(), "{} is a file; name a folder", folder.display());
     let lock = Lock::on_folder(folder)?;
     Draft::settle(folder, stop)?;
-    let mut outputs = [RESULTS, CUTS].into_iter().chain(REPORTS).chain([MANIFEST]);
+    let mut outputs =
+        [RESULTS, CUTS, ESTIMATES, PROBES].into_iter().chain(REPORTS).chain([MANIFEST]);
     if let Some(name) = outputs.find(|name| is_taken(&folder.join(name)))
         && Manifest::read(folder)?.is_none()
     {
@@ -149,7 +152,7 @@ impl<'a> Folder<'a> {
         if REPORTS.iter().any(|name| self.path.join(name).exists()) {
             Output::begin(self.path, REPORT, &[], self.stop)?.publish(PAGE)?;
         }
-        self.manifest.rows_checksum = Some(rows::checksum(self.path)?);
+        self.manifest.rows_checksum = Some(rows::checksum(self.path, &self.manifest)?);
         self.manifest.finished = true;
         self.save()
     }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use super::plan::Job;
+use super::estimates;
+use super::experiment::{self, Experiment};
 use super::request::Request;
 use super::schedule::Numbering;
 use crate::domain::Registry;
@@ -42,7 +43,11 @@ pub fn manifest(
         time_limit_seconds: settings.time_limit.map(|limit| rounded(limit.as_secs_f64())),
         memory_bytes: settings.memory,
         tables: Vec::new(),
-        puzzles: puzzle_plans(request.jobs),
+        puzzles: experiment::by_puzzle(request.jobs)
+            .iter()
+            .map(|own| Experiment::plan(own))
+            .collect(),
+        estimates: estimates::count(numbering.jobs),
         solves: numbering.len(),
         finished: false,
         rows_checksum: None,
@@ -70,18 +75,6 @@ pub fn this_machine(shard: Option<Shard>) -> Machine {
         instructions: simd::Path::best().name().to_owned(),
         threads: rayon::current_num_threads(),
     }
-}
-
-/// One entry for each puzzle and metric, with the sets of its first experiment. A later experiment of the
-/// same puzzle holds no others.
-fn puzzle_plans(jobs: &[Job]) -> Vec<PuzzlePlan> {
-    let mut firsts: Vec<&Job> = Vec::new();
-    for alike in jobs.chunk_by(|a, b| std::ptr::eq(a.experiment, b.experiment)) {
-        if !firsts.iter().any(|first| first.experiment.puzzle == alike[0].experiment.puzzle) {
-            firsts.push(&alike[0]);
-        }
-    }
-    firsts.iter().map(|job| job.experiment.plan()).collect()
 }
 
 /// How `one` differs from `other` in what decides a run's rows, the shard aside: a line each.
@@ -120,11 +113,20 @@ pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
         let puzzle = format!("{} {}", plan.puzzle, plan.metric);
         let puzzle = puzzle.trim_end();
         compare(&format!("the goal of {puzzle}"), plan.goal.clone(), peer.goal.clone());
-        // Lists are shown from a little before the first place where they part.
-        let same = plan.sets.iter().zip(&peer.sets).take_while(|(a, b)| label(a) == label(b));
-        let from = same.count().saturating_sub(SETS_SHOWN - 2);
-        let [own, peers] = [plan, peer].map(|plan| set_list(&plan.sets, from));
-        compare(&format!("the plan, in the rule sets or programs of {puzzle}"), own, peers);
+        let sides = [
+            ("rule sets or programs", &plan.sets, &peer.sets),
+            ("estimated sets", &plan.estimated, &peer.estimated),
+        ];
+        for (side, own, peers) in sides {
+            // Lists are shown from a little before the first place where they part.
+            let same = own.iter().zip(peers).take_while(|(a, b)| label(a) == label(b));
+            let from = same.count().saturating_sub(SETS_SHOWN - 2);
+            compare(
+                &format!("the plan, in the {side} of {puzzle}"),
+                set_list(own, from),
+                set_list(peers, from),
+            );
+        }
     }
     lines
 }

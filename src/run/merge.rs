@@ -6,17 +6,18 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 
+use super::experiment::{self, Experiment};
 use super::outbox::Faults;
-use super::plan::{self, Experiment};
 use super::recovery::Recovery;
 use super::request::Ending;
 use super::rows::{self, Contents};
 use super::schedule::{self, Numbering};
-use super::{folder, identity};
+use super::{estimates, folder, identity};
 use crate::dataset;
 use crate::domain::{Instance, Registry};
 use crate::progress::warn;
 use crate::records::manifest::Manifest;
+use crate::records::probes;
 use crate::records::run_files::{DATASET, MANIFEST};
 use crate::records::shard::Shard;
 use crate::store::{Draft, Lock, cannot_write, file};
@@ -47,18 +48,16 @@ pub fn merge(
         source.display()
     );
     let instances = dataset::read(registry, &source)?;
-    let experiments: Vec<Experiment> = manifest
-        .puzzles
-        .iter()
-        .map(|plan| Experiment::recorded(registry, plan))
-        .collect::<Result<_>>()?;
+    let experiments = manifest.puzzles.iter().map(|plan| Experiment::recorded(registry, plan));
+    let experiments =
+        Vec::from_iter(experiments.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     let is_planned = |puzzle| experiments.iter().any(|experiment| experiment.puzzle == puzzle);
     ensure!(
         Instance::puzzles(registry, &instances).into_iter().all(is_planned),
         "{} lacks a puzzle of its dataset",
         parts[0].path.join(MANIFEST).display()
     );
-    let jobs = plan::jobs(&instances, &experiments);
+    let jobs = experiment::jobs(&instances, &experiments);
     let numbering = Numbering::new(&jobs, manifest.repeats);
     (manifest.instances, manifest.solves) = (jobs.len() as u64, numbering.len());
 
@@ -77,10 +76,18 @@ pub fn merge(
     }
     if !was_finished {
         let sources: Vec<_> = parts.iter().map(|part| part.path).zip(&contents).collect();
+        let shards = Vec::from_iter(parts.iter().map(|part| part.path));
+        if manifest.estimates > 0 {
+            estimates::merge(&shards, &instances, draft.path())?;
+        }
+        if let probes @ [_, ..] = &probes::read(shards[0])?[..] {
+            probes::write(draft.path(), probes)?;
+        }
         write(&draft, &source, &sources, &mut manifest).with_context(|| cannot_write(output))?;
         draft.publish(Vec::new(), MANIFEST)?;
     }
-    Ok(Ending { done: manifest.solves, faults, solves: manifest.solves, was_finished })
+    let Manifest { solves, estimates, .. } = manifest;
+    Ok(Ending { done: solves, faults, solves, estimates: (estimates, estimates), was_finished })
 }
 
 /// All shards of one study, in their order.
@@ -114,6 +121,7 @@ fn merged_manifest(registry: &Registry, parts: &[Part]) -> Manifest {
     merged.command_line = identity::command_line(registry);
     for Part { manifest, .. } in &parts[1..] {
         merged.wall_seconds += manifest.wall_seconds;
+        merged.estimates += manifest.estimates;
         merged.machines.extend_from_slice(&manifest.machines);
         folder::add_tables(&mut merged, manifest.tables.clone());
     }
@@ -180,6 +188,6 @@ fn write(
         Ok(std::io::copy(&mut fs::File::open(dataset)?, output).map(drop)?)
     })?;
     rows::write_in_order(sources, manifest, draft)?;
-    manifest.rows_checksum = Some(rows::checksum(draft.path())?);
+    manifest.rows_checksum = Some(rows::checksum(draft.path(), manifest)?);
     manifest.write_first(draft.path())
 }

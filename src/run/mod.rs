@@ -1,12 +1,16 @@
 //! Solving every instance under every rule set, and writing a run's folder.
 
 pub mod check;
+mod estimates;
 mod execute;
+pub mod experiment;
 mod folder;
 mod identity;
 mod merge;
+mod orders;
 mod outbox;
 pub mod plan;
+mod probes;
 mod recovery;
 mod request;
 mod rows;

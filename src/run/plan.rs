@@ -1,180 +1,291 @@
-//! Which rule sets each puzzle is solved under.
+//! Which rule sets each puzzle is solved or estimated under.
 
 use anyhow::{Result, ensure};
+use indexmap::{IndexMap, IndexSet};
 
+use super::experiment::{Config, Experiment};
+use super::orders::{self, BLOCKS};
 use crate::domain::{Domain, Instance, Registry};
-use crate::records::manifest::{PuzzlePlan, RuleEntry, SetEntry};
-use crate::search::{Goal, Guarantee, RuleBook, RuleSet};
+use crate::records::manifest::{Orders, Unestimated};
+use crate::search::{Goal, Knob, RuleBook, RuleSet, Tuning};
+
+const MOST_SETTINGS: usize = 256;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Sets {
+    /// `none`, `classic`, each rule and solver alone, and the sets of `Removal`.
+    #[default]
+    Ablation,
+    /// `all`, without each rule, without the rules of each shared table, and with each
+    /// experimental one: for instances too deep for single rules.
+    Removal,
+    /// Every subset of the rules that vary.
+    Factorial,
+    /// The steps of random orders of switching them on.
+    Shapley,
+    Named(Vec<String>),
+}
 
 #[derive(Clone, Debug)]
-pub enum Plan {
-    /// `none`, `classic`, each rule and solver alone, and the sets of `Removal`.
-    Ablation,
-    /// `all`, without each rule, and with each experimental one: for instances too deep for single
-    /// rules.
-    Removal,
-    /// Every subset of the rules, or of this set's.
-    Factorial(Option<String>),
-    Sets(Vec<String>),
+pub struct Sweep {
+    pub knob: Knob,
+    pub values: Vec<String>,
 }
 
-/// A named rule set or outside program: the `config` column.
-#[derive(Clone)]
-pub struct Config {
-    pub name: String,
-    pub rules: RuleSet,
-    pub guarantee: Guarantee,
-    /// The command line, if this is an outside program.
-    pub program: Option<Vec<String>>,
-}
-
-impl Config {
-    /// An outside program, whose tasks go to the [`super::Worker`] of the run's request. A folder
-    /// is continued or merged only with the same `command_line`, so it should hold all else that
-    /// decides the verdicts, such as the hash of a file of answers.
-    pub fn outside(name: String, command_line: Vec<String>) -> Self {
-        let (rules, guarantee) = (RuleSet::NONE, Guarantee::SameLength);
-        Self { name, rules, guarantee, program: Some(command_line) }
-    }
-}
-
-/// The sets of one puzzle and metric.
-pub struct Experiment {
-    pub puzzle: &'static Domain,
-    pub book: RuleBook,
-    pub configs: Vec<Config>,
-}
-
-impl Experiment {
-    /// What a run's manifest says of it.
-    pub fn plan(&self) -> PuzzlePlan {
-        let Self { puzzle, book, configs } = self;
-        let rule = |place: usize| RuleEntry {
-            name: book.rules[place].name.to_owned(),
-            guarantee: book.rules[place].promise(book.goal).name().to_owned(),
-            help: book.rules[place].help.to_owned(),
-        };
-        let set = |config: &Config| SetEntry {
-            name: config.name.clone(),
-            rules: book.names(config.rules.minus(book.solvers())).map(str::to_owned).collect(),
-            solver: config.rules.minus(book.solvers()) != config.rules,
-            sound: config.guarantee != Guarantee::Unsound,
-            program: config.program.clone(),
-        };
-        PuzzlePlan {
-            puzzle: puzzle.name.to_owned(),
-            metric: puzzle.metric.unwrap_or_default().to_owned(),
-            goal: book.goal.name().to_owned(),
-            rules: book.usable().minus(book.solvers()).iter().map(rule).collect(),
-            sets: configs.iter().map(set).collect(),
-        }
-    }
-
-    /// Enough of a stored run's experiment to place and count its rows, though not to solve with.
-    pub fn recorded(registry: &'static Registry, plan: &PuzzlePlan) -> Result<Self> {
-        let puzzle = registry.find(&plan.puzzle, &plan.metric)?;
-        let config = |set: &SetEntry| match (set.name.clone(), set.program.clone()) {
-            (name, Some(command_line)) => Config::outside(name, command_line),
-            (name, program) => {
-                let guarantee = if set.sound { Guarantee::SameLength } else { Guarantee::Unsound };
-                Config { name, rules: RuleSet::NONE, guarantee, program }
-            }
-        };
-        let configs = plan.sets.iter().map(config).collect();
-        Ok(Self { puzzle, book: puzzle.rule_book(Goal::named(&plan.goal)), configs })
-    }
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub sets: Sets,
+    /// The rules that vary in a factorial or Shapley plan, and those that stay on.
+    pub vary: Option<String>,
+    pub keep: Option<String>,
+    pub sweeps: Vec<Sweep>,
+    pub estimates: bool,
+    pub goal: Option<Goal>,
 }
 
 impl Plan {
-    /// An experiment for each of the puzzles. A named set goes to those that have all of its rules.
-    pub fn experiments(
-        &self,
-        registry: &Registry,
-        puzzles: &[&'static Domain],
-        goal: Option<Goal>,
-    ) -> Result<Vec<Experiment>> {
-        let named: &[String] = match self {
-            Self::Sets(sets) => sets,
-            Self::Factorial(set) => set.as_slice(),
-            _ => &[],
-        };
-        for set in named {
-            if !puzzles.iter().any(|puzzle| puzzle.rule_book(goal).parse(set).is_ok()) {
-                registry.parse_set(puzzles[0], goal, set)?;
-            }
-        }
-        let experiment = |&puzzle: &&'static Domain| {
-            let book = puzzle.rule_book(goal);
-            let mut configs: Vec<Config> = Vec::new();
-            for name in self.set_names(&book)? {
-                if let Ok(rules) = book.parse(&name)
-                    && !(matches!(self, Self::Sets(_))
-                        && configs.iter().any(|config| config.name == name))
-                {
-                    let guarantee = book.guarantee(rules);
-                    configs.push(Config { name, rules, guarantee, program: None });
-                }
-            }
-            ensure!(
-                !configs.is_empty(),
-                "the dataset holds {0} instances, but no set is made of {0} rules; add one, such as --rules all",
-                puzzle.name
-            );
-            Ok(Experiment { puzzle, book, configs })
-        };
-        puzzles.iter().map(experiment).collect()
+    pub fn of(sets: Sets) -> Self {
+        Self { sets, ..Self::default() }
     }
 
-    fn set_names(&self, book: &RuleBook) -> Result<Vec<String>> {
+    /// The experiments of each puzzle among the instances. A named set goes to the puzzles that
+    /// have all of its rules.
+    pub fn experiments(
+        &self,
+        registry: &'static Registry,
+        instances: &[Instance],
+    ) -> Result<Vec<Experiment>> {
+        let puzzles = Instance::puzzles(registry, instances);
+        let named = if let Sets::Named(sets) = &self.sets { &sets[..] } else { &[] };
+        for set in named.iter().chain(&self.vary).chain(&self.keep) {
+            let set = if named.is_empty() { set } else { Tuning::split(set)?.0 };
+            if !puzzles.iter().any(|puzzle| puzzle.rule_book(self.goal).parse(set).is_ok()) {
+                registry.parse_set(puzzles[0], self.goal, set)?;
+            }
+        }
+        let mut experiments = Vec::new();
+        for puzzle in puzzles {
+            let own = instances.iter().filter(|instance| instance.puzzle == puzzle);
+            let hands = if self.sets == Sets::Shapley { own.take(BLOCKS).count() } else { 1 };
+            for hand in 0..hands {
+                experiments.push(self.experiment(puzzle, (hand..BLOCKS).step_by(hands))?);
+            }
+        }
+        for knob in self.sweeps.iter().map(|sweep| sweep.knob).filter(|&knob| knob != Knob::Memory)
+        {
+            let has_rule = |own: &Experiment| {
+                let mut rules = own
+                    .configs
+                    .iter()
+                    .chain(&own.estimated)
+                    .flat_map(|set| own.book.names(set.rules));
+                rules.any(|name| name == knob.name())
+            };
+            ensure!(
+                experiments.iter().any(has_rule),
+                "--sweep {0} needs a set with the rule `{0}`",
+                knob.name()
+            );
+        }
+        Ok(experiments)
+    }
+
+    fn experiment(
+        &self,
+        puzzle: &'static Domain,
+        blocks: impl Iterator<Item = usize>,
+    ) -> Result<Experiment> {
+        let mut experiment = Experiment::empty(puzzle, self.goal);
+        let book = &experiment.book.clone();
         let removals = || {
-            let without_each = book.names(book.all()).map(|name| format!("all-{name}"));
+            let without =
+                book.all().iter().map(|rule| RuleSet::NONE.with(rule)).chain(book.sharing_tables());
             let with_each =
                 book.names(book.sound().minus(book.all())).map(|name| format!("all+{name}"));
-            std::iter::once("all".to_owned()).chain(without_each).chain(with_each)
+            ["all".to_owned()]
+                .into_iter()
+                .chain(without.map(|rules| lacking("all", book, rules)))
+                .chain(with_each)
         };
-        Ok(match self {
-            Self::Ablation => {
+        let names = match &self.sets {
+            Sets::Ablation => {
                 let alone = ["none", "classic"].into_iter().chain(book.names(book.usable()));
                 alone.map(str::to_owned).chain(removals()).collect()
             }
-            Self::Removal => removals().collect(),
-            Self::Factorial(None) => subset_names(book, book.usable())?,
-            Self::Factorial(Some(set)) => {
-                book.parse(set).map_or(Ok(Vec::new()), |set| subset_names(book, set))?
+            Sets::Removal => removals().collect(),
+            Sets::Factorial => self.subsets(book)?,
+            Sets::Shapley => self.steps(&mut experiment, blocks)?,
+            Sets::Named(sets) => {
+                let clean = |set: &String| {
+                    let set = String::from_iter(set.split_whitespace());
+                    let (rules, settings) = set.split_at(set.find('@').unwrap_or(set.len()));
+                    rules.to_lowercase() + settings
+                };
+                sets.iter().map(clean).collect()
             }
-            Self::Sets(sets) => {
-                sets.iter().map(|set| set.to_lowercase().split_whitespace().collect()).collect()
+        };
+        let mut configs = IndexMap::new();
+        for name in &names {
+            let (set, own) = Tuning::split(name)?;
+            let Ok(rules) = book.parse(set) else { continue };
+            for tuning in self.tunings(own)? {
+                let config =
+                    Config::new(set.to_owned() + &tuning.suffix(), rules, book.guarantee(rules));
+                let base = (!tuning.0.is_empty()).then(|| set.to_owned());
+                configs.insert(config.name.clone(), Config { base, tuning, ..config });
             }
+        }
+        ensure!(
+            !configs.is_empty(),
+            "the dataset holds {0} instances, but no set is made of {0} rules; add one, such as --rules all",
+            puzzle.name
+        );
+        experiment.configs = configs.into_values().collect();
+        if self.estimates {
+            self.estimate(&mut experiment);
+        }
+        Ok(experiment)
+    }
+
+    /// Every combination of the sweeps' values.
+    fn tunings(&self, own: Tuning) -> Result<Vec<Tuning>> {
+        self.sweeps.iter().try_fold(vec![own], |tunings, Sweep { knob, values }| {
+            ensure!(
+                tunings.len() * values.len() <= MOST_SETTINGS,
+                "sweeps may have {MOST_SETTINGS} combinations at most"
+            );
+            let each =
+                |tuning: Tuning| values.iter().map(move |value| tuning.clone().with(*knob, value));
+            tunings.into_iter().flat_map(each).collect()
         })
+    }
+
+    /// The rules that vary and those that stay on, unless they are another puzzle's.
+    fn varied_and_kept(&self, book: &RuleBook, usual: RuleSet) -> Option<(RuleSet, RuleSet)> {
+        let parse = |set: &Option<String>, usual| {
+            set.as_ref().map_or(Some(usual), |set| book.parse(set).ok())
+        };
+        let kept = parse(&self.keep, RuleSet::NONE)?.minus(book.solvers());
+        let varied = parse(&self.vary, usual.minus(kept))?.minus(book.solvers());
+        Some((varied, kept.minus(varied)))
+    }
+
+    fn subsets(&self, book: &RuleBook) -> Result<Vec<String>> {
+        let Some((varied, kept)) = self.varied_and_kept(book, book.usable()) else {
+            return Ok(Vec::new());
+        };
+        ensure!(
+            varied.len() <= RuleSet::MOST_VARIED,
+            "a factorial plan varies at most {} rules, not {}; choose some with --vary, or use --plan shapley",
+            RuleSet::MOST_VARIED,
+            varied.len()
+        );
+        let name = if self.keep.is_some() { RuleBook::short_name } else { RuleBook::name };
+        Ok(varied.subsets().map(|subset| name(book, subset.union(kept))).collect())
+    }
+
+    /// Records the orders of these blocks, and names the sets that they pass through.
+    fn steps(
+        &self,
+        experiment: &mut Experiment,
+        blocks: impl Iterator<Item = usize>,
+    ) -> Result<Vec<String>> {
+        let book = &experiment.book;
+        let Some((varied, kept)) = self.varied_and_kept(book, book.all()) else {
+            return Ok(Vec::new());
+        };
+        let whole = varied.union(kept);
+        let unasked = book.select(|rule| self.estimates && (rule.has_memory || rule.only_orders));
+        let (varied, kept) = (varied.minus(unasked), kept.minus(unasked));
+        ensure!(
+            varied.len() >= 2,
+            "a Shapley plan needs two or more rules of {} to vary",
+            experiment.puzzle.name
+        );
+        let mut sets = IndexSet::from([kept, whole]);
+        let tables =
+            book.sharing_tables().into_iter().filter(|&rules| rules.common(varied) == rules);
+        sets.extend(tables.map(|rules| whole.minus(rules)));
+        let blocks = Vec::from_iter(blocks.map(|number| orders::block(varied, number)));
+        for order in blocks.iter().flatten() {
+            sets.extend(
+                (1..order.len())
+                    .map(|length| kept.union(order[..length].iter().copied().collect())),
+            );
+        }
+        let text = |order: &Vec<usize>| {
+            Vec::from_iter(order.iter().map(|&rule| book.rules[rule].name)).join(" ")
+        };
+        let blocks = blocks.iter().map(|block| block.iter().map(text).collect()).collect();
+        experiment.orders =
+            Some(Orders { kept: book.names(kept).map(str::to_owned).collect(), blocks });
+        Ok(sets.into_iter().map(|set| book.short_name(set)).collect())
+    }
+
+    /// Turns the sets into estimated ones. What no estimate can show is still searched: outside
+    /// solvers, and the fullest sets with and without each rule of which an estimate says nothing.
+    fn estimate(&self, experiment: &mut Experiment) {
+        let Experiment { book, configs, estimated, unestimated, .. } = experiment;
+        let is_named = matches!(self.sets, Sets::Named(_));
+        let (with_memory, ordering) =
+            (book.select(|rule| rule.has_memory), book.select(|rule| rule.only_orders));
+        let without = |config: &Config, rules: RuleSet| {
+            let (set, left) =
+                (config.base.as_ref().unwrap_or(&config.name), config.rules.minus(rules));
+            let name = match rules.common(config.rules) {
+                RuleSet::NONE => set.clone(),
+                rules if set.starts_with("all") => lacking(set, book, rules),
+                _ => book.name(left),
+            };
+            Config {
+                name: name + &config.tuning.suffix(),
+                rules: left,
+                guarantee: book.guarantee(left),
+                ..config.clone()
+            }
+        };
+        let (solvers, sets): (Vec<_>, Vec<_>) = configs
+            .drain(..)
+            .partition(|config| config.rules.common(book.solvers()) != RuleSet::NONE);
+        let mut searched = IndexMap::<_, _>::from_iter(
+            solvers.into_iter().map(|config| (config.name.clone(), config)),
+        );
+        for rule in with_memory.union(if is_named { RuleSet::NONE } else { ordering }).iter() {
+            let holders = sets.iter().filter(|config| config.rules.has(rule));
+            let rank = |config: &&Config| (config.rules == book.all(), config.rules.len());
+            let Some(fullest) = holders.clone().max_by_key(rank) else { continue };
+            for with in holders.filter(|config| is_named || config.rules == fullest.rules) {
+                let other = without(with, RuleSet::NONE.with(rule));
+                let base =
+                    with.base.as_ref().map(|_| other.name.replace(&other.tuning.suffix(), ""));
+                searched.extend(
+                    [with.clone(), Config { base, ..other }]
+                        .map(|config| (config.name.clone(), config)),
+                );
+            }
+            unestimated.push(Unestimated {
+                rule: book.rules[rule].name.to_owned(),
+                has_memory: with_memory.has(rule),
+                with: fullest.name.clone(),
+                without: without(fullest, RuleSet::NONE.with(rule)).name,
+            });
+        }
+        *configs = searched.into_values().collect();
+
+        let (mut names, mut trees) = (IndexSet::new(), IndexSet::new());
+        for config in &sets {
+            let mut own = without(config, with_memory);
+            own.rules = own.rules.minus(ordering);
+            own.base = own.base.or((own.name != config.name).then(|| config.name.clone()));
+            let is_new = trees.insert((own.rules, own.tuning.clone()));
+            if (is_new || is_named || own.rules == config.rules) && names.insert(own.name.clone()) {
+                estimated.push(own);
+            }
+        }
     }
 }
 
-fn subset_names(book: &RuleBook, varied: RuleSet) -> Result<Vec<String>> {
-    let varied = varied.minus(book.solvers());
-    let count = varied.iter().count();
-    ensure!(
-        count <= RuleSet::MOST_VARIED,
-        "a factorial plan varies at most {} rules, not {count}; choose some with --vary",
-        RuleSet::MOST_VARIED
-    );
-    Ok(varied.subsets().map(|subset| book.name(subset)).collect())
-}
-
-/// Pairs each instance with its puzzle's experiment.
-pub fn jobs<'a>(instances: &'a [Instance], experiments: &'a [Experiment]) -> Vec<Job<'a>> {
-    let job = |instance: &'a Instance| {
-        let experiment = experiments.iter().find(|experiment| experiment.puzzle == instance.puzzle);
-        Job {
-            instance,
-            experiment: experiment.expect("an experiment for each puzzle of the dataset"),
-        }
-    };
-    instances.iter().map(job).collect()
-}
-
-/// An instance and the rule sets to solve it under.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub instance: &'a Instance,
-    pub experiment: &'a Experiment,
+/// `all-coset-inverse`.
+fn lacking(set: &str, book: &RuleBook, rules: RuleSet) -> String {
+    book.names(rules).fold(set.to_owned(), |name, rule| name + "-" + rule)
 }

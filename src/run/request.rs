@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::experiment::Job;
 use super::outbox::{Faults, Worker};
-use super::plan::Job;
 use crate::domain::Registry;
 use crate::records::shard::Shard;
 
@@ -37,6 +37,14 @@ pub struct Ending {
     pub faults: Faults,
     /// How many the finished run has.
     pub solves: u64,
+    /// The same two numbers for estimates.
+    pub estimates: (u64, u64),
     /// There was nothing left to do.
     pub was_finished: bool,
+}
+
+impl Ending {
+    pub fn is_finished(&self) -> bool {
+        self.done == self.solves && self.estimates.0 == self.estimates.1
+    }
 }

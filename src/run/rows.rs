@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::outbox::Faults;
 use crate::records::manifest::Manifest;
 use crate::records::results::{self, CUT_COLUMNS};
-use crate::records::run_files::{CUTS, RESULTS};
+use crate::records::run_files::{CUTS, ESTIMATES, RESULTS};
 use crate::records::stream;
 use crate::store::{Draft, Journal, Stretch, cannot_write, file};
 
@@ -47,24 +47,33 @@ impl Contents {
             self.solves == run.solves && self.is_in_order() && stored == lengths.map(Some);
         ensure!(
             !is_whole || !were_edited(folder, run),
-            "{} or {CUTS} has been edited since the run finished; restore it, or run again in \
+            "{} has been edited since the run finished; restore it, or run again in \
              another folder",
-            folder.join(RESULTS).display()
+            names(folder, run)
         );
         Ok(is_whole)
     }
 }
 
-pub fn checksum(folder: &Path) -> io::Result<String> {
+pub fn checksum(folder: &Path, run: &Manifest) -> io::Result<String> {
     let (cuts, results) = rayon::join(
         || file::checksum(&folder.join(CUTS)),
         || file::checksum(&folder.join(RESULTS)),
     );
-    Ok(cuts? + &results?)
+    let estimates = folder.join(ESTIMATES);
+    Ok(cuts?
+        + &results?
+        + &if run.estimates > 0 { file::checksum(&estimates)? } else { String::new() })
+}
+
+/// The files of the checksum, for a message.
+pub fn names(folder: &Path, run: &Manifest) -> String {
+    let estimates = if run.estimates > 0 { format!(", {ESTIMATES}") } else { String::new() };
+    format!("{}{estimates} or {CUTS}", folder.join(RESULTS).display())
 }
 
 pub fn were_edited(folder: &Path, run: &Manifest) -> bool {
-    run.rows_checksum.as_ref().is_some_and(|sum| checksum(folder).is_ok_and(|now| now != *sum))
+    run.rows_checksum.as_ref().is_some_and(|sum| checksum(folder, run).is_ok_and(|now| now != *sum))
 }
 
 /// Opens or creates the files, and drops whatever follows their `contents`.

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::plan::Job;
+use super::experiment::Job;
 use super::task::Task;
 use crate::random;
 use crate::records::shard::Shard;

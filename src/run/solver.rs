@@ -1,5 +1,6 @@
 //! One solve of a run: timed, checked and turned into rows.
 
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -8,11 +9,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::check;
+use super::experiment::{self, Config, Experiment, Job};
 use super::outbox::{Outbox, Worker};
-use super::plan::{Config, Job};
 use super::request::Settings;
 use super::task::Task;
-use crate::domain::check::{Found, agree};
+use crate::domain::check::{Found, Question, agree};
 use crate::progress::note;
 use crate::records::results::{Row, Verdict};
 use crate::search::clock::thread_cpu_time;
@@ -75,10 +76,30 @@ impl<'a> Solver<'a> {
         let kind = |job: &Job| {
             (std::ptr::from_ref(job.experiment), job.instance.claim.depth(), job.instance.limit)
         };
-        for job in self.jobs.chunk_by(|a, b| kind(a) == kind(b)).map(|alike| &alike[0]) {
-            for config in job.experiment.configs.iter().filter(|config| config.program.is_none()) {
-                let depth = job.instance.claim.depth().unwrap_or(0);
-                job.instance.puzzle.engine.prepare(&self.query(job, config.rules), depth);
+        let mut kinds = HashSet::new();
+        let firsts = self.jobs.chunk_by(|a, b| kind(a) == kind(b)).map(|alike| &alike[0]);
+        for job @ Job { instance, experiment } in firsts.filter(|job| kinds.insert(kind(job))) {
+            let sets = experiment.configs.iter().chain(&experiment.estimated);
+            for config in sets.filter(|config| config.program.is_none()) {
+                let query = config.tuning.apply(self.query(job, config.rules));
+                instance.puzzle.engine.prepare(&query, instance.claim.depth().unwrap_or(0));
+            }
+        }
+    }
+
+    /// A perimeter that is too deep must end a run before it has a folder.
+    pub fn check_settings(&self) {
+        for Experiment { puzzle, book, configs, estimated, .. } in
+            experiment::by_puzzle(self.jobs).into_iter().flatten()
+        {
+            for config in
+                configs.iter().chain(estimated).filter(|config| !config.tuning.0.is_empty())
+            {
+                let query = Query {
+                    memory: self.settings.memory,
+                    ..Query::new(book.goal, None, config.rules)
+                };
+                puzzle.engine.prepare(&config.tuning.apply(query), 1);
             }
         }
     }
@@ -102,6 +123,7 @@ impl<'a> Solver<'a> {
         if config.guarantee == Guarantee::Unsound && strongest != Guarantee::SameAnswer {
             // Its mistakes must be counted even if no sound set has run, so search off the clock.
             let mut query = self.query(job, job.experiment.book.same_answer());
+            query.is_quick = true;
             query.limits = Limits { cancel: Some(self.stop), ..Limits::default() };
             let outcome = job.instance.puzzle.solve(&job.instance.state, &query).outcome;
             if !matches!(outcome, Outcome::Stopped(_)) {
@@ -137,7 +159,7 @@ impl Worker for Solver<'_> {
     fn work(&self, task: &Task, outbox: &Outbox) -> Result<()> {
         let job @ Job { instance, experiment } = &self.jobs[task.job];
         let config = &experiment.configs[task.place];
-        let (answer, cpu, wall) = timed(job, &self.query(job, config.rules));
+        let (answer, cpu, wall) = timed(job, &config.tuning.apply(self.query(job, config.rules)));
         let outcome = match answer.outcome {
             Outcome::Solved(_) => Verdict::Solved,
             Outcome::NoSolution => Verdict::NoSolution,
@@ -158,6 +180,14 @@ impl Worker for Solver<'_> {
             return Ok(());
         }
 
+        // A report tells moves that solve nothing from a solution that is only too long.
+        let solves =
+            |moves| Question::open(instance.puzzle.model, &instance.state).check(moves).is_ok();
+        let outcome = if fault.is_some() && !found.is_none_or(solves) {
+            Verdict::WrongAnswer
+        } else {
+            outcome
+        };
         let row = Row {
             wrong: fault.is_some().into(),
             length: found.map(|moves| moves.len() as u32),

@@ -11,7 +11,7 @@ use crate::domain::Registry;
 use crate::progress::warn;
 use crate::records::manifest::Manifest;
 use crate::records::results::{self, Verdict};
-use crate::records::run_files::{CUTS, DATASET, RESULTS};
+use crate::records::run_files::{DATASET, RESULTS};
 use crate::search::Goal;
 
 /// Fails on an answer that is marked as right and is not. People may report on rows that they
@@ -24,7 +24,9 @@ pub fn check_stored(registry: &'static Registry, folder: &Path) -> Result<()> {
     {
         return Ok(());
     }
-    if run.is_some_and(|run| folder::hash_file(&dataset).is_ok_and(|now| now != run.dataset_sha256))
+    if run
+        .as_ref()
+        .is_some_and(|run| folder::hash_file(&dataset).is_ok_and(|now| now != run.dataset_sha256))
     {
         warn(format!("{} is cut off or changed, so no answer is checked", dataset.display()));
         return Ok(());
@@ -43,9 +45,8 @@ pub fn check_stored(registry: &'static Registry, folder: &Path) -> Result<()> {
         check::stored(instance, goal, is_solved.then_some(&moves))?;
         check::stored_length(row.length.unwrap_or(0).into(), &moves)
     })?;
-    if is_edited {
-        let results = folder.join(RESULTS);
-        warn(format!("{} or {CUTS} has been edited since the run finished", results.display()));
+    if let Some(run) = run.filter(|_| is_edited) {
+        warn(format!("{} has been edited since the run finished", rows::names(folder, &run)));
     }
     Ok(())
 }

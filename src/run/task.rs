@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::plan::{Config, Experiment};
+use super::experiment::{Config, Experiment};
 use crate::domain::Instance;
 use crate::records::results::{Row, Verdict};
 

@@ -51,6 +51,9 @@ pub struct About {
     pub(crate) is_experimental: bool,
     /// Whether its cuts depend on the nodes that came before.
     pub(crate) has_memory: bool,
+    /// Whether it changes only the order in which a tree is searched.
+    pub(crate) only_orders: bool,
+    pub(crate) table: Option<&'static str>,
     pub(crate) is_solver: bool,
 }
 
@@ -69,6 +72,8 @@ impl About {
             is_classic: false,
             is_experimental: false,
             has_memory: false,
+            only_orders: false,
+            table: None,
             is_solver: false,
         }
     }
@@ -97,6 +102,16 @@ impl About {
     /// measured alone and on top of `all`.
     pub const fn experimental(self) -> Self {
         Self { is_experimental: true, ..self }
+    }
+
+    /// Names a table that it shares with other rules. Such rules cover for each other, so plans
+    /// also take them from `all` together.
+    pub const fn reads(self, table: &'static str) -> Self {
+        Self { table: Some(table), ..self }
+    }
+
+    pub(crate) const fn only_orders(self) -> Self {
+        Self { only_orders: true, ..self }
     }
 
     pub(crate) const fn only_in(self, metric: &'static str) -> Self {

@@ -6,6 +6,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Mutex;
 
+use super::about::{About, Guarantee};
+use super::clock::note_wait;
+use super::expander::Expander;
 use super::level::{BarMoves, Batch, CutChildren, Level, Place, widest_batch};
 use super::meter::{Answer, Meter, Outcome};
 use super::moves::{Move, Moves};
@@ -14,6 +17,7 @@ use super::puzzle::Puzzle;
 use super::query::{MAX_LENGTH, Query};
 use super::rule_list::RuleList;
 use super::rule_set::RuleSet;
+use super::tree::{self, Tree};
 use super::visits::Visits;
 use crate::simd::{Simd, dispatch};
 
@@ -21,10 +25,14 @@ use crate::simd::{Simd, dispatch};
 /// the work beyond the solution a small share.
 const NODES_PER_PARENT: u64 = 128;
 
+/// Setting levels up is charged to no solve, which is timed again. So it should happen seldom.
+const LEVELS_AT_ONCE: u32 = 32;
+
 pub struct IdaStar<P: Puzzle, L> {
     pub puzzle: &'static P,
     pub rules: L,
     with_memory: RuleSet,
+    unsound: RuleSet,
     moves: usize,
     /// Left by searches that have ended, for the next ones.
     spare: Mutex<Vec<Memory<P::State>>>,
@@ -34,11 +42,14 @@ type Memory<State> = (Vec<Level<State>>, Visits<State>);
 
 impl<P: Puzzle, L: RuleList<P>> IdaStar<P, L> {
     pub fn new(puzzle: &'static P, rules: L) -> Self {
-        let places = rules.all().zip(0..RuleSet::CAPACITY);
-        let with_memory =
-            places.filter(|(rule, _)| rule.about().has_memory).map(|(_, place)| place);
+        let select = |keep: fn(About) -> bool| {
+            let places = rules.all().zip(0..RuleSet::CAPACITY);
+            places.filter(|(rule, _)| keep(rule.about())).map(|(_, place)| place).collect()
+        };
+        let (with_memory, unsound) =
+            (select(|rule| rule.has_memory), select(|rule| rule.shortest == Guarantee::Unsound));
         let moves = puzzle.move_names().len();
-        Self { puzzle, rules, with_memory: with_memory.collect(), moves, spare: Mutex::default() }
+        Self { puzzle, rules, with_memory, unsound, moves, spare: Mutex::default() }
     }
 
     pub fn solve(&self, start: &P::State, query: &Query) -> Answer {
@@ -49,27 +60,24 @@ impl<P: Puzzle, L: RuleList<P>> IdaStar<P, L> {
             rules: self.rules,
             on: query.rules,
             solved: self.puzzle.solved(),
+            may_arrive_early: query.rules.common(self.unsound) != RuleSet::NONE,
             moves: self.moves,
             widest_batch: widest_batch(self.moves),
             meter: Meter::new(query.limits),
             visits,
             solution: Vec::new(),
         };
-        if query.rules.minus(self.with_memory) != query.rules {
-            search.visits.clear(search.solved);
+        if query.rules.common(self.with_memory) != RuleSet::NONE {
+            search.visits.clear(search.solved, query.transposition);
         }
         let outcome = dispatch!(|s| search.deepen(s, &mut levels, start, query));
         spare().push((levels, search.visits));
         search.meter.finish(outcome)
     }
 
-    /// The moves that an iteration of `left` moves would try first.
-    pub fn open_moves(&self, start: &P::State, left: u32, query: &Query) -> Moves {
-        let (node, on) = (Setting::new(self.puzzle, query).node(start, &[], left), query.rules);
-        match self.rules.skips(0, on, &node).or(self.rules.finds_too_far(0, on, &node)) {
-            Some(_) => Moves::NONE,
-            None => self.rules.open_moves(0, on, &node, self.puzzle.moves(start), |_, _| {}),
-        }
+    pub fn tree(&self, start: P::State, query: &Query) -> Box<dyn Tree> {
+        let setting = Setting::new(self.puzzle, query);
+        tree::of(Expander { setting, rules: self.rules, on: query.rules, start })
     }
 }
 
@@ -78,6 +86,8 @@ struct Search<'a, P: Puzzle, L> {
     rules: L,
     on: RuleSet,
     solved: P::State,
+    /// A bound that is too high lets a solution through only in a longer iteration.
+    may_arrive_early: bool,
     moves: usize,
     widest_batch: usize,
     meter: Meter<'a>,
@@ -108,9 +118,11 @@ impl<P: Puzzle, L: RuleList<P>> Search<'_, P, L> {
             }
             self.meter.begin_iteration();
             query.on_all_threads.inspect(|on_length| on_length(length));
-            let new = (levels.len()..=length as usize)
-                .map(|depth| Level::new(*start, depth as u8, rules.count()));
-            levels.extend(new);
+            if levels.len() <= length as usize {
+                let depths = levels.len() as u32..(length + 1).next_multiple_of(LEVELS_AT_ONCE);
+                levels.extend(depths.map(|depth| Level::new(*start, depth as u8, rules.count())));
+                note_wait();
+            }
             let (top, below) =
                 levels[..=length as usize].split_first_mut().expect("a level for the start");
             top.start_from(*start, on.iter().map(|rule| (rule, rules.get(rule).memo(&node))));
@@ -157,11 +169,12 @@ impl<P: Puzzle, L: RuleList<P>> Search<'_, P, L> {
 
         let (view, survivors) = (nodes.view(), nodes.places());
         let (mut counted, mut end) = (0, None);
-        if left == 1 {
+        if left == 1 || self.may_arrive_early {
             // 2. The last move must solve the puzzle.
             end = survivors.iter().copied().find(|&place| *view.state(place) == self.solved);
             self.solution.extend(end.iter().flat_map(|&place| view.path(place)));
-        } else {
+        }
+        if left > 1 {
             // 3. After any other, the rules may cut.
             let visits = &mut self.visits;
             let mut question = CutChildren {
@@ -309,7 +322,7 @@ mod tests {
             let search =
                 IdaStar::new(Box::leak(Box::new(*dial)), Rules::<Dial, _>::into_list(rules));
             let asked = query(Goal::Shortest, None, (0..2).collect());
-            let mut tally = Tally { nodes: 0, cuts: [0; RuleSet::CAPACITY] };
+            let mut tally = Tally::ZERO;
             let setting = Setting::new(search.puzzle, &asked);
             let length =
                 (1..).find(|&left| plain(&search, &setting.node(&start, &[], left), &mut tally));

@@ -53,6 +53,11 @@ fn at(place: Place) -> usize {
     usize::from(place) % WIDTH
 }
 
+#[inline(always)]
+fn spacing(depth: u8) -> usize {
+    if usize::from(depth) <= SHORT_PATH { SHORT_PATH } else { LONG_PATH }
+}
+
 fn filled<T: Clone, const COUNT: usize>(item: T) -> Box<[T; COUNT]> {
     vec![item; COUNT].try_into().ok().expect("as many as the array holds")
 }
@@ -94,7 +99,7 @@ pub struct Level<State> {
 impl<State: Copy> Level<State> {
     pub fn new(filler: State, depth: u8, rules: usize) -> Self {
         let (parents, played) = ([0; WIDTH + 8], [0; WIDTH + 8]);
-        let nodes = Nodes {
+        let mut nodes = Nodes {
             depth,
             count: 0,
             states: filled(filler),
@@ -102,6 +107,8 @@ impl<State: Copy> Level<State> {
             played,
             paths: bytemuck::zeroed_box(),
         };
+        // No search should pay for the first touch of a page.
+        nodes.paths.0[..WIDTH * spacing(depth)].fill(1);
         let findings = Findings {
             memos: [0; WIDTH],
             has_memos: false,
@@ -168,8 +175,7 @@ impl<State: Copy> Nodes<State> {
     #[inline(always)]
     pub fn view(&self) -> View<'_, State> {
         let Self { depth, ref states, ref parents, ref paths, .. } = *self;
-        let spacing = if usize::from(depth) <= SHORT_PATH { SHORT_PATH } else { LONG_PATH };
-        View { depth, states, parents, paths, spacing }
+        View { depth, states, parents, paths, spacing: spacing(depth) }
     }
 
     /// Plays the `open` moves of these parents. No move is as high as `moves`.

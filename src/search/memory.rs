@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicU16;
 
+use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use memmap2::MmapMut;
 use rustix::process::{Resource, getrlimit};
@@ -13,6 +14,24 @@ use super::abort::abort;
 
 /// Every built-in puzzle has tables that fit into this.
 pub const SMALLEST_BUDGET: u64 = 5 << 20;
+
+/// `512M` or `2G`, in powers of 1,024, if this process may use that much.
+pub fn parse_size(text: &str) -> Result<u64> {
+    let lowercase = text.trim().to_lowercase();
+    let size = lowercase.trim_end_matches('b').trim_end_matches('i');
+    let binary =
+        if size.ends_with(char::is_alphabetic) { format!("{size}ib") } else { size.to_owned() };
+    let ByteSize(bytes) = binary.parse().ok().context("expected a size such as 512M or 2G")?;
+    let (most, owner) = limit();
+    ensure!(bytes <= most, "{owner} {} of memory", ByteSize(most));
+    Ok(bytes)
+}
+
+/// What [`parse_size`] reads back.
+pub fn size_text(bytes: u64) -> String {
+    let unit = [(20, "M"), (10, "K")].into_iter().find(|unit| bytes.trailing_zeros() >= unit.0);
+    unit.map_or(bytes.to_string(), |(shift, unit)| format!("{}{unit}", bytes >> shift))
+}
 
 /// Ends a search that cannot have its table.
 pub fn run_short() -> ! {
@@ -68,6 +87,14 @@ pub fn zeroed(bytes: usize) -> MmapMut {
     let memory = MmapMut::map_anon(bytes).unwrap_or_else(|_| run_short());
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);
+    memory
+}
+
+/// The same with every page in place, so that no search pays for the first touch of one.
+pub fn touched(bytes: usize) -> MmapMut {
+    reserve(bytes);
+    let mut memory = zeroed(bytes);
+    memory.fill(0);
     memory
 }
 

@@ -34,6 +34,10 @@ pub struct Tally {
     pub cuts: [u64; RuleSet::CAPACITY],
 }
 
+impl Tally {
+    pub const ZERO: Self = Self { nodes: 0, cuts: [0; RuleSet::CAPACITY] };
+}
+
 /// Counts a search's nodes, and stops it at a limit. See [`Solver`](crate::Solver).
 pub struct Meter<'a> {
     pub(crate) tally: Tally,
@@ -56,7 +60,7 @@ impl<'a> Meter<'a> {
     pub(crate) fn new(limits: Limits<'a>) -> Self {
         let node_limit = limits.nodes.unwrap_or(u64::MAX);
         let mut meter = Self {
-            tally: Tally { nodes: 0, cuts: [0; RuleSet::CAPACITY] },
+            tally: Tally::ZERO,
             checkpoint: node_limit.min(NODES_BETWEEN_POLLS),
             node_limit,
             deadline: None,

@@ -3,6 +3,8 @@
 pub mod abort;
 mod about;
 pub mod clock;
+pub mod estimator;
+mod expander;
 mod goal;
 pub mod hash;
 pub mod ida_star;
@@ -21,6 +23,8 @@ pub mod rules;
 mod solver;
 pub mod space;
 pub mod tables;
+pub mod tree;
+mod tuning;
 mod tuples;
 pub mod visits;
 
@@ -34,4 +38,5 @@ pub use query::{DEFAULT_MEMORY, MAX_LENGTH, Query};
 pub use rule::Rule;
 pub use rule_set::{BadSet, RuleBook, RuleSet};
 pub use solver::Solver;
+pub use tuning::{Knob, Tuning};
 pub use tuples::Rules;

@@ -25,6 +25,7 @@ pub struct Node<'a, P: Puzzle> {
     pub memory: u64,
     /// Only the general search gives it.
     pub(crate) parent: Option<&'a P::State>,
+    pub(crate) perimeter: Option<u32>,
     /// Stands for the puzzle's name and metric.
     pub(crate) puzzle_key: u64,
 }
@@ -42,6 +43,7 @@ pub struct Setting<P: 'static> {
     puzzle_key: u64,
     goal: Goal,
     memory: u64,
+    perimeter: Option<u32>,
 }
 
 impl<P> Clone for Setting<P> {
@@ -54,13 +56,30 @@ impl<P> Copy for Setting<P> {}
 
 impl<P: Puzzle> Setting<P> {
     #[inline]
-    pub fn new(puzzle: &'static P, &Query { goal, memory, .. }: &Query) -> Self {
-        Self { puzzle, puzzle_key: hash(&(puzzle.name(), puzzle.metric())), goal, memory }
+    pub fn new(puzzle: &'static P, &Query { goal, memory, perimeter, .. }: &Query) -> Self {
+        Self {
+            puzzle,
+            puzzle_key: hash(&(puzzle.name(), puzzle.metric())),
+            goal,
+            memory,
+            perimeter,
+        }
     }
 
     #[inline(always)]
     pub fn node<'a>(&self, state: &'a P::State, path: &'a [Move], left: u32) -> Node<'a, P> {
-        let Self { puzzle, puzzle_key, goal, memory } = *self;
-        Node { puzzle, state, path, left, memo: 0, goal, memory, parent: None, puzzle_key }
+        let Self { puzzle, puzzle_key, goal, memory, perimeter } = *self;
+        Node {
+            puzzle,
+            state,
+            path,
+            left,
+            memo: 0,
+            goal,
+            memory,
+            parent: None,
+            perimeter,
+            puzzle_key,
+        }
     }
 }

@@ -14,6 +14,12 @@ pub struct Query<'a> {
     pub limits: Limits<'a>,
     /// The budget for tables, in bytes.
     pub memory: u64,
+    /// The depth of the perimeter, and the bytes of the transposition table, in place of the usual.
+    pub perimeter: Option<u32>,
+    pub transposition: Option<u64>,
+    /// Lets the puzzle leave out rules whose tables would take longer to load than the search
+    /// takes. Nothing that is measured sets it.
+    pub is_quick: bool,
     /// Asks for all threads on this one search, and is told each length that it starts on.
     /// Counts and limits are then not exact, so nothing that is measured sets it.
     pub on_all_threads: Option<&'a (dyn Fn(u32) + Sync)>,
@@ -28,6 +34,22 @@ impl Query<'_> {
     /// A search on one thread that nothing stops early.
     pub fn new(goal: Goal, limit: Option<u32>, rules: RuleSet) -> Self {
         let limits = Limits::default();
-        Self { goal, limit, rules, limits, memory: DEFAULT_MEMORY, on_all_threads: None }
+        let (memory, perimeter, transposition) = (DEFAULT_MEMORY, None, None);
+        Self {
+            goal,
+            limit,
+            rules,
+            limits,
+            memory,
+            perimeter,
+            transposition,
+            is_quick: false,
+            on_all_threads: None,
+        }
+    }
+
+    /// For a caller that wants the answer, and not the counts.
+    pub fn quick(goal: Goal, limit: Option<u32>, rules: RuleSet) -> Self {
+        Self { is_quick: true, ..Self::new(goal, limit, rules) }
     }
 }

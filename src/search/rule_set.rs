@@ -1,5 +1,7 @@
 //! Sets of rules, and their names: `none`, `all-spread`, `undo+commute`.
 
+use indexmap::IndexSet;
+
 use super::about::{About, Guarantee};
 use super::goal::Goal;
 
@@ -37,6 +39,14 @@ impl RuleSet {
         Self(self.0 | other.0)
     }
 
+    pub const fn common(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
     pub const fn minus(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -70,7 +80,7 @@ pub struct RuleBook {
 }
 
 impl RuleBook {
-    fn select(&self, keep: impl Fn(&About) -> bool) -> RuleSet {
+    pub fn select(&self, keep: impl Fn(&About) -> bool) -> RuleSet {
         let usable = |rule: &About| rule.only_in.is_none() || rule.only_in == self.metric;
         let chosen = self.rules.iter().enumerate().filter(|(_, rule)| usable(rule) && keep(rule));
         chosen.map(|(place, _)| place).collect()
@@ -123,6 +133,26 @@ impl RuleBook {
         }
     }
 
+    /// The same, by what it lacks of `all` where that is less.
+    pub fn short_name(&self, set: RuleSet) -> String {
+        let lacking = self.all().minus(set);
+        if set.minus(self.all()) != RuleSet::NONE || lacking.len() >= set.len() {
+            return self.name(set);
+        }
+        Vec::from_iter(["all"].into_iter().chain(self.names(lacking))).join("-")
+    }
+
+    /// The rules of `all` that share a table, a set for each table.
+    pub fn sharing_tables(&self) -> Vec<RuleSet> {
+        let tables = self.all().iter().filter_map(|rule| self.rules[rule].table);
+        let readers = |table| self.select(|rule| rule.table == Some(table)).common(self.all());
+        IndexSet::<_>::from_iter(tables)
+            .into_iter()
+            .map(readers)
+            .filter(|set| set.len() > 1)
+            .collect()
+    }
+
     /// Reads names joined by `+` and `-`, from left to right.
     pub fn parse(&self, text: &str) -> Result<RuleSet, BadSet> {
         let signs = std::iter::once("+").chain(text.matches(['+', '-']));
@@ -132,7 +162,7 @@ impl RuleBook {
                 Ok(if sign == "+" { set.union(named) } else { set.minus(named) })
             })?;
         match set.iter().map(|rule| &self.rules[rule]).find(|rule| rule.is_solver) {
-            Some(solver) if set.iter().count() > 1 => Err(BadSet::SolverWithOthers(solver.name)),
+            Some(solver) if set.len() > 1 => Err(BadSet::SolverWithOthers(solver.name)),
             _ => Ok(set),
         }
     }

@@ -7,7 +7,7 @@ use super::clock::note_wait;
 use super::hash::hash;
 
 /// Few enough to stay in the processor's cache: a miss there costs more than most hits save.
-const ENTRIES: usize = 1 << 16;
+const USUAL_ENTRIES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub struct Visit<State> {
@@ -19,19 +19,24 @@ pub struct Visit<State> {
 
 pub struct Visits<State> {
     entries: Vec<Visit<State>>,
+    /// A search uses only its own share of the entries, a power of two.
+    mask: usize,
     stamp: u32,
 }
 
 impl<State: Copy + Hash> Visits<State> {
     pub(crate) fn new() -> Self {
-        Self { entries: Vec::new(), stamp: 0 }
+        Self { entries: Vec::new(), mask: 0, stamp: 0 }
     }
 
-    /// Forgets every visit.
-    pub(crate) fn clear(&mut self, filler: State) {
-        if self.entries.is_empty() || self.stamp == u32::MAX {
+    /// Forgets every visit, and takes at most so many bytes from now on.
+    pub(crate) fn clear(&mut self, filler: State, bytes: Option<u64>) {
+        let entries =
+            bytes.map_or(USUAL_ENTRIES, |bytes| bytes as usize / size_of::<Visit<State>>());
+        self.mask = (1 << entries.max(1).ilog2()) - 1;
+        if self.entries.len() <= self.mask || self.stamp == u32::MAX {
             (self.entries, self.stamp) =
-                (vec![Visit { state: filler, left: 0, stamp: 0 }; ENTRIES], 0);
+                (vec![Visit { state: filler, left: 0, stamp: 0 }; self.mask + 1], 0);
             note_wait();
         }
         self.stamp += 1;
@@ -40,7 +45,7 @@ impl<State: Copy + Hash> Visits<State> {
     /// Where the position belongs. Another may be there.
     #[inline(always)]
     pub(crate) fn entry(&mut self, state: &State) -> &mut Visit<State> {
-        let entry = &mut self.entries[hash(state) as usize % ENTRIES];
+        let entry = &mut self.entries[hash(state) as usize & self.mask];
         entry.left *= u32::from(std::mem::replace(&mut entry.stamp, self.stamp) == self.stamp);
         entry
     }

@@ -70,4 +70,10 @@ impl Simd for Avx2 {
         // SAFETY: a prefetch changes nothing and cannot fault.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) }
     }
+
+    #[inline(always)]
+    fn prefetch_far<T>(self, item: *const T) {
+        // SAFETY: as above.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(item.cast()) }
+    }
 }

@@ -75,6 +75,8 @@ pub trait Simd: Copy + Send + Sync {
     fn extract_bits(self, value: u64, mask: u64) -> u64;
     /// Starts loading the cache line of `item`.
     fn prefetch<T>(self, item: &T);
+    /// The same into the second cache only, which can wait for more lines at once.
+    fn prefetch_far<T>(self, item: *const T);
 
     /// `chosen` where `mask` has ones, `rest` elsewhere.
     #[inline(always)]

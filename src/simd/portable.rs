@@ -116,4 +116,7 @@ impl Simd for Portable {
 
     #[inline]
     fn prefetch<T>(self, _item: &T) {}
+
+    #[inline]
+    fn prefetch_far<T>(self, _item: *const T) {}
 }

@@ -2,7 +2,6 @@
 
 mod answers;
 mod audit;
-mod browser;
 mod checkpoints;
 mod compare;
 mod examples;
@@ -15,11 +14,13 @@ mod interrupting;
 mod judge;
 mod label;
 mod ownership;
+mod rendering;
 mod report;
 mod resume;
 mod run;
 mod sandbox;
 mod shards;
 mod solve;
+mod studies;
 mod tables;
 mod tiles;

@@ -161,7 +161,10 @@ fn reports_replace_only_their_own_files() {
     sandbox.write("out/results.csv", one_set);
     fs::remove_file(sandbox.path("out/run.json")).unwrap();
     sandbox.ok("report out");
-    assert_eq!(tree(&sandbox, "out/plots"), ["mayan-cactus.svg", "mayan-growth.svg", "mine.svg"]);
+    assert_eq!(
+        tree(&sandbox, "out/plots"),
+        ["mayan-cactus.svg", "mayan-growth.svg", "mayan-levels.svg", "mine.svg"]
+    );
 }
 
 #[test]

@@ -28,7 +28,9 @@ fn an_ablation_counts_nodes_and_the_mistakes_of_unsound_sets() {
     let sandbox = with_dataset();
     let table = sandbox.ok("run d.csv -o out");
     assert!(
-        table.contains("WRONG: same_color on 1 of 2 instances: it has a rule declared unsound")
+        table.contains(
+            "WRONG: classic and same_color on 1 of 2 instances: a rule is declared unsound"
+        )
     );
     let rows = sandbox.records("out/results.csv");
     assert_eq!(row(&rows, "sample", "none")["nodes"], "2842");

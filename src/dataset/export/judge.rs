@@ -56,7 +56,8 @@ pub fn write(
         let input = puzzle.contest.input(&instance.state, limit.or(instance.limit));
         let limit = limit.unwrap_or(puzzle.contest.read_input(&input)?[0].limit);
         let book = puzzle.rule_book(None);
-        let mut query = Query { memory, ..Query::new(book.goal, Some(limit), book.same_answer()) };
+        let mut query =
+            Query { memory, ..Query::quick(book.goal, Some(limit), book.same_answer()) };
         query.limits.cancel = Some(stop);
         let outcome = puzzle.solve(&instance.state, &query).outcome;
         go_on_unless(stop)?;

@@ -141,7 +141,7 @@ pub fn in_memory(registry: &'static Registry, recipe: &Recipe) -> Result<Vec<Ins
 
 fn generators(puzzle: &Domain, recipe: &Recipe) -> Result<Vec<Box<dyn Generator>>> {
     let rules = puzzle.rule_book(Some(Goal::Shortest)).same_answer();
-    let query = Query { memory: recipe.memory, ..Query::new(Goal::Shortest, None, rules) };
+    let query = Query { memory: recipe.memory, ..Query::quick(Goal::Shortest, None, rules) };
     let oracle = Oracle { engine: puzzle.engine, query };
     recipe.depth.clone().map(|depth| puzzle.generators.open(recipe, depth, oracle)).collect()
 }

@@ -5,8 +5,9 @@ use crate::domain::engine::{Engine, OutsideSolver};
 use crate::domain::model::{Model, State};
 use crate::search::ida_star::IdaStar;
 use crate::search::rule_list::RuleList;
+use crate::search::tree::Tree;
 use crate::search::{
-    About, Answer, Guarantee, MAX_LENGTH, Meter, Move, Outcome, Puzzle, Query, Setting, Solver,
+    About, Answer, Guarantee, MAX_LENGTH, Meter, Outcome, Puzzle, Query, Setting, Solver,
 };
 
 pub fn engine<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> &'static dyn Engine {
@@ -22,13 +23,13 @@ impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
         Self::solve(self, &unpack(self.puzzle, state), query)
     }
 
-    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Vec<Move> {
-        Self::open_moves(self, &unpack(self.puzzle, state), left, query).collect()
+    fn tree<'a>(&'a self, state: &State, query: &Query<'a>) -> Box<dyn Tree + 'a> {
+        Self::tree(self, unpack(self.puzzle, state), query)
     }
 
     /// A rule sets its tables up when it is first asked, and with every move left no bound cuts.
     fn prepare(&self, query: &Query, _: u32) {
-        Self::open_moves(self, &self.puzzle.solved(), MAX_LENGTH, query);
+        Self::tree(self, self.puzzle.solved(), query).first_moves(MAX_LENGTH);
     }
 }
 

@@ -6,8 +6,8 @@ use super::rules::RULES;
 use super::{search, two_phase};
 use crate::domain::{Engine, State};
 use crate::search::rule_list::RuleList;
+use crate::search::tree::Tree;
 use crate::search::{About, Answer, Move, Query};
-use crate::simd::dispatch;
 
 struct Tuned<L> {
     cube: Cube,
@@ -27,15 +27,8 @@ impl<L: RuleList<Cube>> Engine for Tuned<L> {
         search::solve(self.cube.0, Cubies::of(state), self.outside, query)
     }
 
-    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Vec<Move> {
-        dispatch!(|s| search::open_moves(
-            s,
-            self.cube.0,
-            (Cubies::of(state), left),
-            self.outside,
-            query
-        ))
-        .collect()
+    fn tree<'a>(&'a self, state: &State, query: &Query<'a>) -> Box<dyn Tree + 'a> {
+        search::tree(self.cube.0, Cubies::of(state), self.outside, query)
     }
 
     fn prepare(&self, query: &Query, depth: u32) {

@@ -137,7 +137,7 @@ impl CubeGenerator {
         let book = rules::book(metric);
         let sequence_rules = book.parse("undo+repeat+commute").expect("core rules");
         let refutation =
-            Query { memory, ..Query::new(book.goal, Some(depth.saturating_sub(1)), book.all()) };
+            Query { memory, ..Query::quick(book.goal, Some(depth.saturating_sub(1)), book.all()) };
         Ok(Self { depth, seed, metric, proof, sequence_rules, count, refutation, everything })
     }
 

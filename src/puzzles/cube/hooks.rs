@@ -16,6 +16,8 @@ use crate::simd::Simd;
 pub struct Context<S> {
     pub s: S,
     pub metric: Metric,
+    /// Of the perimeter.
+    pub radius: u32,
     pub tables: Tables,
     pub symmetries: &'static Symmetries,
 }
@@ -55,7 +57,7 @@ pub trait CubeRule {
     const READS: &[Side] = &[];
     /// Whether it implements `prefers_other_end`.
     const TURNS_AROUND: bool = false;
-    /// Whether long iterations try their openings in the order of `promise`.
+    /// Whether iterations try their openings in the order of `promise`.
     const ORDERS_OPENINGS: bool = false;
 
     /// Whether to skip the iteration of this length.
@@ -77,9 +79,9 @@ pub trait CubeRule {
         u8::MAX
     }
 
-    /// Whether the inverse side's readings alone cut a position, so that the other need not be read.
+    /// Whether one side's three readings together cut a position, in whatever order they come.
     #[inline(always)]
-    fn is_dead_end(_inverse_readings: [u8; 3], _left: u32) -> bool {
+    fn is_dead_end(_side: Side, _readings: [u8; 3], _left: u32) -> bool {
         false
     }
 
@@ -98,18 +100,17 @@ pub trait CubeRule {
 
     /// Whether `is_too_far` is exact with so many moves left, so that no other rule need be asked.
     #[inline(always)]
-    fn is_exact(_metric: Metric, _left: u32) -> bool {
+    fn is_exact(_radius: u32, _left: u32) -> bool {
         false
     }
 
+    /// Comes some time before `is_too_far` in a batch, so that a wait for memory can start early.
+    #[inline(always)]
+    fn will_ask<S: Simd>(_context: &Context<S>, _cube: Cubies, _left: u32) {}
+
     /// Whether the position provably needs more than `left` moves, which is at least 1.
     #[inline(always)]
-    fn is_too_far<S: Simd>(
-        _context: &Context<S>,
-        _cube: Cubies,
-        _readings: &Readings,
-        _left: u32,
-    ) -> bool {
+    fn is_too_far<S: Simd>(_context: &Context<S>, _cube: Cubies, _left: u32) -> bool {
         false
     }
 }

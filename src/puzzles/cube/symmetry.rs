@@ -28,9 +28,9 @@ pub struct Symmetries {
     pub all: [Symmetry; 48],
     /// For each axis, a rotation that stands it upright.
     pub axis_upright: [Symmetry; 3],
-    /// For each axis, the moves as they look with that axis upright.
-    pub turns_upright: [[Cubies; 32]; 3],
-    pub undoing_turns_upright: [[Cubies; 32]; 3],
+    /// For each axis, the inverses of the moves as they look with that axis upright. Padded, so
+    /// that any two bits are a valid index.
+    pub undoing_turns_upright: [[Cubies; 32]; 4],
     /// Among the upright ones: `product[a][b]` is `a` and then `b`.
     pub product: [[u8; UPRIGHT]; UPRIGHT],
     pub inverse: [u8; UPRIGHT],
@@ -48,15 +48,15 @@ fn map_point(index: usize, mut point: Point) -> Point {
 
 pub static SYMMETRIES: LazyLock<Symmetries> = LazyLock::new(|| {
     let all: [Symmetry; 48] = std::array::from_fn(Symmetry::new);
-    let axis_upright = std::array::from_fn(|wanted| {
+    let axis_upright: [Symmetry; 3] = std::array::from_fn(|wanted| {
         let turn =
             TURNS[(0..MOVES).find(|&m| axis(m as Move) == wanted).expect("a move on each axis")];
         let is_upright =
             |symmetry: &Symmetry| symmetry.apply(Portable, turn).edges()[8..] == [8, 9, 10, 11];
         all.into_iter().step_by(UPRIGHT).find(is_upright).expect("a rotation for each axis")
     });
-    let turns_upright =
-        axis_upright.map(|rotation| TURNS.map(|turn| rotation.apply(Portable, turn)));
+    let undoing =
+        |axis: usize| TURNS.map(|turn| axis_upright[axis % 3].apply(Portable, turn).inverse());
     let probe = [1, 2, 3];
     let find = |point| (0..UPRIGHT).find(|&c| map_point(c, probe) == point).expect("a group") as u8;
     let product: [[u8; UPRIGHT]; UPRIGHT] =
@@ -64,12 +64,19 @@ pub static SYMMETRIES: LazyLock<Symmetries> = LazyLock::new(|| {
     Symmetries {
         all,
         axis_upright,
-        turns_upright,
-        undoing_turns_upright: turns_upright.map(|turns| turns.map(Cubies::inverse)),
+        undoing_turns_upright: std::array::from_fn(undoing),
         inverse: product.map(|row| row.iter().position(|&c| c == 0).expect("a group") as u8),
         product,
     }
 });
+
+impl Symmetries {
+    /// The cube with each axis upright. The first one is already.
+    #[inline(always)]
+    pub fn upright_views<S: Simd>(&self, s: S, cube: Cubies) -> [Cubies; 3] {
+        [cube, self.axis_upright[1].rotate(s, cube), self.axis_upright[2].rotate(s, cube)]
+    }
+}
 
 impl Symmetry {
     fn new(index: usize) -> Self {
@@ -110,6 +117,14 @@ impl Symmetry {
             bytes = reduced(s, s.add(bytes, turn));
         }
         Cubies(bytes)
+    }
+
+    /// Like [`apply`](Self::apply) and quicker, for a symmetry that is no reflection.
+    #[inline(always)]
+    fn rotate<S: Simd>(&self, s: S, cube: Cubies) -> Cubies {
+        let moved = s.shuffle(cube.0, self.source);
+        let turned = reduced(s, s.add(s.and(moved, s.splat(0x30)), self.offset));
+        Cubies(reduced(s, s.add(s.shuffle(self.renamed, moved), turned)))
     }
 
     /// Like [`apply`](Self::apply) and quicker, but the corners of the result mean nothing.

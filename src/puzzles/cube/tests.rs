@@ -120,7 +120,9 @@ fn the_known_cases_hold() {
         };
         let puzzle = standard().find("cube", metric).unwrap();
         let state = puzzle.model.parse_state(state).unwrap();
-        let solve = |set| puzzle.solve(&state, &query(Goal::Shortest, None, set));
+        let solve = |set| {
+            puzzle.solve(&state, &Query { is_quick: true, ..query(Goal::Shortest, None, set) })
+        };
         assert_eq!(
             puzzle
                 .model
@@ -224,6 +226,33 @@ fn reordered_iterations_count_alike_in_batches_and_find_alike_on_threads() {
                 assert_eq!((swept.outcome, swept.tally), (walked.outcome, walked.tally));
             }
         }
+    }
+}
+
+#[test]
+fn no_rule_waits_for_a_depth_but_a_quick_query_spares_the_large_table() {
+    let (puzzle, (state, _)) = (domain(Qtm), cubes(Qtm, 9, 1).remove(0));
+    for set in ["coset", "inverse", "idle_axis", "three_axes"] {
+        let mut asked = query(Goal::Shortest, Some(6), rules(puzzle, Goal::Shortest, set));
+        let cuts = |asked: &Query| puzzle.solve(&state, asked).tally.cuts.iter().sum::<u64>();
+        assert!(cuts(&asked) > 0, "{set}");
+        asked.is_quick = true;
+        assert_eq!(cuts(&asked), 0, "{set}");
+    }
+}
+
+#[test]
+fn reordering_leaves_a_whole_tree_as_it_is() {
+    for (state, _) in long_cases(Htm, 3) {
+        let tally = |set| {
+            domain(Htm)
+                .solve(
+                    &state,
+                    &query(Goal::Shortest, Some(12), rules(domain(Htm), Goal::Shortest, set)),
+                )
+                .tally
+        };
+        assert_eq!(tally("all"), tally("all-busy_first"));
     }
 }
 

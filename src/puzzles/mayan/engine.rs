@@ -2,11 +2,11 @@
 
 use super::puzzle::Mayan;
 use super::rules::RULES;
-use super::search;
+use super::{search, tree};
 use crate::domain::{Engine, State};
 use crate::search::rule_list::RuleList;
-use crate::search::{About, Answer, Move, Query};
-use crate::simd::dispatch;
+use crate::search::tree::Tree;
+use crate::search::{About, Answer, Query};
 
 struct Tuned<L>(L);
 
@@ -23,8 +23,7 @@ impl<L: RuleList<Mayan>> Engine for Tuned<L> {
         search::solve(&state.into(), self.0, query)
     }
 
-    fn open_moves(&self, state: &State, left: u32, query: &Query) -> Vec<Move> {
-        let open = dispatch!(|s| search::open_moves(s, &state.into(), left, self.0, query));
-        open.map(|played| played.code()).collect()
+    fn tree<'a>(&'a self, state: &State, query: &Query<'a>) -> Box<dyn Tree + 'a> {
+        tree::of(&state.into(), self.0, query)
     }
 }

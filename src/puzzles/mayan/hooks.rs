@@ -6,7 +6,7 @@
 use super::board::Board;
 use super::census::{Census, Shift};
 use super::moves::{Moves, SlotMove};
-use crate::search::About;
+use crate::search::{About, Query};
 use crate::simd::{Bytes, Simd};
 
 /// What stays the same during one search.
@@ -82,7 +82,7 @@ pub trait MayanRule {
     #[inline(always)]
     fn before_expanding<S: Simd>(_context: &Context<S>, _board: &Board, _memo: &mut Self::Memo) {}
 
-    fn open_store(_limit: u32) -> Self::Store {
+    fn open_store(_query: &Query, _limit: u32) -> Self::Store {
         Self::Store::default()
     }
 

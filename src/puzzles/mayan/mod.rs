@@ -24,6 +24,7 @@ mod steps;
 mod tests;
 #[cfg(test)]
 mod traps;
+mod tree;
 mod wanted;
 
 pub use domain::domain;

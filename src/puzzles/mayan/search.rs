@@ -17,23 +17,23 @@ use crate::simd::{Simd, dispatch};
 
 /// A board on the current path, with what the rules remember of it.
 #[derive(Clone, Copy, Default)]
-struct Frame {
+pub struct Frame {
     board: Board,
     census: Census,
     memos: Memos,
 }
 
-struct Search<'a, S, L> {
-    context: Context<S>,
+pub struct Search<'a, S, L> {
+    pub context: Context<S>,
     on: RuleSet,
     outside: Outside<Mayan, L>,
     keeps_census: bool,
-    meter: Meter<'a>,
+    pub meter: Meter<'a>,
     stores: Stores,
     /// The length of this iteration, and the moves so far. They are written down on the way in
     /// if outside rules are on, and otherwise only on the way out.
-    length: u32,
-    path: [Move; 32],
+    pub length: u32,
+    pub path: [Move; 32],
 }
 
 pub fn solve(grid: &Grid, outside: impl RuleList<Mayan>, query: &Query) -> Answer {
@@ -49,7 +49,7 @@ pub fn solve_on<S: Simd>(
 ) -> Answer {
     let limit = query.limit.unwrap_or(MAX_LIMIT).min(MAX_LIMIT);
     let (mut search, start) = Search::new(s, grid, outside, query);
-    search.stores = Stores::new(query.rules, limit);
+    search.stores = Stores::new(query, limit);
     let mut frames = vec![start; limit as usize + 1];
     let first = if query.goal == Goal::Exact { limit } else { 0 };
     let mut outcome = Outcome::NoSolution;
@@ -63,24 +63,6 @@ pub fn solve_on<S: Simd>(
     search.meter.finish(outcome)
 }
 
-/// For the audit: the moves that a search would try from here, had no move come before.
-#[inline(always)]
-pub fn open_moves<S: Simd>(
-    s: S,
-    grid: &Grid,
-    left: u32,
-    outside: impl RuleList<Mayan>,
-    query: &Query,
-) -> Moves {
-    let (mut search, mut start) = Search::new(s, grid, outside, query);
-    search.length = left;
-    if search.skips_length(&start) || !search.survey(&mut start, left) {
-        return Moves::NONE;
-    }
-    let open = start.memos.open_moves(search.on, &search.context, start.view(left), |_, _| {});
-    search.ask_outside(&start.board, left, open, |_, _, _| {})
-}
-
 impl Frame {
     #[inline(always)]
     fn view(&self, left: u32) -> View<'_> {
@@ -90,7 +72,7 @@ impl Frame {
 
 impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
     #[inline(always)]
-    fn new(s: S, grid: &Grid, outside: L, query: &Query<'a>) -> (Self, Frame) {
+    pub fn new(s: S, grid: &Grid, outside: L, query: &Query<'a>) -> (Self, Frame) {
         let meter = Meter::new(query.limits);
         // Colors numbered from 1 keep the loops over them short.
         let board = Board::new(s, &grid.recolored());
@@ -112,24 +94,28 @@ impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
     }
 
     #[inline(always)]
-    fn skips_length(&mut self, start: &Frame) -> bool {
-        let rule = self
-            .outside
+    pub fn skips_length(&self, start: &Frame) -> Option<usize> {
+        self.outside
             .are_on()
-            .then(|| self.outside.skips_length(&start.board.grid(), self.length));
-        rule.flatten().inspect(|&rule| self.meter.count_cuts(rule, 1)).is_some()
+            .then(|| self.outside.skips_length(&start.board.grid(), self.length))?
     }
 
-    /// The `open` moves that the outside rules leave: none, if one's bound cuts the board.
-    /// `on_cuts` hears which rule barred which.
+    /// The moves that no rule bars: none, if an outside rule's bound cuts the board. `on_cuts`
+    /// hears which rule barred which.
     #[inline(always)]
-    fn ask_outside(
+    pub fn open_moves(
         &mut self,
-        board: &Board,
+        frame @ Frame { board, memos, .. }: &Frame,
         left: u32,
-        open: Moves,
         mut on_cuts: impl FnMut(&mut Meter, usize, Moves),
     ) -> Moves {
+        let open = memos.open_moves(
+            self.on,
+            &self.context,
+            frame.view(left),
+            #[inline(always)]
+            |rule, barred| on_cuts(&mut self.meter, rule, barred),
+        );
         if !self.outside.are_on() || open.is_empty() {
             return open;
         }
@@ -157,7 +143,8 @@ impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
     #[inline(always)]
     fn iterate(&mut self, frames: &mut [Frame], length: u32) -> ControlFlow<()> {
         self.length = length;
-        if self.skips_length(&frames[0]) {
+        if let Some(rule) = self.skips_length(&frames[0]) {
+            self.meter.count_cuts(rule, 1);
             return Continue(());
         }
         self.meter.begin_iteration();
@@ -169,7 +156,7 @@ impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
 
     /// Lets the rules look at a board afresh. Returns false if one of them cuts it.
     #[inline(always)]
-    fn survey(&mut self, frame: &mut Frame, left: u32) -> bool {
+    pub fn survey(&mut self, frame: &mut Frame, left: u32) -> bool {
         let Context { s, colors, .. } = self.context;
         if let Some(rule) = rules::rejects(self.on, &self.context, &frame.board) {
             self.meter.count_cuts(rule, 1);
@@ -186,20 +173,14 @@ impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
     /// Searches from `frames[0]`, with `left` moves left, at least one.
     #[inline(always)]
     fn visit(&mut self, frames: &mut [Frame], left: u32) -> ControlFlow<()> {
-        let Frame { board, census, memos } = &frames[0];
-        let view = View { board, census, left };
+        let view = frames[0].view(left);
         self.stores.will_look(self.on, &self.context, view);
-        let meter = &mut self.meter;
-        let open = memos.open_moves(
-            self.on,
-            &self.context,
-            view,
+        let open = self.open_moves(
+            &frames[0],
+            left,
             #[inline(always)]
-            |rule, barred| meter.count_cuts(rule, barred.len()),
+            |meter, rule, barred| meter.count_cuts(rule, barred.len()),
         );
-        let open = self.ask_outside(board, left, open, |meter, rule, barred| {
-            meter.count_cuts(rule, barred.len())
-        });
         if open.is_empty() {
             return Continue(());
         }
@@ -216,9 +197,7 @@ impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
     #[inline(always)]
     fn expand(&mut self, frames: &mut [Frame], left: u32, open: Moves) -> ControlFlow<()> {
         let (parent, deeper) = frames.split_first_mut().expect("a frame for each move left");
-        if left > 1 {
-            parent.memos.before_expanding(self.on, &self.context, &parent.board);
-        }
+        self.before_expanding(parent, left);
         for played in open {
             if self.outside.are_on() {
                 self.write_down(left, played);
@@ -233,6 +212,13 @@ impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
         Continue(())
     }
 
+    #[inline(always)]
+    pub fn before_expanding(&self, parent: &mut Frame, left: u32) {
+        if left > 1 {
+            parent.memos.before_expanding(self.on, &self.context, &parent.board);
+        }
+    }
+
     /// One node. `left` moves remain after `played`.
     #[inline(always)]
     fn play(
@@ -242,35 +228,43 @@ impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
         left: u32,
         played: SlotMove,
     ) -> ControlFlow<()> {
-        // 1. Play the move.
-        let s = self.context.s;
-        let mut board = parent.board.moved(s, played);
-        let cleared = board.settle(s);
-
-        // 2. The board must be empty after the last move, and no sooner.
+        // The board must be empty after the last move, and no sooner.
         if left == 0 {
+            let mut board = parent.board.moved(self.context.s, played);
+            board.settle(self.context.s);
             return if board.filled == 0 { Break(()) } else { Continue(()) };
         }
+        if self.follow(parent, &mut frames[0], left, played) {
+            self.visit(frames, left)
+        } else {
+            Continue(())
+        }
+    }
 
-        // 3. Bring the rules up to date: afresh after a clear, else from the move alone.
-        let child = &mut frames[0];
+    /// Plays a move and brings the rules up to date: afresh after a clear, else from the move
+    /// alone. Returns false if one of them cuts the child.
+    #[inline(always)]
+    pub fn follow(
+        &mut self,
+        parent: &Frame,
+        child: &mut Frame,
+        left: u32,
+        played: SlotMove,
+    ) -> bool {
+        let mut board = parent.board.moved(self.context.s, played);
+        let cleared = board.settle(self.context.s);
         child.board = board;
         if cleared {
-            if !self.survey(child, left) {
-                return Continue(());
-            }
-        } else {
-            let mut quiet = QuietMove { before: &parent.board, played, shifts: Default::default() };
-            if self.keeps_census {
-                quiet.shifts = parent.census.shifts(&parent.board, played);
-                child.census = parent.census;
-                child.census.apply(quiet.shifts);
-            }
-            child.memos.follow(self.on, &self.context, &parent.memos, &quiet);
+            return self.survey(child, left);
         }
-
-        // 4. Go on from there.
-        self.visit(frames, left)
+        let mut quiet = QuietMove { before: &parent.board, played, shifts: Default::default() };
+        if self.keeps_census {
+            quiet.shifts = parent.census.shifts(&parent.board, played);
+            child.census = parent.census;
+            child.census.apply(quiet.shifts);
+        }
+        child.memos.follow(self.on, &self.context, &parent.memos, &quiet);
+        true
     }
 
     /// Records the move at which the search ended, and takes back the cuts of later moves, which
@@ -283,13 +277,7 @@ impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
         };
         self.context.s.enter(
             #[inline(always)]
-            || {
-                let (view, meter) = (frame.view(left), &mut self.meter);
-                let open = frame.memos.open_moves(self.on, &self.context, view, |rule, barred| {
-                    take_back(meter, rule, barred)
-                });
-                self.ask_outside(&frame.board, left, open, take_back);
-            },
+            || self.open_moves(frame, left, take_back),
         );
         Break(())
     }

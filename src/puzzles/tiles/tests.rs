@@ -82,10 +82,11 @@ fn every_bound_is_true_of_every_board_of_the_eight_puzzle() {
     let (tiles, all) = (puzzle("tiles8"), puzzle("tiles8").rule_book(None).all());
     for (layer, depth) in layers(&Tiles::<8>, 255, 200_000).iter().zip(0..).skip(1) {
         for state in layer.iter().map(|board| pack(&Tiles::<8>, board)) {
-            let open =
-                |left| tiles.engine.open_moves(&state, left, &query(Goal::Shortest, None, all));
+            let open = |left| {
+                tiles.engine.open_moves(&state, left, &query(Goal::Shortest, None, all)).len()
+            };
             // The table of all eight tiles is exact.
-            assert!(!open(depth).is_empty() && (depth <= 2 || open(depth - 2).is_empty()));
+            assert!(open(depth) > 0 && (depth <= 2 || open(depth - 2) == 0));
         }
     }
 }

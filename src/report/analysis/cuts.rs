@@ -23,7 +23,7 @@ impl Cuts {
         let families = &study.families;
         let mut cuts: Vec<Self> = families.iter().map(|_| Self::default()).collect();
         // The file is several times as long as the results, and one set shows no rule's worth.
-        if families.iter().all(|family| family.sets.len() == 1) {
+        if families.iter().all(|family| family.sets.len() == 1 || family.is_estimated) {
             return Ok(cuts);
         }
         let rows = match &study.manifest {
@@ -33,14 +33,18 @@ impl Cuts {
         if rows == 0 || !path.exists() {
             return Ok(cuts);
         }
-        for (cuts, family) in cuts.iter_mut().zip(families) {
+        for (cuts, family) in
+            cuts.iter_mut().zip(families).filter(|(_, family)| !family.is_estimated)
+        {
             cuts.sets.resize(family.sets.len(), Vec::new());
         }
         let find = |id: &str, set: &str| {
-            families.iter().enumerate().find_map(|(place, family)| {
-                let tier = strata[place].tier(family.ids.get_index_of(id)?);
-                Some((place, family.sets.get_index_of(set)?, tier))
-            })
+            families.iter().enumerate().filter(|(_, family)| !family.is_estimated).find_map(
+                |(place, family)| {
+                    let tier = strata[place].tier(family.ids.get_index_of(id)?);
+                    Some((place, family.sets.get_index_of(set)?, tier))
+                },
+            )
         };
         // The rows of one solve stand together, and share one look-up.
         let (mut last_id, mut last_set, mut found) = (String::new(), String::new(), None);

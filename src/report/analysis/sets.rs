@@ -4,41 +4,58 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::records::manifest::PuzzlePlan;
 use crate::report::study::Family;
 use crate::search::RuleSet;
 
 /// The rules of `all` that no name shows. There are two, so that no sets differ by just one.
 const UNNAMED: [&str; 2] = ["+", "-"];
 
+/// Of a sweep, only those at its last settings.
 #[derive(Default)]
 pub struct Sets<'a> {
+    /// What the run calls `none` and `all`.
+    pub none: &'a str,
+    pub all: &'a str,
     /// A rule's place here is its place in each set.
     pub rules: IndexSet<&'a str>,
     /// Outside solvers and programs are no sets.
     by_name: IndexMap<&'a str, RuleSet>,
-    /// Of several names for one set, the last that was run.
     by_rules: HashMap<RuleSet, &'a str>,
 }
 
 impl<'a> Sets<'a> {
-    pub fn new(family: &'a Family, plan: Option<&'a PuzzlePlan>) -> Self {
+    pub fn new(family: &'a Family) -> Self {
+        let plan = &family.plan;
         let entries = plan.iter().flat_map(|plan| &plan.sets);
         let entries = HashMap::<_, _>::from_iter(entries.map(|entry| (&*entry.name, entry)));
         let names = family.set_names().filter(|set| !family.is_program(set));
-        let mut sets = Self::default();
+        let mut sets = Self { none: "none", all: "all", ..Self::default() };
         match names.clone().map(|name| entries.get(name)).collect::<Option<Vec<_>>>() {
             Some(entries) => {
                 let rules = plan.iter().flat_map(|plan| &plan.rules);
                 sets.collect(rules.map(|rule| &*rule.name));
-                for entry in entries.into_iter().filter(|entry| !entry.solver) {
+                let settings = entries.last().map(|entry| &entry.settings);
+                for entry in entries
+                    .iter()
+                    .filter(|entry| !entry.solver && Some(&entry.settings) == settings)
+                {
+                    match entry.base.as_deref() {
+                        Some("none") => sets.none = &entry.name,
+                        Some("all") => sets.all = &entry.name,
+                        _ => {}
+                    }
                     let rules = sets.collect(entry.rules.iter().map(String::as_str));
                     sets.by_name.extend(rules.map(|rules| (&*entry.name, rules)));
                 }
             }
             None => sets.guess(&Vec::from_iter(names)),
         }
-        sets.by_rules = sets.by_name.iter().map(|(&name, &rules)| (rules, name)).collect();
+        // Of several names for one set, the plainest comes last and stays.
+        let mut named = Vec::from_iter(sets.iter());
+        named.sort_by_key(|&(name, _)| {
+            ([sets.none, sets.all].contains(&name), !name.starts_with("classic"))
+        });
+        sets.by_rules = named.into_iter().map(|(name, rules)| (rules, name)).collect();
         sets
     }
 
@@ -86,6 +103,10 @@ impl<'a> Sets<'a> {
         self.by_name.get(set).copied()
     }
 
+    pub fn set_of<'n>(&self, rules: impl IntoIterator<Item = &'n str>) -> Option<RuleSet> {
+        rules.into_iter().map(|rule| self.rules.get_index_of(rule)).collect()
+    }
+
     pub fn name_of(&self, rules: RuleSet) -> Option<&'a str> {
         self.by_rules.get(&rules).copied()
     }
@@ -100,7 +121,7 @@ mod tests {
     /// For each rule, the set that differs from `all` by it alone.
     fn neighbors_of_all(names: &str) -> String {
         let study = Study::made_up(names.split(' ').map(|set| (set, 0, 1, 5, 5, Solved)));
-        let sets = Sets::new(&study.families[0], None);
+        let sets = Sets::new(&study.families[0]);
         let all = sets.rules_of("all").unwrap();
         Vec::from_iter((0..sets.rules.len()).filter_map(|rule| sets.name_of(all.toggled(rule))))
             .join(" ")

@@ -1,25 +1,30 @@
-//! A factorial plan: each rule's Shapley share of the whole gain, and the pairs that overlap.
+//! Each rule's Shapley share of the whole gain: from every subset, which also shows the pairs that
+//! overlap, or from random orders.
 //!
 //! The value of a set is the logarithm of its gain over `none`. The rules' factors therefore
 //! multiply to the gain of all of them together.
 
-use super::sets::Sets;
-use crate::report::ratio::{Cost, Gain, Ratio};
-use crate::report::statistics::{bootstrap_interval, mean};
-use crate::report::study::{Family, Solve};
-use crate::search::RuleSet;
+use std::collections::BTreeMap;
 
-pub struct Factorial<'a> {
+use super::sets::Sets;
+use crate::records::manifest::Orders;
+use crate::report::ratio::{Cost, Gain, Pairs, Ratio};
+use crate::report::study::{Family, Solve, solve_of};
+use crate::search::RuleSet;
+use crate::statistics::{bootstrap_interval, mean};
+
+pub struct Shapley<'a> {
     pub rules: Vec<&'a str>,
     /// Rules that gave wrong answers. Sets that hold one are left out.
     pub wrong_rules: Vec<&'a str>,
-    /// The set of all the rules that vary.
-    pub whole: &'a str,
-    /// Those that every set finished. With none, there are no factors or overlaps.
-    pub instances: usize,
+    /// The sets with none and with all of the rules that vary.
+    pub ends: [&'a str; 2],
+    /// A solve of each instance that every set finished. With none, there are no factors.
+    pub counted: Vec<&'a Solve>,
     /// By rule.
     pub factors: Vec<Gain>,
     /// By rule and rule, in nodes: the gain of both over the product of their separate gains.
+    /// Orders give none.
     pub overlaps: Vec<Vec<f64>>,
 }
 
@@ -30,26 +35,98 @@ fn weights(players: usize) -> Vec<f64> {
     (0..players).map(weight).collect()
 }
 
-impl<'a> Factorial<'a> {
-    /// `None` unless every subset of some rules was run.
+impl<'a> Shapley<'a> {
+    /// `None` unless the run has orders, or every subset of some rules.
     pub fn new(family: &'a Family, sets: &Sets<'a>) -> Option<Self> {
-        let is_sum = |&(name, rules): &(&str, RuleSet)| {
-            !RuleSet::NAMED.contains(&name) && rules.iter().count() > 1
+        match family.plan.as_ref().and_then(|plan| plan.orders.as_ref()) {
+            Some(orders) => Self::of_orders(family, sets, orders),
+            None => Self::of_subsets(family, sets),
+        }
+    }
+
+    fn of_orders(family: &'a Family, sets: &Sets<'a>, orders: &Orders) -> Option<Self> {
+        let kept = sets.set_of(orders.kept.iter().map(String::as_str))?;
+        let varied = sets.set_of(orders.blocks.first()?.first()?.split(' '))?;
+        let ends = [sets.name_of(kept)?, sets.name_of(kept.union(varied))?];
+        // A block's mean gains in nodes and time, by the rule's place, if it has all its solves.
+        let gains = |block: &Vec<String>, instance: u32| {
+            let costs = |rules| {
+                let solve = solve_of(family.solves(sets.name_of(rules)?), instance)?;
+                let log = |cost: Cost| cost.of(solve).map_or(0.0, f64::ln);
+                (!solve.is_unfinished() && !solve.wrong)
+                    .then(|| [log(Cost::Nodes), log(Cost::Time)])
+            };
+            let mut gains = vec![[0.0; 2]; sets.rules.len()];
+            for order in block {
+                let (mut on, mut before) = (kept, costs(kept)?);
+                for rule in order.split(' ') {
+                    let rule = sets.rules.get_index_of(rule)?;
+                    on = on.with(rule);
+                    let after = costs(on)?;
+                    (0..2).for_each(|cost| {
+                        gains[rule][cost] += (before[cost] - after[cost]) / block.len() as f64
+                    });
+                    before = after;
+                }
+            }
+            Some(gains)
         };
-        let sums = sets.iter().filter(is_sum).map(|(_, rules)| rules);
-        let varied = sums.reduce(RuleSet::union).or(sets.rules_of("all"))?;
-        if varied.iter().count() > RuleSet::MOST_VARIED
-            || varied.subsets().any(|subset| sets.name_of(subset).is_none())
+        // Instances that were dealt the same blocks share their luck, and count as one.
+        let (mut hands, mut counted) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for solve in family.solves(ends[1]) {
+            let own = orders
+                .blocks
+                .iter()
+                .enumerate()
+                .filter_map(|(number, block)| Some((number, gains(block, solve.instance)?)));
+            let (numbers, own): (Vec<_>, Vec<_>) = own.unzip();
+            if !own.is_empty() {
+                hands.entry(numbers).or_default().push(own);
+                counted.push(solve);
+            }
+        }
+        let units: Vec<Vec<_>> = match (hands.len(), counted.len()) {
+            (1, 1) => hands.into_values().flatten().flatten().map(|block| vec![block]).collect(),
+            (1, _) => hands.into_values().flatten().collect(),
+            _ => hands.into_values().map(|instances| instances.concat()).collect(),
+        };
+        let factor = |rule: usize, cost: usize| {
+            let logs = Vec::from_iter(
+                units
+                    .iter()
+                    .map(|unit| mean(&Vec::from_iter(unit.iter().map(|gains| gains[rule][cost])))),
+            );
+            Ratio::of_logs(&logs, bootstrap_interval(&logs))
+        };
+        let factors = varied
+            .iter()
+            .filter(|_| !counted.is_empty())
+            .map(|rule| gain(&counted, factor(rule, 0), factor(rule, 1)))
+            .collect();
+        let rules = varied.iter().map(|rule| sets.rules[rule]).collect();
+        Some(Self { rules, wrong_rules: Vec::new(), ends, counted, factors, overlaps: Vec::new() })
+    }
+
+    fn of_subsets(family: &'a Family, sets: &Sets<'a>) -> Option<Self> {
+        let is_sum =
+            |&(name, rules): &(&str, RuleSet)| !RuleSet::NAMED.contains(&name) && rules.len() > 1;
+        let kept = sets.iter().map(|(_, rules)| rules).reduce(RuleSet::common)?;
+        let sums =
+            sets.iter().filter(|set| is_sum(set) || kept != RuleSet::NONE).map(|(_, rules)| rules);
+        let varied = sums.reduce(RuleSet::union).or(sets.rules_of(sets.all))?.minus(kept);
+        let name = |rules: RuleSet| sets.name_of(rules.union(kept));
+        if varied.len() > RuleSet::MOST_VARIED
+            || varied.subsets().any(|subset| name(subset).is_none())
         {
             return None;
         }
-        let solves = |rules| family.solves(sets.name_of(rules).unwrap_or_default());
+        let solves = |rules| family.solves(name(rules).unwrap_or_default());
         let is_wrong =
             |&rule: &usize| solves(RuleSet::NONE.with(rule)).iter().any(|solve| solve.wrong);
         let wrong = RuleSet::from_iter(varied.iter().filter(is_wrong));
         let [rules, wrong_rules] = [varied.minus(wrong), wrong]
             .map(|set| Vec::from_iter(set.iter().map(|rule| sets.rules[rule])));
-        let whole = sets.name_of(varied)?;
+        let ends = [name(RuleSet::NONE)?, name(varied.minus(wrong))?];
         let sets = Vec::from_iter(varied.minus(wrong).subsets().map(solves));
 
         let mut finishes = vec![0; family.instances.len()];
@@ -58,29 +135,22 @@ impl<'a> Factorial<'a> {
                 usize::from(!solve.is_unfinished() && solve.nodes.is_some());
         }
         let is_kept = |solve: &&Solve| finishes[solve.instance as usize] == sets.len();
-        let instances = sets[0].iter().filter(is_kept).count();
+        let counted = Vec::from_iter(sets[sets.len() - 1].iter().filter(is_kept));
         // By subset and instance.
         let logs = |cost: Cost| -> Vec<Vec<f64>> {
-            let log = |solve| Some(cost.of(solve)?.ln());
-            sets.iter().map(|set| set.iter().filter(is_kept).filter_map(log).collect()).collect()
+            let log = |solve| cost.of(solve).map_or(0.0, f64::ln);
+            sets.iter().map(|set| set.iter().filter(is_kept).map(log).collect()).collect()
         };
         let (nodes, time) = (logs(Cost::Nodes), logs(Cost::Time));
-        let measured = if instances > 0 { rules.len() } else { 0 };
+        let measured = if counted.is_empty() { 0 } else { rules.len() };
         let factors = (0..measured)
-            .map(|rule| Gain { nodes: Some(factor(&nodes, rule)), time: Some(factor(&time, rule)) })
+            .map(|rule| gain(&counted, factor(&nodes, rule), factor(&time, rule)))
             .collect();
         let means: Vec<f64> = nodes.iter().map(|logs| mean(logs)).collect();
         let overlaps = (0..measured)
             .map(|one| (0..measured).map(|other| overlap(&means, one, other)).collect())
             .collect();
-        (rules.len() >= 2).then_some(Self {
-            rules,
-            wrong_rules,
-            whole,
-            instances,
-            factors,
-            overlaps,
-        })
+        (rules.len() >= 2).then_some(Self { rules, wrong_rules, ends, counted, factors, overlaps })
     }
 
     /// The rule's part of the logarithm of the whole gain; `None` where there is next to none.
@@ -98,6 +168,19 @@ impl<'a> Factorial<'a> {
         pairs.sort_by(|a, b| a.2.total_cmp(&b.2));
         pairs
     }
+}
+
+/// Marks two factors as estimated or as too quick, going by the solves of the fullest set.
+fn gain(solves: &[&Solve], nodes: Ratio, time: Ratio) -> Gain {
+    let itself = Pairs(solves.iter().map(|&solve| (solve, solve)).collect());
+    let marked = |cost, own| {
+        itself.ratio(cost).map(|Ratio { bound, is_too_quick, .. }| Ratio {
+            bound,
+            is_too_quick,
+            ..own
+        })
+    };
+    Gain { nodes: marked(Cost::Nodes, nodes), time: marked(Cost::Time, time) }
 }
 
 fn factor(logs: &[Vec<f64>], rule: usize) -> Ratio {
@@ -143,8 +226,8 @@ mod tests {
         ("a+b+c", 32),
     ];
 
-    fn of(study: &Study) -> Option<Factorial<'_>> {
-        Factorial::new(&study.families[0], &Sets::new(&study.families[0], None))
+    fn of(study: &Study) -> Option<Shapley<'_>> {
+        Shapley::new(&study.families[0], &Sets::new(&study.families[0]))
     }
 
     #[test]
@@ -157,7 +240,7 @@ mod tests {
         let study = Study::made_up(rows);
         let factorial = of(&study).unwrap();
         let is_near = |value: f64, truth: f64| (value / truth - 1.0).abs() < 1e-9;
-        assert_eq!((factorial.instances, &factorial.rules[..]), (3, &["a", "b", "c"][..]));
+        assert_eq!((factorial.counted.len(), &factorial.rules[..]), (3, &["a", "b", "c"][..]));
         for (rule, (factor, share)) in [(4.0, 0.4), (4.0, 0.4), (2.0, 0.2)].into_iter().enumerate()
         {
             assert!(is_near(factorial.factors[rule].nodes.unwrap().value, factor));

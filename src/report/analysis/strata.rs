@@ -4,8 +4,12 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::report::numbers::whole;
+use crate::report::prose::listed;
 use crate::report::study::{Family, Instance, Level, Solve};
 use crate::wording::counted;
+
+const LONGEST_OUTLINE: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -27,7 +31,11 @@ pub struct Stratum {
 }
 
 impl Stratum {
-    fn of(&Instance { level: Level { depth, limit, .. }, length }: &Instance, goal: &str) -> Self {
+    fn of(
+        &Instance { level: Level { depth, limit, .. }, length }: &Instance,
+        family: &Family,
+    ) -> Self {
+        let goal = &family.goal;
         let (kind, moves) = match (depth, limit) {
             (Some(depth), Some(limit)) if depth > limit => (Kind::Unsolved, Some(limit)),
             (Some(depth), Some(limit)) if depth < limit && goal == "exact" => {
@@ -35,7 +43,7 @@ impl Stratum {
             }
             (Some(_), _) => (Kind::Depth, depth),
             _ if length.is_none() => (Kind::Unsolved, limit),
-            _ if goal == "exact" => (Kind::Unlabeled, length),
+            _ if goal == "exact" || family.is_estimated => (Kind::Unlabeled, length),
             _ => (Kind::Depth, length),
         };
         Self { kind, moves }
@@ -68,7 +76,7 @@ pub struct Strata {
 
 impl Strata {
     pub fn new(family: &Family) -> Self {
-        let strata = family.instances.iter().map(|one| Stratum::of(one, &family.goal)).collect();
+        let strata = family.instances.iter().map(|one| Stratum::of(one, family)).collect();
         let mut own = Self { strata, deep: BTreeSet::new() };
         if family.sets.contains_key("none") {
             let run_by = |set| family.solves(set).iter().map(|solve| own.of(solve)).collect();
@@ -105,6 +113,15 @@ impl Strata {
         }
     }
 
+    /// The same in few words, for a plot.
+    pub fn outline(&self, tier: Tier) -> String {
+        let (full, count) = (
+            self.describe(Some(tier)),
+            (0..self.strata.len()).filter(|&place| self.tier(place) == tier).count(),
+        );
+        if full.len() <= LONGEST_OUTLINE { full } else { counted(count, "instance") }
+    }
+
     pub fn split(&self, solves: &[Solve]) -> BTreeMap<Stratum, Vec<Solve>> {
         let mut groups: BTreeMap<_, Vec<Solve>> = BTreeMap::new();
         for alike in solves.chunk_by(|a, b| self.of(a) == self.of(b)) {
@@ -120,17 +137,45 @@ impl Strata {
             .max_by_key(|(stratum, _)| (stratum.moves, Reverse(stratum.kind)))
     }
 
-    /// `1,080 instances of 3 to 7 moves`, for a tier or for all.
+    /// For a tier or for all: `130 instances (70 of depth 6 to 7, 30 of depth 5 with spare moves
+    /// and 30 unsolved at limit 6)`, or with one kind `70 instances of depth 6 to 7`.
     pub fn describe(&self, tier: Option<Tier>) -> String {
-        let members = || {
-            (0..self.strata.len()).filter(|&place| tier.is_none_or(|tier| self.tier(place) == tier))
+        let members = (0..self.strata.len())
+            .filter(|&place| tier.is_none_or(|tier| self.tier(place) == tier));
+        describe(members.map(|place| self.strata[place]))
+    }
+}
+
+pub fn describe(strata: impl Iterator<Item = Stratum>) -> String {
+    let (mut kinds, mut count) = (BTreeMap::new(), 0_usize);
+    for Stratum { kind, moves } in strata {
+        let (kind, moves) = if let Kind::Spare(spare) = kind {
+            (Kind::Spare(0), moves.map(|moves| moves - spare))
+        } else {
+            (kind, moves)
         };
-        let moves = || members().filter_map(|place| self.strata[place].moves);
-        let span = match (moves().min(), moves().max()) {
-            (Some(low), Some(high)) if low < high => format!(" of {low} to {high} moves"),
-            (Some(only), _) => format!(" of {}", counted(only, "move")),
-            _ => String::new(),
+        let (own, low, high) = kinds.entry(moves.map(|_| kind)).or_insert((0_usize, moves, moves));
+        (*own, *low, *high, count) = (*own + 1, moves.min(*low), moves.max(*high), count + 1);
+    }
+    let words = kinds.into_iter().map(|(kind, (count, low, high))| {
+        let [low, high] = [low, high].map(Option::unwrap_or_default);
+        let span = if low < high { format!("{low} to {high}") } else { low.to_string() };
+        let words = match kind {
+            Some(Kind::Depth) => format!("of depth {span}"),
+            Some(Kind::Spare(_)) => format!("of depth {span} with spare moves"),
+            Some(Kind::Unlabeled) => format!("of limit {span}"),
+            Some(Kind::Unsolved) => format!("unsolved at limit {span}"),
+            None => "of unknown depth".to_owned(),
         };
-        counted(members().count(), "instance") + &span
+        (count, words)
+    });
+    match &Vec::from_iter(words)[..] {
+        [] => counted(count, "instance"),
+        [(_, words)] => format!("{} {words}", counted(count, "instance")),
+        kinds => format!(
+            "{} ({})",
+            counted(count, "instance"),
+            listed(kinds.iter().map(|(count, words)| format!("{} {words}", whole(*count))))
+        ),
     }
 }

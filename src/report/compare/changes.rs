@@ -1,9 +1,11 @@
 //! What changed between two runs of one set.
 
+use std::collections::BTreeMap;
+
 use crate::records::results::Verdict;
 use crate::report::ratio::{Bound, Ratio};
-use crate::report::statistics::simultaneous_interval;
 use crate::report::study::{Family, Solve, solve_of};
+use crate::statistics::student_interval;
 
 /// Fixed costs dilute a change in quick solves, so those from this long are also tested alone.
 const LONG_NS: f64 = 1e5;
@@ -93,7 +95,7 @@ impl Pair<'_> {
     }
 
     pub fn nodes(&self) -> Option<[f64; 2]> {
-        self.telling([self.old.nodes? as f64 + 1.0, self.new.nodes? as f64 + 1.0])
+        self.telling([self.old.nodes? + 1.0, self.new.nodes? + 1.0])
     }
 
     /// Of the quickest repeats, since noise only ever adds time.
@@ -113,10 +115,11 @@ pub fn ratio<'a>(
     costs: fn(&Pair<'a>) -> Option<[f64; 2]>,
     tests: Option<usize>,
 ) -> Option<Ratio> {
-    let (mut logs, mut sums, mut cut_off) = (Vec::new(), [0.0; 2], [false; 2]);
+    let (mut by_instance, mut sums, mut cut_off) = (BTreeMap::new(), [0.0; 2], [false; 2]);
     for pair in pairs {
         let Some([old, new]) = costs(pair) else { continue };
-        logs.push((new / old).ln());
+        let (sum, count) = by_instance.entry(pair.new.instance).or_insert((0.0, 0.0));
+        (*sum, *count) = (*sum + (new / old).ln(), *count + 1.0);
         sums = [sums[0] + old, sums[1] + new];
         let [old, new] = [pair.old, pair.new].map(Solve::is_unfinished);
         cut_off = [cut_off[0] || old && !new, cut_off[1] || new && !old];
@@ -126,7 +129,9 @@ pub fn ratio<'a>(
         [false, true] => Bound::AtLeast,
         _ => Bound::Exact,
     };
-    let interval = tests.and_then(|tests| simultaneous_interval(&logs, tests));
+    // The solves of one instance run together and share its noise, so they count as one.
+    let logs = Vec::from_iter(by_instance.into_values().map(|(sum, count)| sum / count));
+    let interval = tests.and_then(|tests| student_interval(&logs, tests));
     (!logs.is_empty()).then(|| Ratio {
         total: Some(sums[1] / sums[0]),
         bound,

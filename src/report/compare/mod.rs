@@ -16,6 +16,7 @@ use super::study::Study;
 use outcome::outcomes;
 
 pub use outcome::Thresholds;
+pub use setting::check_same_dataset;
 
 pub struct Comparison {
     pub is_regression: bool,
@@ -28,7 +29,12 @@ impl Comparison {
         let (old, new) = rayon::join(|| Study::read(folders[0]), || Study::read(folders[1]));
         let (old, new) = (old?, new?);
         setting::check_same_dataset(folders, [&old, &new])?;
-        Self::of([&old, &new], thresholds)
+        let mut comparison = Self::of([&old, &new], thresholds)?;
+        let [before, after] = [&old, &new].map(|study| Some(study.manifest.as_ref()?.memory_bytes));
+        if before.zip(after).is_some_and(|(before, after)| before != after) {
+            comparison.blocks.insert(1, wording::pointer_to_report(folders));
+        }
+        Ok(comparison)
     }
 
     fn of(studies: [&Study; 2], thresholds: Thresholds) -> Result<Self> {

@@ -63,8 +63,8 @@ impl<'a> Outcome<'a> {
 }
 
 /// Whether a set promises the same moves. One that `run.json` does not describe is held to that.
-fn keeps_moves(study: &Study, family: &Family, set: &str) -> bool {
-    let may_differ = study.plan(family).is_some_and(|plan| {
+fn keeps_moves(family: &Family, set: &str) -> bool {
+    let may_differ = family.plan.as_ref().is_some_and(|plan| {
         let mut loose = plan.rules.iter().filter(|rule| rule.guarantee == "same length");
         let entry = plan.sets.iter().find(|entry| entry.name == set);
         entry
@@ -73,7 +73,7 @@ fn keeps_moves(study: &Study, family: &Family, set: &str) -> bool {
     !may_differ && !family.is_program(set)
 }
 
-pub fn outcomes<'a>(studies @ [old, new]: [&'a Study; 2]) -> Result<Vec<Outcome<'a>>> {
+pub fn outcomes<'a>([old, new]: [&'a Study; 2]) -> Result<Vec<Outcome<'a>>> {
     // Two tests of time for each set, and two for each puzzle as a whole.
     let tests = new.families.iter().map(|family| 2 * (family.sets.len() + 1)).sum();
     let mut outcomes = Vec::new();
@@ -93,7 +93,7 @@ pub fn outcomes<'a>(studies @ [old, new]: [&'a Study; 2]) -> Result<Vec<Outcome<
                 tests,
             );
             if outcome.pairs.iter().any(|pair| pair.change(true).is_some()) {
-                let keeps_moves = studies.iter().all(|study| keeps_moves(study, family, set));
+                let keeps_moves = keeps_moves(earlier, set) && keeps_moves(family, set);
                 let changed = outcome
                     .pairs
                     .iter()

@@ -40,6 +40,26 @@ fn two_noisy_runs_of_one_build_pass() {
 }
 
 #[test]
+fn noise_that_the_solves_of_an_instance_share_is_one_observation() {
+    let names = Vec::from_iter((0..30).map(|set| format!("set{set}")));
+    let run = |seed| {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let drifts = Vec::from_iter(
+            (0..20).map(|instance| (instance, random.random_range(7e5..13e5) as u64)),
+        );
+        Study::made_up(drifts.iter().flat_map(|&(instance, time)| {
+            names.iter().map(move |set| (&**set, instance, 1, 9, time, Solved))
+        }))
+    };
+    let fails = |seed: &u64| {
+        Comparison::of([&run(2 * seed), &run(2 * seed + 1)], Thresholds { time: 0.0, ..USUAL })
+            .unwrap()
+            .is_regression
+    };
+    assert!((0..200).filter(fails).count() <= 5);
+}
+
+#[test]
 fn doubled_times_fail_despite_the_noise() {
     assert!(regressions(12, |_, _| 2.0) >= 37);
     assert!(regressions(400, |set, _| if set == 7 { 2.0 } else { 1.0 }) >= 36);

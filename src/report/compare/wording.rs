@@ -1,5 +1,7 @@
 //! A comparison in words and tables.
 
+use std::path::Path;
+
 use super::changes::{Change, Pair};
 use super::outcome::{Outcome, Thresholds};
 use crate::records::results::Verdict;
@@ -219,6 +221,19 @@ fn movers<'a>(
         )
     };
     Table::new(String::new(), caption.into(), moved.iter().take(SOLVES_SHOWN).map(row).collect())
+}
+
+/// For runs whose tables differ, which is no change of the program.
+pub fn pointer_to_report(folders: [&Path; 2]) -> Block {
+    let [old, new] = folders.map(Path::to_string_lossy);
+    let command = shlex::try_join(["prunelab", "report", &old, &new, "-o", "side-by-side"])
+        .unwrap_or_default();
+    Block::Paragraph(format!(
+        "These runs had different budgets for tables. If that was meant, more nodes are its price and \
+         no fault: {} shows what each budget buys, as does {}.",
+        code(&command),
+        code("run --sweep memory=A,B")
+    ))
 }
 
 pub fn blocks(outcomes: &[Outcome], thresholds: Thresholds) -> Vec<Block> {

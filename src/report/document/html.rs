@@ -2,8 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::block::{Answer, Block, Exhibit, Finding};
 use super::table::{Cell, Field, Table};
-use super::{Block, Exhibit};
 use crate::records::run_files::{PLOTS, TABLES};
 use crate::report::numbers::{range, three_digits};
 use crate::report::plot::{self, Figure};
@@ -19,7 +19,9 @@ fn prose(text: &str) -> Markup {
 
 fn cell(cell: &Cell) -> Markup {
     let tint = match cell {
-        Cell::Heat(Some(ratio)) => Some(format!("background:{}", plot::tint(ratio.value, 10.0))),
+        Cell::Heat(Some(ratio)) if !ratio.is_too_quick => {
+            Some(format!("background:{}", plot::tint(ratio.value, 10.0)))
+        }
         _ => None,
     };
     html! {
@@ -28,7 +30,7 @@ fn cell(cell: &Cell) -> Markup {
                 Some(text) => (prose(&text)),
                 None => @if !cell.is_text() { "–" },
             }
-            @if let Cell::Ratio(Some(ratio)) = cell {
+            @if let Cell::Ratio(Some(ratio)) | Cell::Nodes(ratio) = cell && !ratio.is_too_quick {
                 small {
                     (range(ratio).unwrap_or_default())
                     @if let Some(total) = ratio.total { " " span { "Σ" (three_digits(total)) } }
@@ -62,7 +64,8 @@ fn table(table: &Table) -> Markup {
         figure.table {
             figcaption {
                 (prose(&table.caption)) " "
-                a.file href={ (TABLES) "/" (table.name) ".csv" } { "CSV" }
+                a.file href={ (TABLES) "/" (table.name) ".csv" } { "CSV" } " "
+                a.tex href={ (TABLES) "/" (table.name) ".tex" } { "LaTeX" }
             }
             @if !lead.is_empty() { (grid(table, lead)) }
             @if !folded.is_empty() {
@@ -106,15 +109,34 @@ fn exhibit(exhibit: &Exhibit) -> Markup {
     }
 }
 
+fn findings(findings: &[Finding]) -> Markup {
+    html! { @if !findings.is_empty() { dl { @for finding in findings {
+        div.warning[finding.is_warning] { dt { (finding.label) } dd { (prose(&finding.text)) } }
+    } } } }
+}
+
+fn answer(answer: &Answer) -> Markup {
+    html! {
+        section {
+            h2 { (prose(&answer.title)) }
+            (findings(&answer.warnings))
+            div.body {
+                @if let Some(picture) = &answer.picture { (figure(picture)) }
+                (findings(&answer.sentences))
+            }
+        }
+    }
+}
+
 fn block(place: usize, block: &Block) -> Markup {
     html! {
         @match block {
             Block::Title(text) => h2 id={ "part-" (place) } { (prose(text)) },
             Block::Heading(text) => h3 { (prose(text)) },
             Block::Paragraph(text) => p { (prose(text)) },
-            Block::Findings(findings) => dl { @for finding in findings {
-                div.warning[finding.is_warning] { dt { (finding.label) } dd { (prose(&finding.text)) } }
-            } },
+            Block::Findings(own) => (findings(own)),
+            Block::Answers(answers) => div.answers { @for own in answers { (answer(own)) } },
+            Block::Chart(..) => {},
             Block::Table(own) => (table(own)),
             Block::Figure(own) => (figure(own)),
             Block::Exhibits(exhibits) => div.exhibits { @for own in exhibits { (exhibit(own)) } },

@@ -1,6 +1,6 @@
 //! Blocks as GitHub's Markdown.
 
-use super::Block;
+use super::block::{Block, Finding, chart_as_table, in_line};
 use super::table::Table;
 use crate::report::prose::spans;
 
@@ -24,7 +24,7 @@ fn prose(text: &str) -> String {
 
 fn table(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let (header, rows) = table.lines();
+    let (header, rows) = table.lines(false);
     let rule = |(_, is_text): &(String, bool)| if *is_text { ":--" } else { "--:" }.to_owned();
     let body = rows.iter().map(|row| line(row.iter().map(|cell| prose(cell)).collect()));
     format!(
@@ -42,14 +42,14 @@ pub fn render(blocks: &[Block]) -> String {
         Block::Heading(text) => Some(format!("### {}\n", prose(text))),
         Block::Paragraph(text) => Some(prose(text) + "\n"),
         Block::Findings(findings) => {
-            let item =
-                |one: &super::Finding| format!("- **{}:** {}\n", one.label, prose(&one.text));
+            let item = |one: &Finding| format!("- **{}:** {}\n", one.label, prose(&one.text));
             Some(findings.iter().map(item).collect())
         }
         Block::Table(own) => Some(table(own)),
-        Block::Figure(_) | Block::Exhibits(_) => None,
+        Block::Chart(caption, bars) => Some(table(&chart_as_table(caption, bars))),
+        Block::Answers(_) | Block::Figure(_) | Block::Exhibits(_) => None,
     };
-    blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
+    in_line(blocks).iter().filter_map(block).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

@@ -19,6 +19,8 @@ pub enum Cell {
     /// A count that is not worth a column while it is 0.
     Faults(usize),
     Number(Option<f64>),
+    /// An estimated number of nodes.
+    Nodes(Ratio),
     Nanoseconds(Option<f64>),
     Share(Option<f64>),
     Ratio(Option<Ratio>),
@@ -29,6 +31,11 @@ pub enum Cell {
 impl Cell {
     pub fn name(name: &str) -> Self {
         Self::Name(name.to_owned())
+    }
+
+    /// Of searches, which count whole nodes.
+    pub fn nodes(nodes: Option<f64>) -> Self {
+        Self::Count(nodes.map(|nodes| nodes as u64))
     }
 
     pub fn count(count: usize) -> Self {
@@ -49,7 +56,12 @@ impl Cell {
             Self::Number(number) => number.map(three_digits),
             Self::Nanoseconds(time) => time.map(duration),
             Self::Share(share) => share.map(percent),
-            Self::Ratio(ratio) | Self::Heat(ratio) => ratio.as_ref().map(times),
+            Self::Nodes(nodes) => {
+                Some(format!("{}{}", nodes.bound.mark(), three_digits(nodes.value)))
+            }
+            Self::Ratio(ratio) | Self::Heat(ratio) => {
+                ratio.as_ref().filter(|ratio| !ratio.is_too_quick).map(times)
+            }
         }
     }
 
@@ -58,7 +70,7 @@ impl Cell {
         let shown =
             self.shown().unwrap_or_else(|| if self.is_text() { "" } else { "-" }.to_owned());
         match self {
-            Self::Ratio(Some(ratio)) => {
+            Self::Ratio(Some(ratio)) | Self::Nodes(ratio) if !ratio.is_too_quick => {
                 margin(ratio).map_or(shown.clone(), |margin| format!("{shown} {margin}"))
             }
             _ => shown,
@@ -83,6 +95,9 @@ impl Cell {
             Self::Faults(count) => count.to_string(),
             Self::Number(value) | Self::Share(value) => number(*value),
             Self::Nanoseconds(time) => return vec![("_ns", number(*time))],
+            Self::Nodes(nodes) => {
+                return Self::Ratio(Some(*nodes)).stored().into_iter().take(4).collect();
+            }
             Self::Ratio(ratio) | Self::Heat(ratio) => {
                 let interval = ratio.and_then(|ratio| ratio.interval);
                 let mut cells = vec![
@@ -167,14 +182,17 @@ impl Table {
     }
 
     /// For formats with one line of titles: each title with whether its column is text, and the
-    /// rows as prose.
-    pub(super) fn lines(&self) -> (Vec<(String, bool)>, Vec<Vec<String>>) {
+    /// rows as prose. A group's name stands in its first title, or in all if they may be parted.
+    pub(super) fn lines(&self, may_part: bool) -> (Vec<(String, bool)>, Vec<Vec<String>>) {
         let (columns, mut last_group) = (self.columns(), "");
         let header = columns.iter().map(|(_, Field { group, title, cell, .. })| {
-            let starts_group =
-                std::mem::replace(&mut last_group, group) != *group && !group.is_empty();
+            let starts_group = std::mem::replace(&mut last_group, group) != *group || may_part;
             (
-                if starts_group { format!("{group}: {title}") } else { title.to_string() },
+                if starts_group && !group.is_empty() {
+                    format!("{group}: {title}")
+                } else {
+                    title.to_string()
+                },
                 cell.is_text(),
             )
         });

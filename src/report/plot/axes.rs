@@ -15,6 +15,9 @@ pub enum Unit {
 
 impl Unit {
     fn label(self, value: f64) -> String {
+        if value >= 1e15 && self != Self::Nanoseconds {
+            return format!("{value:.0e}");
+        }
         let prefixes: &[&str] = match self {
             Self::Nanoseconds => &[" ns", " µs", " ms", " s"],
             _ => &["", "k", "M", "G", "T"],

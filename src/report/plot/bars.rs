@@ -18,8 +18,10 @@ pub struct Row<'a> {
 
 pub fn panel(title: &str, subtitle: &str, rows: &[Row]) -> Panel {
     let mut panel = Panel::new(title, subtitle);
-    let ratios =
-        || rows.iter().flat_map(|row| row.gain).flat_map(|gain| [gain.nodes, gain.time]).flatten();
+    let gains = || rows.iter().flat_map(|row| row.gain);
+    let ratios = || gains().flat_map(|gain| [gain.nodes, gain.timed()]).flatten();
+    let has_times = gains().any(|gain| gain.timed().is_some());
+    let (height, offset) = if has_times { (ROW, 6.5) } else { (ROW - BAR - 2.0, 0.0) };
     // The interval of two or three instances can be so wide that it would crush the bars.
     let reach = |ratio: Ratio| {
         let (low, high) = ratio.interval.unwrap_or((ratio.value, ratio.value));
@@ -28,11 +30,11 @@ pub fn panel(title: &str, subtitle: &str, rows: &[Row]) -> Panel {
     let left = rows.iter().map(|row| text_width(row.name)).fold(40.0, f64::max).min(130.0) + 10.0;
     let right = WIDTH - 8.0 - ratios().map(|ratio| text_width(&times(&ratio))).fold(20.0, f64::max);
     let scale = Scale::new(Unit::Factor, ratios().flat_map(reach).chain([1.0]), (left, right));
-    let (origin, bottom) = (scale.at(1.0), TOP + ROW * rows.len() as f64);
+    let (origin, bottom) = (scale.at(1.0), TOP + height * rows.len() as f64);
     scale.draw_across(&mut panel, bottom);
 
     for (place, row) in rows.iter().enumerate() {
-        let middle = TOP + ROW * (place as f64 + 0.5);
+        let middle = TOP + height * (place as f64 + 0.5);
         panel.text((left - 8.0, middle + 4.0), Anchor::End, INK, &fitted(row.name, left - 10.0));
         let gain = row.gain.unwrap_or_else(|reason| {
             let is_roomy = origin + 6.0 + text_width(reason) < WIDTH;
@@ -46,8 +48,10 @@ pub fn panel(title: &str, subtitle: &str, rows: &[Row]) -> Panel {
             );
             Gain::default()
         });
-        let bars =
-            [(gain.nodes, middle - 6.5, COLORS[0].1), (gain.time, middle + 6.5, COLORS[1].1)];
+        let bars = [
+            (gain.nodes, middle - offset, COLORS[0].1),
+            (gain.timed(), middle + offset, COLORS[1].1),
+        ];
         for (ratio, y, color) in bars {
             let Some(ratio) = ratio else { continue };
             let (end, [low, high]) = (scale.at(ratio.value), reach(ratio).map(|end| scale.at(end)));
@@ -61,5 +65,5 @@ pub fn panel(title: &str, subtitle: &str, rows: &[Row]) -> Panel {
     }
     panel.line(&[(origin, TOP), (origin, bottom)], SOFT, 1.0, false);
     let legend = COLORS.map(|(name, color)| (Key::Swatch(color.to_owned()), name.to_owned()));
-    panel.finish(bottom + 26.0, &legend)
+    panel.finish(bottom + 26.0, if has_times { &legend } else { &[] })
 }

@@ -38,7 +38,7 @@ pub fn text_width(text: &str) -> f64 {
         'm' | 'w' => 11.8,
         'a'..='z' | '0'..='9' | '_' | 'µ' => 7.7,
         'M' | 'W' | '@' | '%' => 12.0,
-        ' '..='~' | '×' | '≥' | '≤' => 10.1,
+        ' '..='~' | '×' | '≥' | '≤' | '≈' => 10.1,
         _ => 14.0,
     };
     text.chars().map(width).sum()
@@ -62,6 +62,7 @@ pub enum Anchor {
 pub enum Key {
     Marker(Style),
     Hollow,
+    Dot,
     Dashes,
     Cross,
     Swatch(String),
@@ -159,7 +160,9 @@ impl Panel {
                     self.line(&stroke, style.color, 2.0, false);
                     self.marker((x + 9.0, y), *style, false);
                 }
-                Key::Hollow => self.marker((x + 9.0, y), Style::PLAIN, true),
+                Key::Hollow | Key::Dot => {
+                    self.marker((x + 9.0, y), Style::PLAIN, matches!(key, Key::Hollow))
+                }
                 Key::Dashes => self.line(&stroke, SOFT, 1.5, true),
                 Key::Cross => self.crosses(&[(x + 9.0, y)]),
                 Key::Swatch(color) => self.rectangle((x, y - 4.5), (17.0, 9.0), color),

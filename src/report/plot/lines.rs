@@ -14,9 +14,27 @@ pub struct Series {
     pub forecast: Vec<Point>,
 }
 
+impl Series {
+    /// A line with a marker on each point.
+    pub fn marked(name: String, style: Style, markers: Vec<(Point, bool)>) -> Self {
+        Self {
+            name,
+            style,
+            points: markers.iter().map(|marker| marker.0).collect(),
+            markers,
+            forecast: Vec::new(),
+        }
+    }
+}
+
 pub fn panel(title: &str, subtitle: &str, axes: [Axis; 2], series: &[Series]) -> Panel {
     let mut panel = Panel::new(title, subtitle);
-    let extent = series.iter().flat_map(|one| one.points.iter().chain(&one.forecast)).copied();
+    let extent = series
+        .iter()
+        .flat_map(|one| {
+            one.points.iter().chain(&one.forecast).chain(one.markers.iter().map(|marker| &marker.0))
+        })
+        .copied();
     let frame = Frame::draw(&mut panel, axes.each_ref(), 240.0, extent);
     let placed = |points: &[Point]| points.iter().map(|&point| frame.at(point)).collect::<Vec<_>>();
     let mut legend = Vec::new();
@@ -30,7 +48,7 @@ pub fn panel(title: &str, subtitle: &str, axes: [Axis; 2], series: &[Series]) ->
         legend.insert(0, (Key::Marker(one.style), one.name.clone()));
     }
     if series.iter().any(|one| !one.forecast.is_empty()) {
-        legend.push((Key::Dashes, "forecast".to_owned()));
+        legend.push((Key::Dashes, "forecast, estimated".to_owned()));
     }
     if series.iter().flat_map(|one| &one.markers).any(|&(_, is_bound)| is_bound) {
         legend.push((Key::Hollow, "cut off: at least this".to_owned()));

@@ -7,6 +7,8 @@ pub mod lines;
 pub mod map;
 mod palette;
 pub mod scatter;
+pub mod shares;
+pub mod tree;
 
 use std::fmt::Write;
 
@@ -16,7 +18,7 @@ use canvas::{FONT, WIDTH};
 
 pub use axes::{Axis, Unit};
 pub use canvas::Panel;
-pub use palette::{Palette, Style, tint};
+pub use palette::{MOST_FEATURED, Palette, Style, tint};
 
 const MARGIN: f64 = 20.0;
 
@@ -28,10 +30,10 @@ pub struct Figure {
     pub panels: Vec<Panel>,
 }
 
-/// A file of rows of panels. It brings its own white ground, so it reads on a dark page too.
-pub fn standalone(rows: &[&[Panel]]) -> String {
+/// A file of panels, two to a row. It brings its own white ground, so it reads on a dark page too.
+pub fn standalone(panels: &[Panel]) -> String {
     let (mut body, mut top) = (String::new(), MARGIN);
-    for row in rows {
+    for row in panels.chunks(2) {
         for (column, panel) in row.iter().enumerate() {
             let left = MARGIN + column as f64 * (WIDTH + MARGIN);
             let _ =
@@ -39,7 +41,7 @@ pub fn standalone(rows: &[&[Panel]]) -> String {
         }
         top += row.iter().map(Panel::height).fold(0.0, f64::max) + MARGIN;
     }
-    let columns = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+    let columns = panels.len().min(2);
     let width = MARGIN + columns as f64 * (WIDTH + MARGIN);
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{top}\" \

@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 
-use crate::report::analysis::MOST_FEATURED;
+/// More lines than this make a tangle.
+pub const MOST_FEATURED: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
@@ -26,6 +27,16 @@ const STYLES: [Style; MOST_FEATURED] = [
 
 impl Style {
     pub const PLAIN: Self = Self { color: "#767f8f", shape: CIRCLE };
+
+    /// For the rules of one plot.
+    pub fn nth(place: usize) -> Self {
+        let colors =
+            STYLES[1..].iter().map(|style| style.color).chain(["#882255", "#999933", "#332288"]);
+        Self {
+            color: colors.cycle().nth(place).unwrap_or_default(),
+            shape: STYLES[place % STYLES.len()].shape,
+        }
+    }
 }
 
 /// One style for a set's name throughout a report.

@@ -3,48 +3,82 @@
 use super::phrases::{first_few, in_both, with_range};
 use super::rule_findings;
 use crate::report::analysis::Analysis;
-use crate::report::analysis::strata::Tier;
+use crate::report::analysis::strata;
 use crate::report::document::Finding;
-use crate::report::numbers::{duration, percent, times, whole};
-use crate::report::prose::code;
+use crate::report::numbers::{duration, percent, three_digits, times, whole};
+use crate::report::prose::{code, listed};
 use crate::report::ratio::{CLOCK_FLOOR_NS, Cost, Gain, Pairs, Ratio};
-use crate::report::study::Totals;
+use crate::report::study::{Solve, Totals};
 use crate::wording::counted;
 
 const SETS_NAMED: usize = 4;
 
-pub fn all(analysis: &Analysis) -> Vec<Finding> {
+fn checks(analysis: &Analysis) -> Vec<Finding> {
     let totals: Vec<(&str, Totals)> =
         analysis.family.sets.iter().map(|(set, solves)| (&**set, Totals::of(solves))).collect();
     let mut findings = wrong_answers(analysis, &totals);
     findings.extend(crashes(&totals));
     findings.push(cut_off(&totals));
-    findings.push(together(analysis));
+    findings
+}
+
+/// What a reader must know before any figure.
+pub fn warnings(analysis: &Analysis) -> Vec<Finding> {
+    checks(analysis).into_iter().filter(|finding| finding.is_warning).collect()
+}
+
+/// What the first screen leaves out.
+pub fn others(analysis: &Analysis) -> Vec<Finding> {
+    let mut findings =
+        Vec::from_iter(checks(analysis).into_iter().filter(|finding| !finding.is_warning));
+    findings.extend(by_totals(analysis));
     findings.extend(rule_findings::all(analysis));
     findings.extend(clock_floor(analysis));
     findings
 }
 
 fn wrong_answers(analysis: &Analysis, totals: &[(&str, Totals)]) -> Vec<Finding> {
-    let mut wrong: Vec<_> = totals.iter().filter(|(_, totals)| totals.wrong > 0).collect();
+    let mut wrong: Vec<_> =
+        totals.iter().filter(|(_, totals)| totals.wrong > totals.inexact).collect();
     if wrong.is_empty() {
-        return vec![Finding::new("Answers", "No answer failed a check.".into())];
+        let but = if totals.iter().any(|(_, totals)| totals.inexact > 0) {
+            ", but for its length"
+        } else {
+            ""
+        };
+        return vec![Finding::new("Answers", format!("No answer failed a check{but}."))];
     }
     // A failed check matters more than the expected mistakes, of which there may be thousands.
     wrong.sort_by_cached_key(|(set, _)| (analysis.is_unsound(set), set.matches('+').count()));
-    let finding = |(set, totals): &&(&str, Totals)| {
-        let cause = match analysis.plan {
-            _ if analysis.is_unsound(set) => "it has a rule declared unsound",
+    // Sets that are wrong as often, and declared so, most likely share the cause.
+    let is_alike = |a: &&(&str, Totals), b: &&(&str, Totals)| {
+        let facts = |(set, totals): &(&str, Totals)| {
+            (totals.wrong, totals.instances, analysis.is_unsound(set))
+        };
+        facts(a) == facts(b) && facts(a).2
+    };
+    let wrong = Vec::from_iter(wrong.chunk_by(is_alike));
+    let finding = |alike: &&[&(&str, Totals)]| {
+        let (set, totals) = alike[0];
+        let cause = match analysis.family.plan {
+            _ if analysis.is_unsound(set) => "a rule is declared unsound",
             _ if analysis.family.is_program(set) => "the judge rejected its answers",
             Some(_) => "a check FAILED",
             None => "its answers failed a check",
         };
-        let (wrong, instances) = (whole(totals.wrong), counted(totals.instances, "instance"));
-        Finding::warning("Wrong", format!("{} on {wrong} of {instances}: {cause}.", code(set)))
+        let (wrong, instances) =
+            (whole(totals.wrong - totals.inexact), counted(totals.instances, "instance"));
+        Finding::warning(
+            "Wrong",
+            format!(
+                "{} on {wrong} of {instances}: {cause}.",
+                first_few(alike.iter().map(|own| code(own.0)).collect(), SETS_NAMED)
+            ),
+        )
     };
     let mut findings: Vec<Finding> = wrong.iter().take(SETS_NAMED).map(finding).collect();
     if wrong.len() > SETS_NAMED {
-        let more = counted(wrong.len() - SETS_NAMED, "more set");
+        let more = counted(wrong[SETS_NAMED..].concat().len(), "more set");
         findings.push(Finding::warning("Wrong", format!("{more}; see {}.", code("summary.csv"))));
     }
     findings
@@ -82,49 +116,72 @@ fn cut_off(totals: &[(&str, Totals)]) -> Finding {
     }
 }
 
+/// The main set and its baseline, with the gain if there is one to tell.
+fn main_gain<'a>(analysis: &Analysis<'a>) -> (&'a str, &'a str, Option<(Gain, String)>) {
+    let Analysis { family, strata, none, main_set: set, shapley, .. } = analysis;
+    let none = shapley.as_ref().map_or(*none, |shapley| shapley.ends[0]);
+    let pairs = Pairs::new(family.solves(none), family.solves(set));
+    let gain =
+        (*set != none && !family.solves(set).iter().any(Solve::is_false)).then(|| pairs.gain());
+    let scope = strata::describe(pairs.0.iter().map(|pair| strata.of(pair.0)));
+    (set, none, gain.filter(|gain| gain.nodes.or(gain.timed()).is_some()).map(|gain| (gain, scope)))
+}
+
 /// The main set against `none`, or on its own.
-fn together(analysis: &Analysis) -> Finding {
-    let Analysis { family, strata, .. } = analysis;
-    let (set, solves) = (analysis.main_set(), family.solves(analysis.main_set()));
-    let pairs = Pairs::new(family.solves("none"), solves);
-    let gain = if set == "none" { Gain::default() } else { pairs.gain() };
-    let totals = Totals::of(solves);
-    let Some(time) = gain.time.filter(|_| totals.wrong == 0) else {
-        let right = solves.iter().filter(|solve| solve.verdict.is_answer() && !solve.wrong).count();
-        let time = (totals.cpu_ns > 0.0)
-            .then(|| format!(", with {} of CPU time", duration(totals.cpu_ns)));
-        let nodes = totals.nodes.map(|nodes| format!(" and {}", counted(nodes, "node")));
-        let text = format!(
-            "{} answered {} of {} correctly{}{}.",
+pub fn together(analysis: &Analysis) -> Finding {
+    let (set, none, gain) = main_gain(analysis);
+    let (family, solves) = (analysis.family, analysis.family.solves(set));
+    let text = if family.is_estimated {
+        let tree =
+            |set| three_digits(Cost::Nodes.geometric_mean(family.solves(set)).unwrap_or(1.0) - 1.0);
+        let before = gain
+            .map(|_| format!(", against ≈{} under {}", tree(none), code(none)))
+            .unwrap_or_default();
+        format!("Under {}, a typical tree has an estimated {} nodes{before}.", code(set), tree(set))
+    } else if let Some((gain, scope)) = gain {
+        let scope =
+            if analysis.strata.tiers().len() > 1 { format!(", on {scope}") } else { String::new() };
+        format!("{} gains {} over {}{scope}.", code(set), in_both(&gain, with_range), code(none))
+    } else {
+        let (totals, count) = (Totals::of(solves), |test: fn(&&Solve) -> bool| {
+            whole(solves.iter().filter(test).count())
+        });
+        let time =
+            (totals.cpu_ns > 0.0).then(|| format!("{} of CPU time", duration(totals.cpu_ns)));
+        let cost =
+            listed(time.into_iter().chain(totals.nodes.map(|nodes| counted(nodes as u64, "node"))));
+        format!(
+            "{} answered {} of {}{}{}{cost}.",
             code(set),
-            whole(right),
+            count(|solve| solve.verdict.is_answer() && !solve.is_false()),
             counted(totals.instances, "instance"),
-            time.unwrap_or_default(),
-            nodes.unwrap_or_default()
-        );
-        return Finding::new("In sum", text);
+            if totals.inexact > 0 { "" } else { " correctly" },
+            if cost.is_empty() { "" } else { ", with " },
+        )
     };
-    let mut text =
-        format!("{} gains {} over {}", code(set), in_both(&gain, with_range), code("none"));
-    if strata.tiers().len() > 1 {
-        text += &format!(", on {}", strata.describe(Some(Tier::Main)));
-    }
-    let by_totals = |ratio: Ratio| Some(Ratio { value: ratio.total?, ..ratio });
-    let by_totals = Gain { nodes: gain.nodes.and_then(by_totals), time: by_totals(time) };
-    text += &format!(
-        ". By totals, which the hardest instances rule, it gains {}.",
-        in_both(&by_totals, times)
-    );
     Finding::new("In sum", text)
 }
 
+fn by_totals(analysis: &Analysis) -> Option<Finding> {
+    let (set, none, Some((gain, scope))) = main_gain(analysis) else { return None };
+    let total = |ratio: Option<Ratio>| Some(Ratio { value: ratio?.total?, ..ratio? });
+    let gain = Some(in_both(&Gain { nodes: total(gain.nodes), time: total(gain.time) }, times))
+        .filter(|gain| !gain.is_empty())?;
+    let text = format!(
+        "{} gains {gain} over {}, on {scope}. The hardest instances rule the totals.",
+        code(set),
+        code(none)
+    );
+    Some(Finding::new("By totals", text))
+}
+
 fn clock_floor(analysis: &Analysis) -> Option<Finding> {
-    let (set, solves) = (analysis.main_set(), analysis.family.solves(analysis.main_set()));
+    let (set, solves) = (analysis.main_set, analysis.family.solves(analysis.main_set));
     let is_quick = |solve: &&_| Cost::Time.of(solve).is_some_and(|time| time < CLOCK_FLOOR_NS);
     let share = solves.iter().filter(is_quick).count() as f64 / solves.len() as f64;
     let text = format!(
         "{} of the solves of {} take under {} µs, and reading the clock takes about 1 µs of that. \
-         Such times also depend on the solve before, so judge these instances by their nodes.",
+         Such times also depend on the solve before, so no ratio of times that rests on them is shown.",
         percent(share),
         code(set),
         CLOCK_FLOOR_NS / 1e3,

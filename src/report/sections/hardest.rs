@@ -15,6 +15,7 @@ use crate::report::numbers::duration;
 use crate::report::prose::{code, printable};
 use crate::report::ratio::Cost;
 use crate::report::study::{Solve, Study};
+use crate::search::memory::size_text;
 use crate::wording::counted;
 
 const SHOWN: usize = 4;
@@ -22,9 +23,9 @@ const SHOWN: usize = 4;
 /// The main set's cut-off solves, then those of the most nodes. A program's faults come
 /// first, then its slowest solves.
 fn hardest<'a>(analysis: &Analysis<'a>) -> Vec<&'a Solve> {
-    let mut solves: Vec<&Solve> = analysis.family.solves(analysis.main_set()).iter().collect();
+    let mut solves: Vec<&Solve> = analysis.family.solves(analysis.main_set).iter().collect();
     let order = |solve: &&Solve| {
-        let cost = solve.nodes.unwrap_or(solve.cpu_ns as u64);
+        let cost = solve.nodes.unwrap_or(solve.cpu_ns) as u64;
         (std::cmp::Reverse((!solve.verdict.is_answer(), cost)), solve.instance)
     };
     if solves.len() > SHOWN {
@@ -54,13 +55,10 @@ fn states(path: &Path, ids: &[&str]) -> Result<Vec<String>> {
 }
 
 fn command(study: &Study, analysis: &Analysis, solve: &Solve, state: &str) -> Option<String> {
-    let (family, set) = (analysis.family, analysis.main_set());
+    let (family, set) = (analysis.family, analysis.main_set);
     let limit =
         family.instances[solve.instance as usize].level.limit.map(|limit| limit.to_string());
-    let memory = study.manifest.as_ref().map(|run| match run.memory_bytes {
-        bytes if bytes % (1 << 20) == 0 => format!("{}M", bytes >> 20),
-        bytes => bytes.to_string(),
-    });
+    let memory = study.manifest.as_ref().map(|run| size_text(run.memory_bytes));
     let flags = [
         ("--state", state),
         ("--metric", &family.metric),
@@ -82,7 +80,7 @@ fn command(study: &Study, analysis: &Analysis, solve: &Solve, state: &str) -> Op
 fn exhibit(study: &Study, analysis: &Analysis, solve: &Solve, state: &str, draw: Draw) -> Exhibit {
     let family = analysis.family;
     let nodes =
-        solve.nodes.map(|nodes| format!("{}, ", counted(nodes, "node"))).unwrap_or_default();
+        solve.nodes.map(|nodes| format!("{}, ", counted(nodes as u64, "node"))).unwrap_or_default();
     let answer = match (solve.verdict, family.solution(solve)) {
         (Verdict::Solved, "") => "Solved.".to_owned(),
         (Verdict::Solved, moves) => format!("Solution: {}", code(moves)),
@@ -98,7 +96,7 @@ fn exhibit(study: &Study, analysis: &Analysis, solve: &Solve, state: &str, draw:
         lines: [
             analysis.strata.of(solve).name(),
             nodes + &Cost::Time.of(solve).map(duration).unwrap_or_default(),
-            if solve.wrong { format!("Wrong answer. {answer}") } else { answer },
+            if solve.is_false() { format!("Wrong answer. {answer}") } else { answer },
         ],
         command: command(study, analysis, solve, state).filter(|_| drawing.is_some()),
         drawing: drawing.filter(|drawing| !drawing.squares.is_empty()),
@@ -109,10 +107,10 @@ fn exhibit(study: &Study, analysis: &Analysis, solve: &Solve, state: &str, draw:
 pub fn sections(
     folder: &Path,
     study: &Study,
-    analyses: &[Analysis],
+    analyses: &[&Analysis],
     draw: Draw,
 ) -> Result<Vec<Vec<Block>>> {
-    let chosen: Vec<_> = analyses.iter().map(|analysis| (analysis, hardest(analysis))).collect();
+    let chosen: Vec<_> = analyses.iter().map(|&analysis| (analysis, hardest(analysis))).collect();
     let ids = chosen.iter().flat_map(|(analysis, solves)| {
         solves.iter().map(|solve| &*analysis.family.ids[solve.instance as usize])
     });
@@ -121,7 +119,7 @@ pub fn sections(
         let exhibits: Vec<_> = (solves.iter().zip(&mut states))
             .map(|(solve, state)| Arc::new(exhibit(study, analysis, solve, &state, draw)))
             .collect();
-        let set = analysis.main_set();
+        let set = analysis.main_set;
         let remark = match exhibits.iter().any(|exhibit| exhibit.command.is_some()) {
             false => format!("Drawings need the folder's {}.", code(DATASET)),
             true if analysis.family.is_program(set) => {

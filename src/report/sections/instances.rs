@@ -18,7 +18,7 @@ const MOST_SCATTERS: usize = 3;
 
 /// A set's name in a legend.
 pub fn label(family: &Family, set: &str) -> String {
-    let is_wrong = family.solves(set).iter().any(|solve| solve.wrong);
+    let is_wrong = family.solves(set).iter().any(Solve::is_false);
     format!("{set}{}", if is_wrong { " (some wrong)" } else { "" })
 }
 
@@ -26,7 +26,7 @@ fn cactus(analysis: &Analysis, palette: &Palette, tier: Tier) -> Option<Panel> {
     let Analysis { family, strata, .. } = analysis;
     let series = |set: &&str| {
         let solves = strata.within(tier, family.solves(set));
-        let right = solves.iter().filter(|solve| solve.verdict.is_answer() && !solve.wrong);
+        let right = solves.iter().filter(|solve| solve.verdict.is_answer() && !solve.is_false());
         let mut times: Vec<f64> = right.filter_map(|solve| Cost::Time.of(solve)).collect();
         times.sort_unstable_by(f64::total_cmp);
         let (mut points, mut count) = (vec![(*times.first()?, 0.0)], 0.0);
@@ -48,7 +48,7 @@ fn cactus(analysis: &Analysis, palette: &Palette, tier: Tier) -> Option<Panel> {
         Axis { title: "instances answered correctly", unit: Unit::Whole },
     ];
     let title = format!("{}: solved against time", phrases::name(analysis));
-    let subtitle = strata.describe(Some(tier));
+    let subtitle = strata.outline(tier);
     (!series.is_empty()).then(|| lines::panel(&title, &subtitle, axes, &series))
 }
 
@@ -58,17 +58,17 @@ fn rivals<'a>(analysis: &Analysis<'a>) -> Vec<&'a str> {
     let removal = ranked(&analysis.rules, |worth| worth.removed.as_ref(), |gain| gain.nodes);
     let is_rival = |set: &&str| {
         let is_removal = removal.first().is_some_and(|(_, trial)| trial.set == *set);
-        let is_notable = *set == "none" || is_removal || analysis.is_outsider(set);
-        *set != analysis.main_set()
+        let is_notable = *set == analysis.none || is_removal || analysis.is_outsider(set);
+        *set != analysis.main_set
             && (is_notable || analysis.family.sets.len() == analysis.featured.len())
     };
     analysis.featured.iter().copied().filter(is_rival).take(MOST_SCATTERS).collect()
 }
 
 fn scatter(analysis: &Analysis, palette: &Palette, number: usize, rival: &str) -> Option<Figure> {
-    let main = analysis.main_set();
+    let main = analysis.main_set;
     let pairs = Pairs::new(analysis.family.solves(rival), analysis.family.solves(main));
-    let is_flawed = |solve: &Solve| solve.wrong || solve.is_unfinished();
+    let is_flawed = |solve: &Solve| solve.is_false() || solve.is_unfinished();
     let panel = |(cost, noun, unit): (Cost, &str, Unit)| {
         let point = |&(x, y): &(&Solve, &Solve)| {
             Some(((cost.of(x)?, cost.of(y)?), is_flawed(x) || is_flawed(y)))

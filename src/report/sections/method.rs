@@ -11,6 +11,7 @@ use crate::report::numbers::{duration, percent, whole};
 use crate::report::prose::{code, printable};
 use crate::report::ratio::Pairs;
 use crate::report::study::{Solve, Study};
+use crate::search::memory::size_text;
 use crate::wording::counted;
 
 /// Only solves at least this long say anything about noise.
@@ -92,7 +93,8 @@ fn facts(run: &Manifest) -> Vec<Finding> {
 /// For each puzzle with tables: their cost, and after how many instances they have earned it.
 pub fn set_up(study: &Study, analyses: &[Analysis]) -> Vec<Finding> {
     let finding = |analysis: &Analysis| {
-        let prefix = format!("{}-", analysis.slug);
+        let prefix =
+            format!("{}-", Some(&analysis.slug).filter(|_| !analysis.family.is_estimated)?);
         let tables =
             study.manifest.as_ref()?.tables.iter().filter(|table| table.name.starts_with(&prefix));
         let seconds = tables.clone().map(|table| table.seconds).reduce(|sum, more| sum + more)?;
@@ -104,14 +106,17 @@ pub fn set_up(study: &Study, analyses: &[Analysis]) -> Vec<Finding> {
             duration(seconds * 1e9),
             if is_cached { " to load from the cache" } else { " to build" },
         );
-        let (family, set) = (analysis.family, analysis.main_set());
-        let pairs = Pairs::new(family.solves("none"), family.solves(set)).0;
-        if set != "none" && !pairs.is_empty() && !pairs.iter().any(|pair| pair.1.is_unfinished()) {
+        let (family, set) = (analysis.family, analysis.main_set);
+        let pairs = Pairs::new(family.solves(analysis.none), family.solves(set)).0;
+        if set != analysis.none
+            && !pairs.is_empty()
+            && !pairs.iter().any(|pair| pair.1.is_unfinished())
+        {
             let saved = pairs.iter().map(|(none, own)| none.cpu_ns - own.cpu_ns).sum::<f64>()
                 / pairs.len() as f64;
             let at_most =
                 if pairs.iter().any(|pair| pair.0.is_unfinished()) { "at most " } else { "" };
-            let (set, none) = (code(set), code("none"));
+            let (set, none) = (code(set), code(analysis.none));
             if saved > 0.0 {
                 let count =
                     counted((seconds * 1e9 / saved).ceil().max(1.0) as u64, "such instance");
@@ -131,7 +136,14 @@ pub fn set_up(study: &Study, analyses: &[Analysis]) -> Vec<Finding> {
 
 /// What the times can be trusted for. Each warning names its remedy.
 pub fn caveats(study: &Study, analyses: &[Analysis]) -> Vec<Finding> {
-    let solves = || study.families.iter().flat_map(|family| family.sets.values()).flatten();
+    let solves = || {
+        study
+            .families
+            .iter()
+            .filter(|family| !family.is_estimated)
+            .flat_map(|family| family.sets.values())
+            .flatten()
+    };
     let long = || solves().filter(|solve| solve.cpu_ns >= LONG_NS && !solve.is_unfinished());
     let count = long().count();
     let affected = |test: fn(&Solve) -> bool| {
@@ -146,7 +158,7 @@ pub fn caveats(study: &Study, analyses: &[Analysis]) -> Vec<Finding> {
             "In {solves}, the repeats differ by over a quarter. Close other programs, lower {threads} or raise {repeats}."
         );
         caveats.push(Finding::warning("Noise", text));
-    } else if solves().all(|solve| solve.slowest_ns == solve.quickest_ns) {
+    } else if study.rows > 0 && solves().all(|solve| solve.slowest_ns == solve.quickest_ns) {
         let text = format!(
             "Each solve was timed once, so no repeats could be compared. {repeats} sets their number."
         );
@@ -183,9 +195,51 @@ pub fn caveats(study: &Study, analyses: &[Analysis]) -> Vec<Finding> {
     caveats
 }
 
+pub fn tables(study: &Study) -> Option<Table> {
+    let row = |table: &TableSetUp| {
+        let source = if table.source == TableSource::Cache { "cache" } else { "built" };
+        vec![
+            field("table", "table", Cell::name(&table.name)),
+            field("source", "source", Cell::Prose(source.into())),
+            field("bytes", "bytes", Cell::Count(Some(table.bytes))),
+            field("set_up", "set-up", Cell::Nanoseconds(Some(table.seconds * 1e9))),
+        ]
+    };
+    let runs = study.manifest.iter().chain(study.runs.iter().flat_map(|run| &run.1));
+    let rows = Vec::from_iter(runs.flat_map(|run| &run.tables).map(row));
+    (!rows.is_empty())
+        .then(|| Table::new("set-up".into(), "The tables, in wall time.".into(), rows))
+}
+
+/// What sets several runs apart.
+pub fn runs(study: &Study) -> Option<Table> {
+    let row = |(name, run): &(String, Option<Manifest>)| {
+        let fact = |key, text: fn(&Manifest) -> String| {
+            field(
+                key,
+                key,
+                Cell::Prose(printable(&run.as_ref().map(text).unwrap_or_default(), 200)),
+            )
+        };
+        vec![
+            field("run", "run", Cell::name(name)),
+            fact("machine", |run| first_few(machines(run).into_keys().collect(), 3)),
+            fact("build", |run| {
+                format!("{} {:.8}, {}", run.program_version, run.search_signature, run.build)
+            }),
+            fact("memory", |run| size_text(run.memory_bytes)),
+            fact("state", |run| if run.finished { "" } else { "unfinished" }.into()),
+        ]
+    };
+    (!study.runs.is_empty()).then(|| {
+        Table::new("runs".into(), "The runs.".into(), study.runs.iter().map(row).collect())
+    })
+}
+
 pub fn section(study: &Study, analyses: &[Analysis], caveats: Vec<Finding>) -> Vec<Block> {
     let mut findings = match &study.manifest {
         Some(run) => facts(run),
+        None if !study.runs.is_empty() => Vec::new(),
         None => vec![Finding::new(
             "Unknown",
             format!("The folder has no {} to say how it was run.", code("run.json")),
@@ -198,24 +252,14 @@ pub fn section(study: &Study, analyses: &[Analysis], caveats: Vec<Finding>) -> V
     findings.push(Finding::new("Ratios", ratios.into()));
     let mut blocks = vec![Block::Title("How it was measured".into()), Block::Findings(findings)];
 
-    let row = |table: &TableSetUp| {
-        let source = if table.source == TableSource::Cache { "cache" } else { "built" };
-        vec![
-            field("table", "table", Cell::name(&table.name)),
-            field("source", "source", Cell::Prose(source.into())),
-            field("bytes", "bytes", Cell::Count(Some(table.bytes))),
-            field("set_up", "set-up", Cell::Nanoseconds(Some(table.seconds * 1e9))),
-        ]
+    blocks.extend(runs(study).into_iter().chain(tables(study)).map(Block::Table));
+    let is_first = |own: &&Analysis| {
+        analyses
+            .iter()
+            .find(|other| !other.rules.is_empty() && other.family.name() == own.family.name())
+            .is_some_and(|first| first.slug == own.slug)
     };
-    let rows: Vec<_> = study.manifest.iter().flat_map(|run| &run.tables).map(row).collect();
-    if !rows.is_empty() {
-        blocks.push(Block::Table(Table::new(
-            "set-up".into(),
-            "The tables, in wall time.".into(),
-            rows,
-        )));
-    }
-    for analysis in analyses.iter().filter(|analysis| !analysis.rules.is_empty()) {
+    for analysis in analyses.iter().filter(is_first) {
         let row = |rule: &RuleEntry| {
             vec![
                 field("rule", "rule", Cell::name(&rule.name)),
@@ -223,7 +267,8 @@ pub fn section(study: &Study, analyses: &[Analysis], caveats: Vec<Finding>) -> V
                 field("cuts", "what it cuts", Cell::Prose(printable(&rule.help, 400))),
             ]
         };
-        let rows: Vec<_> = analysis.plan.iter().flat_map(|plan| &plan.rules).map(row).collect();
+        let rows: Vec<_> =
+            analysis.family.plan.iter().flat_map(|plan| &plan.rules).map(row).collect();
         let (name, caption) = (
             format!("{}-rules", analysis.slug),
             format!("The rules of {}.", phrases::name(analysis)),

@@ -1,16 +1,21 @@
 //! The parts of a report, and their order on the page and in the summary.
 
-mod factorial;
+mod answer;
 pub mod findings;
 mod growth;
 pub mod hardest;
 mod instances;
 pub mod method;
 pub mod phrases;
+mod quality;
 mod rule_findings;
 mod sets;
+mod shapley;
+mod sweeps;
+mod why;
 mod worth;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -19,64 +24,135 @@ use super::analysis::Analysis;
 use super::document::{Block, Finding};
 use super::numbers::whole;
 use super::plot::{Palette, Panel};
-use super::prose::printable;
+use super::prose::{listed, printable};
 use super::study::Study;
+use crate::records::probes::Probes;
 use crate::wording::counted;
+use answer::Evidence;
 use hardest::Draw;
 use phrases::name;
 
 const HOW_TO_READ: &str = "Ratios are paired geometric means over instances, with 95% bootstrap \
     intervals; above 1 the rules help. ≥ and ≤ mark ratios with cut-off solves. Where both sides \
-    have some, there is no ratio.";
+    have some, or solves are too quick to time, there is no ratio. ≈ marks estimates.";
 
 const SMALL_PRINT: &str = "Under each ratio stand its 95% interval and, after Σ, the ratio of the \
     totals. Nanoseconds a node are those of the rule alone, and of the other rules without it. Cuts \
     are the rule's own, alone and among the others.";
 
+const ON_ESTIMATES: &str = "Nothing in this part was searched. Each figure rests on estimates of whole \
+    trees: every iteration up to the instance's depth, each to its end. ≈ marks them.";
+
 pub struct Report {
     pub title: &'static str,
     pub subtitle: String,
     pub page: Vec<Block>,
-    /// For the terminal, Markdown and LaTeX.
-    pub summary: Vec<Block>,
-    /// The plots of the rules' worth, a row for each puzzle.
-    pub headline: Vec<Vec<Panel>>,
+    /// For the terminal, Markdown and LaTeX: the first screen, and the rest.
+    pub summary: [Vec<Block>; 2],
+    /// The first screen's pictures.
+    pub headline: Vec<Panel>,
 }
 
 impl Report {
-    pub fn new(folder: &Path, study: &Study, analyses: &[Analysis], draw: Draw) -> Result<Self> {
+    pub fn new(
+        folder: &Path,
+        study: &Study,
+        analyses: &[Analysis],
+        probes: &[Probes],
+        draw: Draw,
+    ) -> Result<Self> {
         let mut palette = Palette::default();
         analyses.iter().for_each(|analysis| palette.add(&analysis.featured));
-        let mut hardest = hardest::sections(folder, study, analyses, draw)?.into_iter();
+        let evidence = Evidence::of(analyses);
+        // A command could not tell which of several runs to repeat.
+        let searched =
+            evidence.iter().filter_map(|own| own.searched).filter(|_| study.runs.is_empty());
+        let mut hardest =
+            hardest::sections(folder, study, &Vec::from_iter(searched), draw)?.into_iter();
 
-        let mut summary = Vec::from_iter(coverage(study));
-        let mut page = [vec![Block::Title("Findings".into())], summary.clone()].concat();
-        let (mut chapters, mut headline) = (Vec::new(), Vec::new());
-        for analysis in analyses {
-            let (sets, worth) = (sets::tables(analysis), worth::table(analysis));
-            let opening =
-                [Block::Heading(heading(analysis)), Block::Findings(findings::all(analysis))];
-            page.extend(opening.clone());
-            summary.extend(opening);
-            // The deep tier's sets are the removals, which the rules' table shows.
-            summary
-                .extend(sets.iter().take(1).chain(&worth).map(|table| Block::Table(table.brief())));
+        let answers = Vec::from_iter(evidence.iter().map(Evidence::answer));
+        let headline = answers
+            .iter()
+            .flat_map(|answer| answer.picture.clone())
+            .flat_map(|picture| picture.panels)
+            .collect();
+        let opening = Vec::from_iter(coverage(study).into_iter().chain([Block::Answers(answers)]));
+        let (mut findings, mut summary, mut chapters) = (Vec::new(), Vec::new(), Vec::new());
+        for own in &evidence {
+            let probes = probes.iter().find(|probes| {
+                own.analyses().any(|one| {
+                    (&one.family.puzzle, &one.family.metric) == (&probes.puzzle, &probes.metric)
+                })
+            });
+            chapters.push(Block::Title(own.name.clone()));
+            chapters.extend(own.table().map(Block::Table));
+            chapters.extend(
+                probes.map(|probes| why::section(own, probes, &palette)).unwrap_or_default(),
+            );
+            for analysis in own.analyses() {
+                let (sets, worth) = (sets::tables(analysis), worth::table(analysis));
+                let heading = Block::Heading(heading(analysis));
+                summary.push(heading.clone());
+                if analysis.family.is_estimated {
+                    chapters.extend([heading, Block::Paragraph(ON_ESTIMATES.into())]);
+                } else {
+                    let others = Block::Findings(findings::others(analysis));
+                    findings.extend([heading.clone(), others.clone()]);
+                    summary.push(others);
+                    chapters.extend(own.estimated.map(|_| heading));
+                }
+                // The deep tier's sets are the removals, which the rules' table shows.
+                let main = sweeps::table(analysis).map_or_else(
+                    || sets.iter().take(1).chain(&worth).cloned().collect(),
+                    |sweep| vec![sweep],
+                );
+                summary.extend(
+                    main.into_iter()
+                        .chain(quality::table(analysis))
+                        .map(|table| Block::Table(table.brief())),
+                );
 
-            chapters.push(Block::Title(name(analysis)));
-            if let Some(table) = worth {
-                let figure = worth::figure(analysis);
-                headline.push(figure.panels.clone());
-                chapters.push(Block::Heading("What each rule is worth".into()));
-                chapters.extend([Block::Figure(figure), Block::Table(table)]);
-                chapters.push(Block::Paragraph(SMALL_PRINT.into()));
-                chapters.extend(worth::by_depth(analysis).into_iter().map(Block::Table));
+                chapters.extend(
+                    sweeps::section(analysis).into_iter().chain(quality::section(analysis)),
+                );
+                chapters.extend(shapley::section(analysis));
+                if let Some(table) = worth {
+                    chapters.push(Block::Heading("Each rule alone, and removed".into()));
+                    chapters.extend([Block::Figure(worth::figure(analysis)), Block::Table(table)]);
+                    chapters.extend(
+                        (!analysis.family.is_estimated)
+                            .then(|| Block::Paragraph(SMALL_PRINT.into())),
+                    );
+                    chapters.extend(
+                        worth::sharing(analysis)
+                            .into_iter()
+                            .chain(worth::by_depth(analysis))
+                            .map(Block::Table),
+                    );
+                }
+                chapters.push(Block::Heading("The sets".into()));
+                chapters.extend(sets.into_iter().chain(sets::cuts(analysis)).map(Block::Table));
+                chapters.extend(growth::section(
+                    analysis,
+                    probes.map_or(&[], |probes| &probes.growth),
+                    &palette,
+                ));
+                if !analysis.family.is_estimated {
+                    chapters.extend(instances::section(analysis, &palette));
+                    chapters.extend(hardest.next().unwrap_or_default());
+                }
             }
-            chapters.extend(factorial::section(analysis));
-            chapters.push(Block::Heading("The sets".into()));
-            chapters.extend(sets.into_iter().chain(sets::cuts(analysis)).map(Block::Table));
-            chapters.extend(growth::section(analysis, &palette));
-            chapters.extend(instances::section(analysis, &palette));
-            chapters.extend(hardest.next().unwrap_or_default());
+        }
+        let mut page = [
+            opening.clone(),
+            Vec::from_iter((!findings.is_empty()).then(|| Block::Title("More findings".into()))),
+            findings,
+        ]
+        .concat();
+        if analyses.iter().any(|analysis| sweeps::table(analysis).is_some()) {
+            summary.extend(
+                method::runs(study).into_iter().chain(method::tables(study)).map(Block::Table),
+            );
         }
         let caveats = method::caveats(study, analyses);
         let warnings: Vec<Finding> = caveats.iter().filter(|one| one.is_warning).cloned().collect();
@@ -92,12 +168,12 @@ impl Report {
         page.extend(chapters);
         page.extend(method::section(study, analyses, caveats));
 
-        let title = if headline.is_empty() {
+        let title = if evidence.iter().all(|own| own.ranking.is_none()) {
             "How the solvers did"
         } else {
             "What each pruning rule is worth"
         };
-        Ok(Self { title, subtitle: subtitle(study), page, summary, headline })
+        Ok(Self { title, subtitle: subtitle(study), page, summary: [opening, summary], headline })
     }
 }
 
@@ -112,8 +188,20 @@ fn heading(analysis: &Analysis) -> String {
 }
 
 fn subtitle(study: &Study) -> String {
-    let instances: usize = study.families.iter().map(|family| family.instances.len()).sum();
-    let size = format!("{} of {}", counted(study.rows, "solve"), counted(instances, "instance"));
+    let ids = study
+        .families
+        .iter()
+        .flat_map(|family| family.ids.iter().map(|id| (&family.puzzle, &family.metric, id)));
+    let instances =
+        if study.estimates > 0 { HashSet::<_>::from_iter(ids).len() } else { ids.count() };
+    let work = [(study.rows, "solve"), (study.estimates, "estimate")]
+        .into_iter()
+        .filter(|part| part.0 > 0 || study.estimates == 0 && part.1 == "solve");
+    let size = format!(
+        "{} of {}",
+        listed(work.map(|(count, noun)| counted(count, noun))),
+        counted(instances, "instance")
+    );
     match &study.manifest {
         Some(run) => {
             format!("{size}, measured by prunelab {}", printable(&run.program_version, 40))
@@ -124,15 +212,23 @@ fn subtitle(study: &Study) -> String {
 
 /// Says so if the results are only a part of their run.
 fn coverage(study: &Study) -> Option<Block> {
-    let unfinished = study.rows_planned().map(|planned| {
-        let text = format!(
-            "{} of {} are done, and {} missing. Repeat the run's command to finish it.",
-            whole(study.rows),
-            counted(planned, "solve"),
-            whole(planned - study.rows)
-        );
-        Finding::warning("Unfinished", text)
-    });
+    let estimates = study
+        .manifest
+        .as_ref()
+        .map(|run| run.estimates)
+        .filter(|&planned| study.estimates < planned);
+    let missing = study.rows_planned().map(|planned| (study.rows, planned, "solve"));
+    let unfinished = missing
+        .or(estimates.map(|planned| (study.estimates, planned, "estimate")))
+        .map(|(done, planned, noun)| {
+            let text = format!(
+                "{} of {} are done, and {} missing. Repeat the run's command to finish it.",
+                whole(done),
+                counted(planned, noun),
+                whole(planned - done)
+            );
+            Finding::warning("Unfinished", text)
+        });
     let shard = study.manifest.as_ref().and_then(|run| run.shard).filter(|shard| shard.count > 1);
     let shard = shard.map(|shard| {
         Finding::warning(
@@ -140,8 +236,8 @@ fn coverage(study: &Study) -> Option<Block> {
             format!("This is shard {shard}. Merge the shards for the whole run."),
         )
     });
-    let empty =
-        (study.rows == 0).then(|| Finding::warning("Empty", "There are no results.".into()));
+    let empty = (study.rows + study.estimates == 0)
+        .then(|| Finding::warning("Empty", "There are no results.".into()));
     let findings: Vec<Finding> = unfinished.or(empty).into_iter().chain(shard).collect();
     (!findings.is_empty()).then_some(Block::Findings(findings))
 }

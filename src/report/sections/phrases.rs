@@ -2,7 +2,7 @@
 
 use crate::report::analysis::Analysis;
 use crate::report::numbers::{range, times, whole};
-use crate::report::prose::{listed, printable};
+use crate::report::prose::{code, listed, printable};
 use crate::report::ratio::{Gain, Ratio};
 
 /// `2.31× (2.20–2.43)`.
@@ -12,7 +12,7 @@ pub fn with_range(ratio: &Ratio) -> String {
 
 /// `2.31× in nodes and 1.50× in time`.
 pub fn in_both(gain: &Gain, ratio: fn(&Ratio) -> String) -> String {
-    let parts = [(gain.nodes, "nodes"), (gain.time, "time")];
+    let parts = [(gain.nodes, "nodes"), (gain.timed(), "time")];
     listed(
         parts.iter().filter_map(|(own, cost)| Some(format!("{} in {cost}", ratio(own.as_ref()?)))),
     )
@@ -29,4 +29,10 @@ pub fn first_few(mut items: Vec<String>, most: usize) -> String {
 
 pub fn name(analysis: &Analysis) -> String {
     printable(&analysis.family.name(), 40)
+        + if analysis.family.is_estimated { ", estimated" } else { "" }
+}
+
+/// `a`, `b` and `c`, as code.
+pub fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    first_few(names.into_iter().map(code).collect(), 16)
 }

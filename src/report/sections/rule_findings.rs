@@ -14,8 +14,8 @@ const OVERLAP: f64 = 0.9;
 
 pub fn all(analysis: &Analysis) -> Vec<Finding> {
     let findings = [
-        ("Matters most", matters_most(analysis)),
-        ("Best alone", best_alone(analysis)),
+        ("Costliest removal", costliest_removal(analysis)),
+        ("Greatest gain alone", best_alone(analysis)),
         ("Largest share", largest_share(analysis)),
         ("Does not pay", does_not_pay(analysis)),
         ("Covered", covered(analysis)),
@@ -36,7 +36,7 @@ fn leader(
 ) -> Option<String> {
     let (rule, trial) = *ranked(&analysis.rules, side, |gain| gain.nodes).first()?;
     let mut text = sentence(code(rule), code(trial.with), in_both(&trial.gain, with_range));
-    let quickest = ranked(&analysis.rules, side, |gain| gain.time).first().copied();
+    let quickest = ranked(&analysis.rules, side, Gain::timed).first().copied();
     if let Some((other, Some(time))) = quickest.map(|(rule, trial)| (rule, trial.gain.time))
         && trial.gain.time.is_some_and(|own| time.is_surely_above(own.value.max(1.0)))
     {
@@ -46,19 +46,14 @@ fn leader(
     let rivals = ranked(&analysis.rules, side, |gain| gain.nodes).into_iter().rev();
     let (other, deep) =
         rivals.max_by(|a, b| value(&a.1.deepest_gain).total_cmp(&value(&b.1.deepest_gain)))?;
-    if value(&deep.deepest_gain) != value(&deep.gain) {
+    if value(&deep.deepest_gain) != value(&deep.gain) && analysis.rules.len() > 1 {
         let (depth, gain) = (deep.deepest.name(), in_both(&deep.deepest_gain, times));
-        let verb = if other == rule {
-            "that is".to_owned()
-        } else {
-            format!("{} leads, with", code(other))
-        };
-        text += &format!(" At {depth}, {verb} {gain}.");
+        text += &format!(" At {depth}, {} leads in nodes, with {gain}.", code(other));
     }
     trial.saves_nodes().then_some(text)
 }
 
-fn matters_most(analysis: &Analysis) -> Option<String> {
+fn costliest_removal(analysis: &Analysis) -> Option<String> {
     let scope = removal_scope(analysis);
     let sentence = |rule, all, loss| format!("Taking {rule} from {all} costs {loss}, on {scope}.");
     leader(analysis, |worth| worth.removed.as_ref(), sentence)
@@ -69,7 +64,7 @@ fn best_alone(analysis: &Analysis) -> Option<String> {
 }
 
 fn largest_share(analysis: &Analysis) -> Option<String> {
-    let factorial = analysis.factorial.as_ref()?;
+    let factorial = analysis.shapley.as_ref()?;
     let shares = (0..factorial.factors.len()).filter_map(|rule| {
         Some((factorial.rules[rule], factorial.share(rule, |gain| gain.nodes)?))
     });
@@ -92,14 +87,22 @@ fn does_not_pay(analysis: &Analysis) -> Option<String> {
         let rules = analysis.rules.iter().filter(|worth| !worth.is_wrong());
         let losers = rules.filter_map(|worth| {
             let trial = trial(worth).filter(|trial| trial.standing() == Standing::CostsTime)?;
-            Some(format!("{} ({})", code(worth.rule), in_both(&trial.gain, times)))
+            Some(match trial.gain.timed() {
+                Some(_) => format!("{} ({})", code(worth.rule), in_both(&trial.gain, times)),
+                None => format!(
+                    "{} ({}, at {})",
+                    code(worth.rule),
+                    in_both(&trial.deepest_gain, times),
+                    trial.deepest.name()
+                ),
+            })
         });
         Some(listed(losers)).filter(|losers| !losers.is_empty())
     };
     let within = losers(|worth| worth.removed.as_ref())
-        .map(|rules| format!("{} is quicker without {rules}.", code("all")));
+        .map(|rules| format!("{} is quicker without {rules}.", code(analysis.all)));
     let alone = losers(|worth| worth.alone.as_ref())
-        .map(|rules| format!("Alone, slower than {}: {rules}.", code("none")));
+        .map(|rules| format!("Alone, slower than {}: {rules}.", code(analysis.none)));
     let is_judged = |worth: &Worth| matches!(worth.standing(), Standing::Pays | Standing::Unclear);
     match Vec::from_iter(within.into_iter().chain(alone)).join(" ") {
         text if !text.is_empty() => Some(text),
@@ -114,7 +117,7 @@ fn does_not_pay(analysis: &Analysis) -> Option<String> {
 /// The rule that does this one's work when it is gone: the one that it overlaps most with, or the
 /// one that takes over most of its cuts.
 fn stand_in<'a>(analysis: &'a Analysis, worth: &Worth) -> Option<&'a str> {
-    if let Some(factorial) = &analysis.factorial {
+    if let Some(factorial) = analysis.shapley.as_ref().filter(|own| !own.overlaps.is_empty()) {
         let pairs = factorial.pairs().into_iter().filter(|pair| pair.2 < OVERLAP);
         return pairs
             .flat_map(|(a, b, _)| [(a, b), (b, a)])
@@ -124,7 +127,7 @@ fn stand_in<'a>(analysis: &'a Analysis, worth: &Worth) -> Option<&'a str> {
     let (Analysis { family, cuts, .. }, tier) = (analysis, analysis.strata.last_tier());
     let trial = worth.removed.as_ref()?;
     let taken_over = cuts.in_set(family, trial.set, tier)?.into_iter().map(|(rule, count)| {
-        (count.saturating_sub(cuts.of(family, "all", rule, tier).unwrap_or(0)), rule)
+        (count.saturating_sub(cuts.of(family, analysis.all, rule, tier).unwrap_or(0)), rule)
     });
     let own = trial.cuts.filter(|&own| own > 0)?;
     taken_over.max().filter(|&(count, _)| count >= own.div_ceil(2)).map(|(_, rule)| rule)
@@ -149,7 +152,7 @@ fn covered(analysis: &Analysis) -> Option<String> {
     Some(format!(
         "On {}, {} needs at most 2% more nodes without {choice}{rules}.",
         removal_scope(analysis),
-        code("all")
+        code(analysis.all)
     ))
 }
 
@@ -165,7 +168,7 @@ fn idle(analysis: &Analysis) -> Option<String> {
     };
     let always = names(|worth| worth.standing() == Standing::Idle).map(|rules| {
         format!(
-            "{rules} cut nothing on {}. A rule for deep searches shows its worth only on deeper ones.",
+            "{rules} cut nothing on {}. Deeper ones may need them.",
             analysis.strata.describe(None)
         )
     });
@@ -177,8 +180,8 @@ fn idle(analysis: &Analysis) -> Option<String> {
     let only_alone = only_alone.map(|rules| {
         let scope = analysis.strata.describe(Some(Tier::Main));
         format!(
-            "Alone, {rules} cut nothing on {scope}; judge them by their removal from {}.",
-            code("all")
+            "Alone, {rules} cut nothing on {scope}; only a removal from {} shows their worth.",
+            code(analysis.all)
         )
     });
     Some(Vec::from_iter(always.into_iter().chain(only_alone)).join(" "))

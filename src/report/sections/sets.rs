@@ -2,12 +2,13 @@
 
 use indexmap::IndexSet;
 
+use crate::records::run_files::{ESTIMATES, SUMMARY};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
 use crate::report::document::{Cell, Table, field};
 use crate::report::prose::code;
-use crate::report::ratio::{Cost, Pairs};
-use crate::report::study::Totals;
+use crate::report::ratio::{Bound, Cost, Pairs, Ratio};
+use crate::report::study::{Solve, Totals};
 
 /// A factorial plan has thousands of sets, which belong in `summary.csv`.
 const MOST_SETS: usize = 64;
@@ -24,12 +25,26 @@ pub fn tables(analysis: &Analysis) -> Vec<Table> {
     analysis.strata.tiers().iter().map(|&tier| table(analysis, tier)).collect()
 }
 
+/// The estimates' errors are independent, so their squares add up.
+fn estimated_total(solves: &[Solve]) -> Cell {
+    let errors = solves.iter().filter_map(|solve| Some(solve.nodes? * f64::from(solve.margin?)));
+    let (value, error) = (Totals::of(solves).nodes.unwrap_or(0.0), errors.fold(0.0, f64::hypot));
+    let interval = (value > 0.0).then(|| (value / (1.0 + error / value), value + error));
+    Cell::Nodes(Ratio { value, interval, total: None, bound: Bound::Estimate, is_too_quick: false })
+}
+
 fn table(analysis: &Analysis, tier: Tier) -> Table {
     let Analysis { family, strata, featured, .. } = analysis;
     let within = |set: &str| strata.within(tier, family.solves(set));
     let sets = in_order(analysis).into_iter().filter(|set| !within(set).is_empty());
+    // A Shapley plan deals most of its sets to few instances, whose totals would say nothing.
+    let is_dealt = family.plan.as_ref().is_some_and(|plan| plan.orders.is_some());
+    let sets = sets.filter(|set| {
+        !is_dealt || family.solves(set).len() >= family.solves(analysis.main_set).len()
+    });
     let sets: Vec<&str> = sets.take(MOST_SETS).collect();
-    let baseline = ["none", "all"].into_iter().find(|set| sets.contains(set)).unwrap_or(sets[0]);
+    let baseline =
+        [analysis.none, analysis.all].into_iter().find(|set| sets.contains(set)).unwrap_or(sets[0]);
     let baseline_solves = within(baseline);
     let has_iterations = baseline_solves.iter().any(|solve| solve.nodes_before_last > Some(0));
 
@@ -41,10 +56,18 @@ fn table(analysis: &Analysis, tier: Tier) -> Table {
         vec![
             field("config", "set", Cell::name(set)),
             field("instances", "instances", Cell::count(totals.instances)),
-            field("wrong", "wrong", Cell::Faults(totals.wrong)),
+            field("wrong", "wrong", Cell::Faults(totals.wrong - totals.inexact)),
             field("crashed", "crashed", Cell::Faults(totals.crashed)),
             field("cut_off", "cut off", Cell::Faults(totals.cut_off)),
-            field("nodes", "nodes", Cell::Count(totals.nodes)),
+            field(
+                "nodes",
+                "nodes",
+                if family.is_estimated {
+                    estimated_total(&solves)
+                } else {
+                    Cell::nodes(totals.nodes)
+                },
+            ),
             field(
                 "cpu",
                 "CPU time",
@@ -58,12 +81,19 @@ fn table(analysis: &Analysis, tier: Tier) -> Table {
                 .detail(),
         ]
     };
-    let mut caption = format!("Totals on {}", strata.describe(Some(tier)));
+    let mut caption = format!(
+        "{} on {}",
+        if family.is_estimated { "Estimated totals of whole trees" } else { "Totals" },
+        strata.describe(Some(tier))
+    );
     if sets.len() > 1 {
         caption += &format!(", and the gain over {}", code(baseline));
     }
     if sets.len() == MOST_SETS {
-        caption += &format!(". Every set is in {}", code("summary.csv"));
+        caption += &format!(
+            ". Every set is in {}",
+            code(if family.is_estimated { ESTIMATES } else { SUMMARY })
+        );
     }
     let name = format!("{}-sets{}", analysis.slug, if tier == Tier::Deep { "-deep" } else { "" });
     // A handful of sets that the user chose are all worth showing.
@@ -74,7 +104,7 @@ fn table(analysis: &Analysis, tier: Tier) -> Table {
 
 /// The cuts in the main set, where no table of the rules' worth shows them.
 pub fn cuts(analysis: &Analysis) -> Option<Table> {
-    let (set, tier) = (analysis.main_set(), analysis.strata.last_tier());
+    let (set, tier) = (analysis.main_set, analysis.strata.last_tier());
     let mut cuts =
         analysis.cuts.in_set(analysis.family, set, tier).filter(|_| analysis.rules.is_empty())?;
     cuts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

@@ -3,12 +3,13 @@
 use super::phrases;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata::Tier;
-use crate::report::analysis::worth::{Side, Standing, Trial, Worth};
+use crate::report::analysis::worth::{Sharing, Side, Standing, Trial, Worth};
 use crate::report::document::{Cell, Field, Table, field};
 use crate::report::numbers::times;
 use crate::report::plot::{Figure, bars};
 use crate::report::prose::{code, listed};
-use crate::report::ratio::{Cost, Pairs};
+use crate::report::ratio::{Cost, Gain, Pairs};
+use crate::wording::counted;
 
 /// Columns of the tables by depth. `summary.csv` has every depth.
 const MOST_STRATA: usize = 16;
@@ -28,7 +29,7 @@ pub fn figure(analysis: &Analysis) -> Figure {
     let rules = sorted(analysis);
     let panel = |title: &str, more: &str, tier, trial: Side| {
         let row = |worth: &&'_ Worth<'_>| match trial(worth) {
-            Some(_) if worth.is_wrong() => Err("wrong answers"),
+            Some(_) if worth.is_wrong() => Err(worth.standing().name()),
             Some(trial) if trial.standing() == Standing::CutOff => Err("both sides cut off"),
             Some(trial)
                 if trial.standing() == Standing::Idle
@@ -45,19 +46,16 @@ pub fn figure(analysis: &Analysis) -> Figure {
             rules.iter().map(|worth| bars::Row { name: worth.rule, gain: row(worth) }).collect();
         let title = format!("{}: {title}", phrases::name(analysis));
         let is_measured = rules.iter().any(|worth| trial(worth).is_some());
-        is_measured
-            .then(|| bars::panel(&title, &(analysis.strata.describe(Some(tier)) + more), &rows))
+        is_measured.then(|| bars::panel(&title, &(analysis.strata.outline(tier) + more), &rows))
     };
-    let pairs = Pairs::new(analysis.family.solves("none"), analysis.family.solves("all"));
-    let together =
-        pairs.ratio(Cost::Nodes).map(|ratio| format!(" (all rules: {} in nodes)", times(&ratio)));
+    let pairs =
+        Pairs::new(analysis.family.solves(analysis.none), analysis.family.solves(analysis.all));
+    let together = pairs.ratio(Cost::Nodes).map(|ratio| format!("; all: {}", times(&ratio)));
     let panels = [
-        panel("gain of a rule alone", &together.unwrap_or_default(), Tier::Main, |worth| {
+        panel("gain alone", &together.unwrap_or_default(), Tier::Main, |worth| {
             worth.alone.as_ref()
         }),
-        panel("loss when taken from all", "", analysis.strata.last_tier(), |worth| {
-            worth.removed.as_ref()
-        }),
+        panel("loss when removed", "", analysis.strata.last_tier(), |worth| worth.removed.as_ref()),
     ];
     Figure {
         name: format!("{}-worth", analysis.slug),
@@ -91,10 +89,14 @@ pub fn table(analysis: &Analysis) -> Option<Table> {
     };
     let (strata, rules) = (&analysis.strata, sorted(analysis));
     let alone = rules.iter().any(|worth| worth.alone.is_some()).then(|| {
-        format!("Alone: {} over the rule, on {}.", code("none"), strata.describe(Some(Tier::Main)))
+        format!(
+            "Alone: {} over the rule, on {}.",
+            code(analysis.none),
+            strata.describe(Some(Tier::Main))
+        )
     });
     let removed = rules.iter().any(|worth| worth.removed.is_some()).then(|| {
-        let (all, scope) = (code("all"), strata.describe(Some(strata.last_tier())));
+        let (all, scope) = (code(analysis.all), strata.describe(Some(strata.last_tier())));
         let is_added = |trial: &Trial| trial.set == trial.with;
         let added = rules.iter().filter(|worth| worth.removed.as_ref().is_some_and(is_added));
         let added = match listed(added.map(|worth| code(worth.rule))) {
@@ -108,11 +110,38 @@ pub fn table(analysis: &Analysis) -> Option<Table> {
     (!rows.is_empty()).then(|| Table::new(format!("{}-worth", analysis.slug), caption, rows))
 }
 
+/// On the ranked instances, with words for them. Of a run in tiers, those are the deepest.
+pub fn sharing_loss(analysis: &Analysis, removed: &Trial) -> (Gain, String) {
+    match analysis.strata.last_tier() {
+        Tier::Deep => (removed.deepest_gain, format!("at {}", removed.deepest.name())),
+        Tier::Main => {
+            (removed.gain, format!("on {}", counted(removed.totals.instances, "instance")))
+        }
+    }
+}
+
+pub fn sharing(analysis: &Analysis) -> Option<Table> {
+    let row = |Sharing { table, rules, removed }: &Sharing| {
+        let (gain, scope) = sharing_loss(analysis, removed);
+        vec![
+            field("table", "table", Cell::name(table)),
+            field("rules", "rules", Cell::name(&rules.join("+"))),
+            field("instances", "where", Cell::Prose(scope)),
+            field("removed_nodes", "nodes", Cell::Ratio(gain.nodes)).under("loss"),
+            field("removed_time", "time", Cell::Ratio(gain.time)).under("loss"),
+        ]
+    };
+    let caption = format!("Rules that share a table, taken from {} together.", code(analysis.all));
+    let rows = Vec::from_iter(analysis.sharing.iter().map(row));
+    (!rows.is_empty())
+        .then(|| Table::new(format!("{}-shared-tables", analysis.slug), caption, rows))
+}
+
 /// A mean over all depths hides where a rule starts to matter; these tables show it.
 pub fn by_depth(analysis: &Analysis) -> Vec<Table> {
     let (family, rules) = (analysis.family, sorted(analysis));
     let by_removal = rules.iter().any(|worth| worth.removed.is_some());
-    let base = if by_removal { "all" } else { "none" };
+    let base = if by_removal { analysis.all } else { analysis.none };
     let mut groups: Vec<_> = analysis.strata.split(family.solves(base)).into_iter().collect();
     groups.drain(..groups.len().saturating_sub(MOST_STRATA));
     if groups.len() < 2 {
@@ -134,7 +163,7 @@ pub fn by_depth(analysis: &Analysis) -> Vec<Table> {
             (!worth.is_wrong()).then(|| std::iter::once(rule).chain(cells).collect())
         };
         let what = match by_removal {
-            true => format!("Loss in {noun} when the rule is taken from {}", code("all")),
+            true => format!("Loss in {noun} when the rule is taken from {}", code(analysis.all)),
             false => format!("Gain in {noun} of the rule alone"),
         };
         let name = format!("{}-worth-by-depth-{noun}", analysis.slug);
@@ -146,5 +175,9 @@ pub fn by_depth(analysis: &Analysis) -> Vec<Table> {
         if cost == Cost::Time { table.leading(0) } else { table }
     };
     let tables = [(Cost::Nodes, "nodes"), (Cost::Time, "time")].map(table);
-    tables.into_iter().filter(|table| !table.rows.is_empty()).collect()
+    tables
+        .into_iter()
+        .take(if family.is_estimated { 1 } else { 2 })
+        .filter(|table| !table.rows.is_empty())
+        .collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::search::abort::abort;
 use crate::search::about::About;
 use crate::search::hash::{Fixed, hash};
 use crate::search::node::Node;
@@ -11,10 +12,11 @@ use crate::search::rule::Rule;
 use crate::search::space;
 use crate::search::tables::set_up::{self, PerPuzzle};
 
-const MOST_POSITIONS: usize = 100_000;
+const USUAL_POSITIONS: usize = 100_000;
+const MOST_POSITIONS: usize = 10_000_000;
 
 /// The rule `perimeter`: a table of all positions up to the greatest distance that has at most
-/// 100,000 of them. It needs moves that can be taken back.
+/// 100,000 of them, or as deep as the setting `perimeter` says. It needs moves that can be taken back.
 #[derive(Default)]
 pub struct Perimeter(PerPuzzle<Table>);
 
@@ -32,16 +34,26 @@ impl Perimeter {
 }
 
 impl Table {
-    fn build<P: Puzzle>(puzzle: &P) -> Self {
-        set_up::in_memory(set_up::name_for(puzzle, "perimeter"), || {
+    fn build<P: Puzzle>(puzzle: &P, radius: Option<u32>) -> Self {
+        let name = radius.map_or("perimeter".to_owned(), |radius| format!("perimeter-{radius}"));
+        set_up::in_memory(set_up::name_for(puzzle, &name), || {
             space::samples(puzzle, "`perimeter`");
-            let layers = space::layers(puzzle, MAX_LENGTH, MOST_POSITIONS);
+            let most = if radius.is_some() { MOST_POSITIONS } else { USUAL_POSITIONS };
+            let layers = space::layers(puzzle, radius.unwrap_or(MAX_LENGTH), most);
+            let (deepest, is_whole) =
+                (layers.len() as u32 - 1, layers.last().is_some_and(Vec::is_empty));
+            if radius > Some(deepest) && !is_whole {
+                abort(format!(
+                    "the perimeter of {} is at most {deepest} moves deep",
+                    puzzle.name()
+                ));
+            }
             let farthest_first = layers.iter().enumerate().rev();
             let distances: HashMap<_, _, _> = farthest_first
                 .flat_map(|(distance, layer)| layer.iter().map(move |s| (hash(s), distance as u8)))
                 .collect();
             let bytes = distances.capacity() * size_of::<(u64, u8)>();
-            (Self { radius: layers.len() as u32 - 1, distances }, bytes)
+            (Self { radius: deepest, distances }, bytes)
         })
     }
 }
@@ -58,7 +70,10 @@ impl<P: Puzzle> Rule<P> for Perimeter {
 
     #[inline(always)]
     fn bound(&self, node: &Node<P>) -> u32 {
-        let Table { radius, distances } = self.0.get(node, Table::build);
+        let Table { radius, distances } =
+            self.0.variant(node, node.perimeter.unwrap_or(0), |puzzle| {
+                Table::build(puzzle, node.perimeter)
+            });
         if node.left > *radius {
             return 0;
         }

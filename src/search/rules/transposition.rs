@@ -6,7 +6,8 @@ use crate::search::puzzle::Puzzle;
 use crate::search::rule::Rule;
 use crate::search::visits::Visits;
 
-/// The rule `transposition`: a table of 65,536 recent positions. It holds them whole, so a hash
+/// The rule `transposition`: a table of recent positions, by default 65,536. It holds them whole,
+/// so a hash
 /// collision can cost a cut but never an answer.
 pub struct Transposition;
 

@@ -33,11 +33,9 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// With this many moves left or more, under a twentieth of the entries would cut, and a
-    /// lookup costs more than it saves.
+    /// The greatest distance. With so many moves left, no entry can cut.
     pub fn reach(&self) -> u32 {
-        let beyond = |left: u32| self.histogram.iter().skip(left as usize + 1).sum::<u64>();
-        (0..16).find(|&left| 20 * beyond(left) < beyond(0)).unwrap_or(16)
+        self.histogram.iter().rposition(|&entries| entries > 0).unwrap_or(0) as u32
     }
 }
 

@@ -1,10 +1,12 @@
 //! Setting a table up on first use, once for all threads, and recording what that cost.
 
+use std::cell::Cell;
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use super::cache::{self, Stored};
 use crate::records::manifest::{TableSetUp, TableSource};
+use crate::search::abort::{abort, catching};
 use crate::search::clock::note_wait;
 use crate::search::memory;
 use crate::search::node::Node;
@@ -13,16 +15,31 @@ use crate::search::puzzle::Puzzle;
 /// Each with whether it belongs in the cache.
 static SET_UPS: Mutex<Vec<(TableSetUp, bool)>> = Mutex::new(Vec::new());
 
+thread_local! {
+    static IS_REFUSED: Cell<bool> = const { Cell::new(false) };
+}
+
 /// The table in this place. If it is not there yet, the search is told that it has waited.
 #[inline(always)]
 pub fn once<T>(place: &OnceLock<T>, set_up: impl FnOnce() -> T) -> &T {
     #[cold]
     fn wait_for<T>(place: &OnceLock<T>, set_up: impl FnOnce() -> T) -> &T {
+        if IS_REFUSED.get() {
+            abort(String::new());
+        }
         let table = place.get_or_init(set_up);
         note_wait();
         table
     }
     place.get().unwrap_or_else(|| wait_for(place, set_up))
+}
+
+/// The work's result, unless it needs a table that is not yet set up.
+pub fn if_loaded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let before = IS_REFUSED.replace(true);
+    let result = catching(|| Ok(work()));
+    IS_REFUSED.set(before);
+    result.ok()
 }
 
 /// A table for each puzzle that asks: one `static` may serve a rule in several metrics.
@@ -41,10 +58,20 @@ impl<T> PerPuzzle<T> {
 
     #[inline(always)]
     pub fn get<P: Puzzle>(&self, node: &Node<P>, set_up: impl Fn(&P) -> T) -> &T {
-        match self.0.get() {
-            Some((key, table, _)) if *key == node.puzzle_key => table,
-            _ => self.find(node.puzzle, node.puzzle_key, set_up),
+        self.variant(node, 0, set_up)
+    }
+
+    /// One of several tables of the node's puzzle.
+    #[inline(always)]
+    pub fn variant<P: Puzzle>(&self, node: &Node<P>, variant: u32, set_up: impl Fn(&P) -> T) -> &T {
+        let (wanted, mut place) = (node.puzzle_key ^ u64::from(variant), self);
+        while let Some((key, table, rest)) = place.0.get() {
+            if *key == wanted {
+                return table;
+            }
+            place = rest;
         }
+        self.find(node.puzzle, wanted, set_up)
     }
 
     #[cold]

@@ -1,8 +1,7 @@
-//! Long iterations start with the openings below which the last one found most to do.
+//! An iteration starts with the openings below which the last one found most to do.
 
 use crate::puzzles::cube::hooks::CubeRule;
 use crate::puzzles::cube::moves::Moves;
-use crate::puzzles::cube::tables::Kind;
 use crate::search::{About, Guarantee};
 
 pub struct BusyFirst;
@@ -10,14 +9,13 @@ pub struct BusyFirst;
 impl CubeRule for BusyFirst {
     const ABOUT: About = About::new(
         "busy_first",
-        "In the longest iterations, the openings that were quieter in the last iteration than \
-         the one that solves the cube.",
+        "The openings that were quieter in the last iteration than the one that solves the cube.",
         "It only changes the order of the four-move openings. Every one is still tried before \
          a longer solution is.",
     )
     .known_as("Node ordering (Powley and Korf, 1991)")
-    .guarantee(Guarantee::SameLength);
-    const TABLE: Option<Kind> = Some(Kind::Coset);
+    .guarantee(Guarantee::SameLength)
+    .only_orders();
     const ORDERS_OPENINGS: bool = true;
 
     /// Positions near solved pass more lookups, so the way to a solution tends to be busy.

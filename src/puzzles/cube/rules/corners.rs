@@ -1,7 +1,7 @@
 //! A pattern database of the corners.
 
 use crate::puzzles::cube::cubies::Cubies;
-use crate::puzzles::cube::hooks::{Context, CubeRule, Readings};
+use crate::puzzles::cube::hooks::{Context, CubeRule};
 use crate::puzzles::cube::tables::Kind;
 use crate::search::About;
 use crate::simd::Simd;
@@ -18,7 +18,14 @@ impl CubeRule for Corners {
     const TABLE: Option<Kind> = Some(Kind::Corners);
 
     #[inline(always)]
-    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cubies, _: &Readings, left: u32) -> bool {
+    fn will_ask<S: Simd>(context: &Context<S>, cube: Cubies, left: u32) {
+        if let Some(table) = context.tables.corners.filter(|table| left < table.reach) {
+            table.prefetch(context.s, cube);
+        }
+    }
+
+    #[inline(always)]
+    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cubies, left: u32) -> bool {
         let Some(table) = context.tables.corners else { return false };
         left < table.reach && table.distance(context.s, cube) > left
     }

@@ -9,11 +9,12 @@ pub struct Coset;
 impl CubeRule for Coset {
     const ABOUT: About = About::new(
         "coset",
-        "In deep iterations, positions that the large table puts too far away along some axis.",
+        "Positions that the large table puts too far away along some axis.",
         "The table bounds the distance to a subgroup that holds the solved cube. Standing another \
          axis upright does not change a position's distance.",
     )
-    .known_as("Pattern database of cosets, with symmetric lookups (Reid, 1997)");
+    .known_as("Pattern database of cosets, with symmetric lookups (Reid, 1997)")
+    .reads("coset");
     const TABLE: Option<Kind> = Some(Kind::Coset);
     const READS: &[Side] = &[Side::Position];
 

@@ -1,7 +1,7 @@
 //! A pattern database of edge features, read along the three axes.
 
 use crate::puzzles::cube::cubies::Cubies;
-use crate::puzzles::cube::hooks::{Context, CubeRule, Readings};
+use crate::puzzles::cube::hooks::{Context, CubeRule};
 use crate::puzzles::cube::tables::Kind;
 use crate::search::About;
 use crate::simd::Simd;
@@ -19,7 +19,7 @@ impl CubeRule for Edges {
     const TABLE: Option<Kind> = Some(Kind::Edges);
 
     #[inline(always)]
-    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cubies, _: &Readings, left: u32) -> bool {
+    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cubies, left: u32) -> bool {
         let Some(table) = context.tables.edges else { return false };
         if left >= table.reach {
             return false;

@@ -11,18 +11,19 @@ pub struct IdleAxis;
 impl CubeRule for IdleAxis {
     const ABOUT: About = About::new(
         "idle_axis",
-        "In deep iterations, turns of an axis along which the inverse needs every move left, and \
+        "Turns of an axis along which the inverse needs every move left, and \
          positions where that holds of all three.",
         "Such a turn multiplies the inverse, from the left, by a member of that axis's subgroup. \
          The reading stays the same, with one move fewer left.",
     )
-    .known_as("Move pruning from inverse lookups (Rokicki, nxopt)");
+    .known_as("Move pruning from inverse lookups (Rokicki, nxopt)")
+    .reads("coset");
     const TABLE: Option<Kind> = Some(Kind::Coset);
     const READS: &[Side] = &[Side::Inverse];
 
     #[inline(always)]
-    fn is_dead_end(inverse_readings: [u8; 3], left: u32) -> bool {
-        inverse_readings == [left as u8; 3]
+    fn is_dead_end(side: Side, [a, b, c]: [u8; 3], left: u32) -> bool {
+        (side == Side::Inverse) & (a == b) & (b == c) & (u32::from(c) == left)
     }
 
     #[inline(always)]

@@ -9,10 +9,11 @@ pub struct Inverse;
 impl CubeRule for Inverse {
     const ABOUT: About = About::new(
         "inverse",
-        "In deep iterations, positions whose inverse the large table puts too far away.",
+        "Positions whose inverse the large table puts too far away.",
         "A solution, reversed and with each move inverted, solves the inverse position.",
     )
-    .known_as("Dual lookups (Felner, Zahavi, Schaeffer and Holte, 2005)");
+    .known_as("Dual lookups (Felner, Zahavi, Schaeffer and Holte, 2005)")
+    .reads("coset");
     const TABLE: Option<Kind> = Some(Kind::Coset);
     const READS: &[Side] = &[Side::Inverse];
 

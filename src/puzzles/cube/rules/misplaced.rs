@@ -1,7 +1,7 @@
 //! A bound that needs no table.
 
 use crate::puzzles::cube::cubies::Cubies;
-use crate::puzzles::cube::hooks::{Context, CubeRule, Readings};
+use crate::puzzles::cube::hooks::{Context, CubeRule};
 use crate::search::About;
 use crate::simd::Simd;
 
@@ -16,7 +16,7 @@ impl CubeRule for Misplaced {
     .known_as("Misplaced-pieces heuristic");
 
     #[inline(always)]
-    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cubies, _: &Readings, left: u32) -> bool {
+    fn is_too_far<S: Simd>(context: &Context<S>, cube: Cubies, left: u32) -> bool {
         let wrong = !context.s.equal(cube.0, Cubies::SOLVED.0);
         (wrong & 0xffff).count_ones().max((wrong >> 16).count_ones()) > 4 * left
     }

@@ -16,7 +16,7 @@ mod two_ends;
 mod undo;
 
 use super::cubies::Cubies;
-use super::hooks::{Context, CubeRule, End, Needs, Readings, Side};
+use super::hooks::{Context, CubeRule, End, Needs, Side};
 use super::metric::Metric;
 use super::moves::Moves;
 use super::tables::Kind;
@@ -36,6 +36,15 @@ macro_rules! rules {
 
         pub const RULES: &[About] = &[$($rule::ABOUT,)*];
         pub const TABLES: &[Option<Kind>] = &[$($rule::TABLE,)*];
+
+        /// The rules that read the large table, and those that pay only beside them.
+        pub const FOR_DEEP_SEARCHES: RuleSet = {
+            let mut rules = RuleSet::NONE;
+            $(if !$rule::READS.is_empty() || $rule::TURNS_AROUND || $rule::ORDERS_OPENINGS {
+                rules = rules.with(Place::$rule as usize);
+            })*
+            rules
+        };
 
         #[inline]
         pub fn needs(on: RuleSet) -> Needs {
@@ -91,11 +100,8 @@ macro_rules! rules {
         }
 
         #[inline(always)]
-        pub fn finds_dead_end(on: RuleSet, inverse_readings: [u8; 3], left: u32) -> Option<usize> {
-            $(if on.has(Place::$rule as usize) && $rule::is_dead_end(inverse_readings, left) {
-                return Some(Place::$rule as usize);
-            })*
-            None
+        pub fn finds_dead_end(on: RuleSet, side: Side, readings: [u8; 3], left: u32) -> Option<usize> {
+            None$(.or((on.has(Place::$rule as usize) & $rule::is_dead_end(side, readings, left)).then_some(Place::$rule as usize)))*
         }
 
         #[inline(always)]
@@ -105,11 +111,18 @@ macro_rules! rules {
 
         /// The one rule to ask, if one is exact with so many moves left.
         #[inline(always)]
-        pub fn exact_rule(on: RuleSet, metric: Metric, left: u32) -> Option<RuleSet> {
-            $(if on.has(Place::$rule as usize) && $rule::is_exact(metric, left) {
+        pub fn exact_rule(on: RuleSet, radius: u32, left: u32) -> Option<RuleSet> {
+            $(if on.has(Place::$rule as usize) && $rule::is_exact(radius, left) {
                 return Some(RuleSet::NONE.with(Place::$rule as usize));
             })*
             None
+        }
+
+        #[inline(always)]
+        pub fn will_ask<S: Simd>(on: RuleSet, context: &Context<S>, cube: Cubies, left: u32) {
+            $(if on.has(Place::$rule as usize) {
+                $rule::will_ask(context, cube, left);
+            })*
         }
 
         #[inline(always)]
@@ -117,10 +130,9 @@ macro_rules! rules {
             on: RuleSet,
             context: &Context<S>,
             cube: Cubies,
-            readings: &Readings,
             left: u32,
         ) -> Option<usize> {
-            $(if on.has(Place::$rule as usize) && $rule::is_too_far(context, cube, readings, left) {
+            $(if on.has(Place::$rule as usize) && $rule::is_too_far(context, cube, left) {
                 return Some(Place::$rule as usize);
             })*
             None

@@ -1,28 +1,26 @@
 //! The last move lies on some axis.
 
-use crate::puzzles::cube::cubies::Cubies;
-use crate::puzzles::cube::hooks::{Context, CubeRule, Readings, Side};
+use crate::puzzles::cube::hooks::{CubeRule, Side};
 use crate::puzzles::cube::tables::Kind;
 use crate::search::About;
-use crate::simd::Simd;
 
 pub struct ThreeAxes;
 
 impl CubeRule for ThreeAxes {
     const ABOUT: About = About::new(
         "three_axes",
-        "In deep iterations, positions that need every move left along all three axes.",
+        "Positions that need every move left along all three axes.",
         "Turns of an axis lie in that axis's subgroup, so a solution reaches the subgroup of its \
          last move's axis one move before its end.",
     )
-    .known_as("De Bondt's bound (Kociemba, Cube Explorer)");
+    .known_as("De Bondt's bound (Kociemba, Cube Explorer)")
+    .reads("coset");
     const TABLE: Option<Kind> = Some(Kind::Coset);
     const READS: &[Side] = &[Side::Position];
 
     #[inline(always)]
-    fn is_too_far<S: Simd>(_: &Context<S>, _: Cubies, readings: &Readings, left: u32) -> bool {
-        let [a, b, c] = readings.of(Side::Position);
-        u32::from(a.min(b).min(c)) >= left
+    fn is_dead_end(side: Side, [a, b, c]: [u8; 3], left: u32) -> bool {
+        (side == Side::Position) & (u32::from(a.min(b).min(c)) >= left)
     }
 }
 

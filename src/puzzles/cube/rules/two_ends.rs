@@ -9,7 +9,7 @@ pub struct TwoEnds;
 impl CubeRule for TwoEnds {
     const ABOUT: About = About::new(
         "two_ends",
-        "In deep iterations, the extra moves of the end of the solution that has more to try.",
+        "The extra moves of the end of the solution that has more to try.",
         "The first move of a solution of the inverse is the last of a solution of the \
          position. At either end, no rule bars the first move in order that starts a shortest \
          solution of what remains.",

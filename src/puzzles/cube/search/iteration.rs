@@ -5,65 +5,39 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::opening::{Activity, OPENING_MOVES, Opening};
-use super::pruner::{Entries, Node, Pruner};
-use super::sweep;
-use super::walk::Walk;
+use super::activity::{self, Activity, OPENING_MOVES};
+use super::pruner::Node;
+use super::sweep::{self, Roots};
+use super::walk::{Step, Walk};
 use crate::puzzles::cube::cubies::Cubies;
 use crate::puzzles::cube::hooks::{End, Readings};
-use crate::puzzles::cube::moves::{History, inverse};
+use crate::puzzles::cube::moves::inverse;
 use crate::puzzles::cube::puzzle::Cube;
 use crate::puzzles::cube::rules;
 use crate::search::rule_list::RuleList;
-use crate::search::{Limits, Meter, Outcome};
+use crate::search::{Limits, Meter, Move, Outcome};
 use crate::simd::Simd;
 
-/// The openings that the rules allow, the most promising first. Only the position after a whole
-/// opening is examined, so each counts as one node.
-#[inline(always)]
-fn ranked<S: Simd, L: RuleList<Cube>>(pruner: &Pruner<S, L>, last: &Activity) -> Vec<Opening> {
-    let open_after = |history| {
-        let end = End { history, readings: Readings::default(), left: 1 };
-        rules::open_moves(pruner.on, pruner.context.metric, &end, |_, _| {})
-    };
-    let mut openings = vec![(Opening::EMPTY, History::EMPTY)];
-    for _ in 0..OPENING_MOVES {
-        for (opening, history) in std::mem::take(&mut openings) {
-            openings.extend(
-                open_after(history).map(|played| (opening.then(played), history.then(played))),
-            );
-        }
-    }
-    let rank = |(opening, history): (Opening, History)| {
-        let expanded = last.below(opening);
-        (Reverse(rules::promise(pruner.on, expanded, open_after(history))), opening)
-    };
-    let mut ranks: Vec<_> = openings.into_iter().map(rank).collect();
-    ranks.sort_by_key(|rank| rank.0);
-    ranks.into_iter().map(|rank| rank.1).collect()
-}
+/// A node that lacks one move of an opening, with its steps, the last first.
+type Stem = (Node, [Step; OPENING_MOVES as usize - 1]);
+
+/// A stem's place, and the move that follows it. They rise in the order of a plain walk.
+type Opening = (u32, Move);
 
 impl<S: Simd, L: RuleList<Cube>> Walk<'_, S, L> {
     /// Looks for a solution of exactly `length` moves. `None` means that there is none.
     #[inline(always)]
     pub fn iterate(&mut self, cube: Cubies, length: u32, on_all_threads: bool) -> Option<Outcome> {
         let last = std::mem::take(&mut self.activity);
-        if let Some(table) = self.pruner.context.tables.coset {
-            if self.batches {
-                self.sweep_up_to = sweep::largest_subtree(table.base(), length);
-            }
-            // In shorter iterations, nearly every opening is cut at once and none stands out.
-            if self.pruner.needs.orderer.is_some() && length >= table.base() + 2 + OPENING_MOVES {
-                self.activity = Activity::counted();
-            }
+        if let Some(table) = self.pruner.context.tables.coset.filter(|_| self.batches) {
+            self.sweep_up_to = sweep::largest_subtree(table.base(), length);
         }
-        if self.activity.is_counted() {
-            self.pruner.after_opening = length - OPENING_MOVES;
+        if self.pruner.needs.orderer.is_some() {
+            self.activity = Activity::of_iteration(length);
         }
-        let flow = if last.is_counted() {
-            self.try_openings(cube, &ranked(&self.pruner, &last), on_all_threads)
-        } else if on_all_threads {
-            self.share_out(cube, length)
+        let on_all_threads = on_all_threads && length > 2 * OPENING_MOVES;
+        let flow = if on_all_threads || !last.is_empty() {
+            self.try_openings(cube, length, last, on_all_threads)
         } else {
             self.arrive(self.pruner.start(cube), length)
         };
@@ -79,62 +53,104 @@ impl<S: Simd, L: RuleList<Cube>> Walk<'_, S, L> {
             .map_or_else(|| Outcome::Solved(at_front.chain(at_back).collect()), Outcome::Stopped)
     }
 
-    /// Searches the openings in this order, on this thread or on all.
+    /// Lists the openings, and searches those first that were busiest in the `last` iteration.
     fn try_openings(
         &mut self,
         cube: Cubies,
-        openings: &[Opening],
+        length: u32,
+        last: Activity,
         on_all_threads: bool,
     ) -> ControlFlow<()> {
-        let (start, left) = (self.pruner.start(cube), self.pruner.after_opening);
-        let Some(place) = self.try_each(
-            (openings, left),
+        let (s, left) = (self.pruner.context.s, length - OPENING_MOVES);
+        let (stems, mut openings) = s.enter(
             #[inline(always)]
-            |pruner, opening| {
-                let mut node = start;
-                for played in opening.moves() {
-                    node = pruner.child(&node, played, left);
+            || self.list_openings(cube, length),
+        )?;
+        let (pruner, expanded) = (&self.pruner, last.by_key());
+        let mut busy = Vec::with_capacity(expanded.len());
+        s.enter(
+            #[inline(always)]
+            || {
+                let mut quiet = Vec::with_capacity(openings.len());
+                for &opening @ (stem, played) in &openings {
+                    let node = pruner.child(&stems[stem as usize].0, played);
+                    let Some(&expanded) = expanded.get(&activity::key(&node)) else {
+                        quiet.push(opening);
+                        continue;
+                    };
+                    let end = End { history: node.history, readings: Readings::default(), left };
+                    let next_moves =
+                        rules::open_moves(pruner.on, pruner.context.metric, &end, |_, _| {});
+                    busy.push((Reverse(rules::promise(pruner.on, expanded, next_moves)), opening));
                 }
-                node
+                busy.sort_by_key(|rank| rank.0);
+                openings = busy.iter().map(|rank| rank.1).chain(quiet).collect();
             },
-            on_all_threads,
-        ) else {
+        );
+        let Some(place) = self.try_each(&stems, &openings, left, on_all_threads) else {
             return Continue(());
         };
-        self.steps.extend(openings[place].moves().into_iter().rev().map(|played| (played, false)));
+        let found @ (stem, played) = openings[place];
+        let (stem, steps) = &stems[stem as usize];
+        self.steps.push((played, stem.reversed));
+        self.steps.extend(steps);
         if let Some(rule) = self.pruner.needs.orderer {
-            let passed_over = openings[place..].iter().filter(|&&other| other < openings[place]);
+            let passed_over = openings[place..].iter().filter(|&&other| other < found);
             self.meter.count_cuts(rule.into(), passed_over.count() as u32);
         }
         Break(())
     }
 
-    /// Finds on all threads what `arrive` would find: they share out the nodes that it would reach
-    /// after as many moves as an opening has, in its order.
-    fn share_out(&mut self, cube: Cubies, length: u32) -> ControlFlow<()> {
-        let mut reached = vec![(self.pruner.start(cube), Vec::new())];
-        for left in (length - OPENING_MOVES + 1..=length).rev() {
-            for (mut node, steps) in std::mem::take(&mut reached) {
-                if self.pruner.examine(&mut node, left).is_none() {
-                    for played in self.pruner.branch(&mut node, left, &mut self.meter.tally) {
-                        let steps = [&[(played, node.reversed)], &steps[..]].concat();
-                        reached.push((self.pruner.child(&node, played, left - 1), steps));
-                    }
+    /// Searches breadth first, up to the last move of each opening.
+    #[inline(always)]
+    fn list_openings(
+        &mut self,
+        cube: Cubies,
+        length: u32,
+    ) -> ControlFlow<(), (Vec<Stem>, Vec<Opening>)> {
+        let pruner = self.pruner;
+        let (mut stems, mut left) = (vec![(pruner.start(cube), Default::default())], length);
+        loop {
+            let (mut entries, mut open) = (Vec::with_capacity(stems.len()), Vec::new());
+            for (node, _) in &stems {
+                entries.push(pruner.prefetch(node));
+            }
+            for (place, ((node, _), entries)) in (0..).zip(stems.iter_mut().zip(&entries)) {
+                match pruner.examine_at(node, Some(entries), left) {
+                    Some(rule) => self.meter.count_cuts(rule, 1),
+                    None => open.extend(
+                        pruner
+                            .branch(node, left, &mut self.meter.tally)
+                            .map(|played| (place, played)),
+                    ),
                 }
             }
+            left -= 1;
+            if left == length - OPENING_MOVES {
+                return Continue((stems, open));
+            }
+            if !self.meter.count_nodes(open.len() as u64) {
+                return Break(());
+            }
+            let mut children = Vec::with_capacity(open.len());
+            for (place, played) in open {
+                let (parent, [last, before, _]): &Stem = &stems[place as usize];
+                children.push((
+                    pruner.child(parent, played),
+                    [(played, parent.reversed), *last, *before],
+                ));
+            }
+            stems = children;
         }
-        let found = self.try_each((&reached, length - OPENING_MOVES), |_, start| start.0, true);
-        let Some(place) = found else { return Continue(()) };
-        self.steps.append(&mut reached[place].1);
-        Break(())
     }
 
     /// Searches from each start's node with `left` moves left. Returns the place of the start at
     /// which the search ended.
-    fn try_each<T: Sync>(
+    fn try_each(
         &mut self,
-        (starts, left): (&[T], u32),
-        node_of: impl Fn(&Pruner<S, L>, &T) -> Node + Sync,
+        stems: &[Stem],
+        starts: &[Opening],
+        left: u32,
         on_all_threads: bool,
     ) -> Option<usize> {
         // Groups of a few thousand nodes fill the sweep's batches, and are cheap to search twice.
@@ -143,20 +159,17 @@ impl<S: Simd, L: RuleList<Cube>> Walk<'_, S, L> {
         let next = AtomicUsize::new(0);
         // Groups are taken in order, so all that come before a solution are finished.
         let work = |walk: &mut Walk<S, L>| {
-            let (mut nodes, mut roots) = (Vec::with_capacity(group), Vec::with_capacity(group));
+            let (mut parents, mut moves) = (Vec::with_capacity(group), Vec::with_capacity(group));
             loop {
                 let first = next.fetch_add(group, Relaxed);
-                let rest = starts.get(first..)?;
+                let own = starts.get(first..)?.iter().take(group);
+                parents.clear();
+                moves.clear();
+                parents.extend(own.clone().map(|&(stem, _)| stems[stem as usize].0));
+                moves.extend(own.map(|&(_, played)| played));
                 let flow = walk.pruner.context.s.enter(
                     #[inline(always)]
-                    || {
-                        nodes.clear();
-                        for start in &rest[..group.min(rest.len())] {
-                            let node = node_of(&walk.pruner, start);
-                            nodes.push((node, walk.pruner.prefetch(&node)));
-                        }
-                        walk.try_group(&nodes, &mut roots, left)
-                    },
+                    || walk.try_group(&parents, &moves, left),
                 );
                 if let Break(place) = flow {
                     next.store(starts.len(), Relaxed);
@@ -189,29 +202,17 @@ impl<S: Simd, L: RuleList<Cube>> Walk<'_, S, L> {
 
     /// Breaks with the place of the node at which the search ended.
     #[inline(always)]
-    fn try_group(
-        &mut self,
-        nodes: &[(Node, Entries)],
-        roots: &mut Vec<Node>,
-        left: u32,
-    ) -> ControlFlow<usize> {
-        let pruner = self.pruner;
-        let before = self.meter.tally;
-        if self.sweep_up_to > 0 && self.meter.try_count_nodes(nodes.len() as u64) {
-            roots.clear();
-            for &(mut node, entries) in nodes {
-                match pruner.examine_at(&mut node, Some(&entries), left) {
-                    Some(rule) => self.meter.count_cuts(rule, 1),
-                    None => roots.push(node),
-                }
-            }
-            if sweep::refutes(&pruner, roots, left, &mut self.meter, &mut self.activity) {
-                return Continue(());
-            }
+    fn try_group(&mut self, parents: &[Node], moves: &[Move], left: u32) -> ControlFlow<usize> {
+        let roots = Roots::Children(parents, moves);
+        if self.sweep_up_to > 0
+            && sweep::refutes(&self.pruner, roots, left, &mut self.meter, &mut self.activity)
+        {
+            return Continue(());
         }
-        self.meter.tally = before;
-        for (place, &(node, _)) in nodes.iter().enumerate() {
-            if !self.meter.count_node() || self.arrive(node, left).is_break() {
+        for (place, (parent, &played)) in parents.iter().zip(moves).enumerate() {
+            if !self.meter.count_node()
+                || self.arrive(self.pruner.child(parent, played), left).is_break()
+            {
                 return Break(place);
             }
         }

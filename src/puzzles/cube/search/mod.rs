@@ -3,27 +3,28 @@
 //! [`walk`] defines it, a node at a time. [`sweep`] gets through subtrees that hold no solution in
 //! batches, with the same counts, and [`iteration`] reorders long iterations or spreads them over threads.
 
+mod activity;
 mod iteration;
-mod opening;
 mod pruner;
 mod sweep;
+mod tree;
 mod walk;
 
 use super::cubies::Cubies;
 use super::metric::Metric;
-use super::moves::Moves;
 use super::puzzle::Cube;
 use super::rules::{self, TABLES};
-use super::tables::{Kind, Tables};
+use super::tables::{PerimeterTable, Tables};
 use crate::search::rule_list::RuleList;
-use crate::search::{Answer, Meter, Outcome, Query};
+use crate::search::tree::{self as levels, Tree};
+use crate::search::{Answer, Meter, Outcome, Query, RuleSet, Tally};
 use crate::simd::{Simd, dispatch};
 use walk::Walk;
 
 pub use pruner::Pruner;
 
-/// Iterations of at least this length are deep: they read the large table. Shorter ones take
-/// less time than loading it would.
+/// Iterations shorter than this take less time than loading the large table would, so a quick
+/// query does without it there.
 pub const fn deep_from(metric: Metric) -> u32 {
     match metric {
         Metric::Qtm => 11,
@@ -52,49 +53,34 @@ pub fn solve_with<S: Simd, L: RuleList<Cube>>(
             continue;
         }
         walk.meter.begin_iteration();
-        if stage.replace(Stage::of(metric, query, length)) != stage {
-            walk.pruner.equip(tables_for(metric, query, length), length >= deep_from(metric));
+        let rules = chosen_rules(metric, query, length);
+        if stage.replace((rules, length <= walk.pruner.context.radius)) != stage {
+            walk.pruner.equip(rules, tables_for(metric, query, length));
         }
         if let Some(on_length) = query.on_all_threads {
             on_length(length);
         }
-        let on_all_threads = query.on_all_threads.is_some() && length >= deep_from(metric);
-        if let Some(outcome) = walk.iterate(cube, length, on_all_threads) {
+        if let Some(outcome) = walk.iterate(cube, length, query.on_all_threads.is_some()) {
             return walk.meter.finish(outcome);
         }
     }
     walk.meter.finish(Outcome::NoSolution)
 }
 
-/// What an iteration's length means for the tables that it needs.
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    /// One rule decides every position.
-    Exact,
-    Shallow,
-    Deep,
-}
-
-impl Stage {
-    #[inline(always)]
-    fn of(metric: Metric, query: &Query, length: u32) -> Self {
-        match rules::exact_rule(query.rules, metric, length) {
-            Some(_) => Self::Exact,
-            None if length < deep_from(metric) => Self::Shallow,
-            None => Self::Deep,
-        }
-    }
+#[inline(always)]
+fn chosen_rules(metric: Metric, query: &Query, length: u32) -> RuleSet {
+    let is_shallow = query.is_quick && length < deep_from(metric);
+    if is_shallow { query.rules.minus(rules::FOR_DEEP_SEARCHES) } else { query.rules }
 }
 
 /// The tables that an iteration reads.
 #[inline]
 fn tables_for(metric: Metric, query: &Query, length: u32) -> Tables {
-    let asked = rules::exact_rule(query.rules, metric, length).unwrap_or(query.rules);
-    let mut tables = Tables::default();
+    let (on, radius) = (chosen_rules(metric, query, length), PerimeterTable::radius(metric, query));
+    let (asked, mut tables) =
+        (rules::exact_rule(on, radius, length).unwrap_or(on), Tables::default());
     for kind in asked.iter().filter_map(|rule| *TABLES.get(rule)?) {
-        if kind != Kind::Coset || length >= deep_from(metric) {
-            tables.add(kind, metric, query.memory);
-        }
+        tables.add(kind, metric, query);
     }
     tables
 }
@@ -105,20 +91,14 @@ pub fn prepare(metric: Metric, query: &Query, depth: u32) {
     tables_for(metric, query, query.limit.map_or(depth, |limit| limit.min(depth)));
 }
 
-/// For the audit: the moves that a deep iteration would try from here, had no move come before.
-#[inline(always)]
-pub fn open_moves<S: Simd>(
-    s: S,
+pub fn tree<'a>(
     metric: Metric,
-    (cube, left): (Cubies, u32),
+    start: Cubies,
     outside: impl RuleList<Cube>,
-    query: &Query,
-) -> Moves {
-    let mut pruner = Pruner::new(s, metric, outside, query);
-    pruner.equip(tables_for(metric, query, deep_from(metric)), true);
-    let mut node = pruner.start(cube);
-    match pruner.skips_length(&cube, left).or(pruner.examine(&mut node, left)) {
-        Some(_) => Moves::NONE,
-        None => pruner.open_moves(&node, left, |_, _| {}),
-    }
+    &query: &Query<'a>,
+) -> Box<dyn Tree + 'a> {
+    dispatch!(|s| {
+        let pruner = Pruner::new(s, metric, outside, &query);
+        levels::of(tree::Expander { pruner, start, query, tally: Tally::ZERO })
+    })
 }

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use super::opening::Opening;
 use crate::puzzles::cube::cubies::{Cubies, TURNS, Turns, UNDOING_TURNS};
 use crate::puzzles::cube::hooks::{Context, End, Needs, Readings, Side};
 use crate::puzzles::cube::metric::Metric;
@@ -10,7 +9,7 @@ use crate::puzzles::cube::moves::{History, MOVES, Moves};
 use crate::puzzles::cube::puzzle::Cube;
 use crate::puzzles::cube::rules;
 use crate::puzzles::cube::symmetry::SYMMETRIES;
-use crate::puzzles::cube::tables::{CosetTable, Tables};
+use crate::puzzles::cube::tables::{CosetReader, PerimeterTable, Tables};
 use crate::search::outside::Outside;
 use crate::search::rule_list::RuleList;
 use crate::search::{self, Move, Query, RuleSet, Tally};
@@ -30,8 +29,8 @@ pub struct Node {
     pub reversed: bool,
     /// The moves in `trail` at the solution's first and last end.
     played: [u8; 2],
-    /// The opening that it follows from, or as much of it as has been played.
-    pub opening: Opening,
+    /// The opening that it follows from, as the iteration's activity numbers them.
+    pub opening: u32,
     /// Only for outside rules: the first end's moves from the low bits up, and the last end's from
     /// the high bits down. A node that is examined has at most 25 in all, of five bits each.
     trail: u128,
@@ -91,11 +90,8 @@ pub struct Pruner<S, L: Copy> {
     pub context: Context<S>,
     pub on: RuleSet,
     outside: Outside<Cube, L>,
-    /// Nothing in a shallow iteration.
     pub needs: Needs,
     keeps_inverse: bool,
-    /// Nodes with more moves left than this are still within their opening.
-    pub after_opening: u32,
     turns: &'static Turns,
     undoing_turns: &'static Turns,
     corners_before_solved: &'static [u64; 20],
@@ -104,7 +100,8 @@ pub struct Pruner<S, L: Copy> {
 impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     #[inline(always)]
     pub fn new(s: S, metric: Metric, outside: L, query: &Query) -> Self {
-        let context = Context { s, metric, tables: Tables::default(), symmetries: &SYMMETRIES };
+        let (tables, radius) = (Tables::default(), PerimeterTable::radius(metric, query));
+        let context = Context { s, metric, radius, tables, symmetries: &SYMMETRIES };
         let needs = Needs::default();
         Self {
             context,
@@ -112,7 +109,6 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
             outside: Outside::new(Cube::of(metric), outside, rules::RULES.len(), query),
             needs,
             keeps_inverse: false,
-            after_opening: u32::MAX,
             turns: &TURNS,
             undoing_turns: &UNDOING_TURNS,
             corners_before_solved: &CORNERS_BEFORE_SOLVED,
@@ -120,13 +116,9 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     }
 
     #[inline(always)]
-    pub fn equip(&mut self, tables: Tables, is_deep: bool) {
-        self.context.tables = tables;
-        if is_deep {
-            self.needs = rules::needs(self.on);
-            self.keeps_inverse =
-                self.needs.turns_around || self.needs.reads[Side::Inverse as usize];
-        }
+    pub fn equip(&mut self, on: RuleSet, tables: Tables) {
+        (self.on, self.context.tables, self.needs) = (on, tables, rules::needs(on));
+        self.keeps_inverse = self.needs.turns_around || self.needs.reads[Side::Inverse as usize];
     }
 
     #[inline(always)]
@@ -139,14 +131,13 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
             other_history: History::EMPTY,
             reversed: false,
             played: [0; 2],
-            opening: Opening::EMPTY,
+            opening: 0,
             trail: 0,
         }
     }
 
-    /// `left` moves remain after `played`.
     #[inline(always)]
-    pub fn child(&self, parent: &Node, played: Move, left: u32) -> Node {
+    pub fn child(&self, parent: &Node, played: Move) -> Node {
         let (s, turn) = (self.context.s, usize::from(played & 31));
         let mut child = Node {
             cube: parent.cube.then(s, self.turns[turn]),
@@ -157,11 +148,6 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
             },
             readings: Readings::default(),
             history: parent.history.then(played),
-            opening: if left >= self.after_opening {
-                parent.opening.then(played)
-            } else {
-                parent.opening
-            },
             ..*parent
         };
         if self.outside.are_on() {
@@ -205,11 +191,11 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
             .fold(false, |found, &corners| found | (corners == cube.corner_word()))
     }
 
-    /// Turns the node to the end at which to go on, and returns the open moves there.
+    /// Turns the node to the end at which to go on.
     #[inline(always)]
-    pub fn branch(&self, node: &mut Node, left: u32, tally: &mut Tally) -> Moves {
+    pub fn choose_end(&self, node: &mut Node, left: u32, tally: &mut Tally) {
         let (on, metric) = (self.on, self.context.metric);
-        if self.needs.turns_around && left <= self.after_opening {
+        if self.needs.turns_around {
             let other = node.turned_around();
             let (this_end, other_end) = (node.end(left), other.end(left));
             let these = rules::open_moves(on, metric, &this_end, |_, _| {});
@@ -221,6 +207,12 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
                 *node = other;
             }
         }
+    }
+
+    /// Chooses the end, and returns the open moves there.
+    #[inline(always)]
+    pub fn branch(&self, node: &mut Node, left: u32, tally: &mut Tally) -> Moves {
+        self.choose_end(node, left, tally);
         self.open_moves(
             node,
             left,
@@ -233,28 +225,28 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     #[inline(always)]
     pub fn reads_at(&self, left: u32) -> bool {
         self.context.tables.coset.is_some()
-            && rules::exact_rule(self.on, self.context.metric, left).is_none()
+            && rules::exact_rule(self.on, self.context.radius, left).is_none()
     }
 
     #[inline(always)]
-    fn entries(&self, table: &CosetTable, node: &Node, side: Side) -> [usize; 3] {
-        let (Context { s, symmetries, .. }, mut entries) = (self.context, [0; 3]);
-        for (entry, rotation) in entries.iter_mut().zip(&symmetries.axis_upright) {
-            *entry = table.index.entry(s, rotation.apply(s, node.side(side)));
-        }
-        entries
+    pub fn entries(&self, table: CosetReader, node: &Node, side: Side) -> [usize; 3] {
+        let Context { s, symmetries, .. } = self.context;
+        let [a, b, c] = symmetries.upright_views(s, node.side(side));
+        [table.index.entry(s, a), table.index.entry(s, b), table.index.entry(s, c)]
     }
 
     /// Starts the lookups that `examine_at` will make.
     #[inline(always)]
     pub fn prefetch(&self, node: &Node) -> Entries {
         let mut entries = Entries::default();
-        let Some(table) = self.context.tables.coset else { return entries };
+        let Some(table) = self.context.tables.coset.map(|table| table.reader()) else {
+            return entries;
+        };
         for side in [Side::Inverse, Side::Position] {
             if self.needs.reads[side as usize] {
                 entries[side as usize] = self.entries(table, node, side);
                 for entry in entries[side as usize] {
-                    table.bands().prefetch(self.context.s, entry);
+                    table.prefetch(self.context.s, entry);
                 }
             }
         }
@@ -274,11 +266,11 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         entries: Option<&Entries>,
         left: u32,
     ) -> Option<usize> {
-        let Context { metric, tables, .. } = self.context;
-        if let Some(exact) = rules::exact_rule(self.on, metric, left) {
-            return rules::finds_too_far(exact, &self.context, node.cube, &node.readings, left);
+        let Context { radius, tables, .. } = self.context;
+        if let Some(exact) = rules::exact_rule(self.on, radius, left) {
+            return rules::finds_too_far(exact, &self.context, node.cube, left);
         }
-        if let Some(table) = tables.coset {
+        if let Some(table) = tables.coset.map(|table| table.reader()) {
             for side in [Side::Inverse, Side::Position] {
                 if !self.needs.reads[side as usize] {
                     continue;
@@ -287,16 +279,13 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
                     Some(entries) => entries[side as usize],
                     None => self.entries(table, node, side),
                 };
-                let (bands, (highest, rule)) =
-                    (table.bands(), rules::highest_reading(self.on, side, left));
-                let readings = [bands.bound(a), bands.bound(b), bands.bound(c)];
+                let (highest, rule) = rules::highest_reading(self.on, side, left);
+                let readings = [table.bound(a), table.bound(b), table.bound(c)];
                 node.readings.0[side as usize] = readings;
                 if readings.iter().any(|&reading| reading > highest) {
                     return Some(rule);
                 }
-                if side == Side::Inverse
-                    && let Some(rule) = rules::finds_dead_end(self.on, readings, left)
-                {
+                if let Some(rule) = rules::finds_dead_end(self.on, side, readings, left) {
                     return Some(rule);
                 }
             }
@@ -304,9 +293,16 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         self.examine_after_reading(node, left)
     }
 
+    /// Starts the lookups that `examine_after_reading` will make.
+    #[inline(always)]
+    pub fn will_examine(&self, node: &Node, left: u32) {
+        let asked = rules::exact_rule(self.on, self.context.radius, left).unwrap_or(self.on);
+        rules::will_ask(asked, &self.context, node.cube, left);
+    }
+
     #[inline(always)]
     pub fn examine_after_reading(&self, node: &Node, left: u32) -> Option<usize> {
-        let cut = rules::finds_too_far(self.on, &self.context, node.cube, &node.readings, left);
+        let cut = rules::finds_too_far(self.on, &self.context, node.cube, left);
         if cut.is_some() || !self.outside.are_on() {
             return cut;
         }

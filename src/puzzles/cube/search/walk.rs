@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::opening::Activity;
+use super::activity::Activity;
 use super::pruner::{Node, Pruner};
-use super::sweep;
+use super::sweep::{self, Roots};
 use crate::puzzles::cube::cubies::Cubies;
 use crate::puzzles::cube::moves::Moves;
 use crate::puzzles::cube::puzzle::Cube;
@@ -58,11 +58,17 @@ impl<'a, S: Simd, L: RuleList<Cube>> Walk<'a, S, L> {
     fn descend(&mut self, mut node: Node, left: u32) -> ControlFlow<()> {
         let s = self.pruner.context.s;
         if left <= self.sweep_up_to
-            && sweep::refutes(&self.pruner, &[node], left, &mut self.meter, &mut self.activity)
+            && sweep::refutes(
+                &self.pruner,
+                Roots::Node(&node),
+                left,
+                &mut self.meter,
+                &mut self.activity,
+            )
         {
             return Continue(());
         }
-        self.activity.record(node.opening, left <= self.pruner.after_opening);
+        self.activity.record(&mut node, left);
         let open = self.pruner.branch(&mut node, left, &mut self.meter.tally);
         // The last moves are counted in one go, unless one may solve the cube or meets a limit.
         if left == 1
@@ -83,7 +89,7 @@ impl<'a, S: Simd, L: RuleList<Cube>> Walk<'a, S, L> {
     fn expand(&mut self, node: &Node, left: u32, open: Moves) -> ControlFlow<()> {
         for played in open {
             if !self.meter.count_node()
-                || self.arrive(self.pruner.child(node, played, left - 1), left - 1).is_break()
+                || self.arrive(self.pruner.child(node, played), left - 1).is_break()
             {
                 self.unwind(node, left, played);
                 return Break(());

@@ -75,6 +75,11 @@ pub struct CornerTable {
 
 impl CornerTable {
     #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, s: S, cube: Cubies) {
+        s.prefetch(&self.stored.entries[self.index.entry(s, cube) / 64 * size_of::<Group<4>>()]);
+    }
+
+    #[inline(always)]
     pub fn distance<S: Simd>(&self, s: S, cube: Cubies) -> u32 {
         let entry = self.index.entry(s, cube);
         value(&bytemuck::cast_slice::<_, Group<4>>(&self.stored.entries)[entry / 64], entry)

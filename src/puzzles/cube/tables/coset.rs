@@ -9,13 +9,14 @@ use crate::search::tables::cache::Stored;
 use crate::simd::Simd;
 
 pub struct CosetTable {
-    pub index: Index,
+    pub index: Box<Index>,
     pub(super) stored: Stored,
 }
 
 /// A coset table's entries, in a form that is quick to read.
 #[derive(Clone, Copy)]
-pub struct Bands<'a> {
+pub struct CosetReader<'a> {
+    pub index: &'a Index,
     groups: &'a [Group<2>],
     /// The lower bound that each of the four values stands for, a byte each.
     bounds: u32,
@@ -28,18 +29,19 @@ impl CosetTable {
     }
 
     #[inline(always)]
-    pub fn bands(&self) -> Bands<'_> {
-        Bands {
+    pub fn reader(&self) -> CosetReader<'_> {
+        CosetReader {
+            index: &self.index,
             groups: bytemuck::cast_slice(&self.stored.entries),
             bounds: self.base() * 0x0101_0100 + 0x0302_0100,
         }
     }
 }
 
-impl Bands<'_> {
+impl CosetReader<'_> {
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, s: S, entry: usize) {
-        s.prefetch(&self.groups[entry / 64]);
+        s.prefetch_far(self.groups.as_ptr().wrapping_add(entry / 64));
     }
 
     /// At least this many moves lie between an entry's cubes and the subgroup.
@@ -50,13 +52,13 @@ impl Bands<'_> {
 }
 
 impl Table for CosetTable {
-    type Index = Index;
+    type Index = Box<Index>;
 
-    fn build(metric: Metric, index: &Index, name: &str) -> Stored {
+    fn build(metric: Metric, index: &Self::Index, name: &str) -> Stored {
         breadth_first::build::<2>(&CosetSpace::new(metric, index), name)
     }
 
-    fn new(index: Index, stored: Stored) -> Self {
+    fn new(index: Box<Index>, stored: Stored) -> Self {
         Self { index, stored }
     }
 }

@@ -4,11 +4,13 @@ use super::breadth_first::stride;
 use super::classes::{Member, image, orders, sort_into_classes};
 use super::layout::{Corners, Flips, Layout};
 use crate::puzzles::cube::cubies::{Cubies, TWISTS};
-use crate::puzzles::cube::symmetry::{SYMMETRIES, Symmetries, UPRIGHT};
+use crate::puzzles::cube::symmetry::{SYMMETRIES, Symmetry, UPRIGHT};
 use crate::simd::Simd;
 
 /// The ways to choose the four slots that hold corners of the D layer.
 const LAYERINGS: usize = 70;
+/// Room for each twist class with each of those.
+const ROW_MEMBERS: usize = 1 << 14;
 
 /// Finds a cube's entry: a row for the class of its corners, and a column for its edges.
 ///
@@ -17,19 +19,21 @@ const LAYERINGS: usize = 70;
 pub struct Index {
     pub layout: Layout,
     pub representatives: Vec<Cubies>,
-    twist_members: Box<[Member; 4096]>,
+    twist_members: [Member; 4096],
     /// By symmetry and layer bits: the rank of the layering after that symmetry.
-    layerings: Box<[[u8; 256]; UPRIGHT]>,
+    layerings: [[u8; 256]; UPRIGHT],
     /// By twist class and layering.
-    row_members: Vec<Member>,
+    row_members: [Member; ROW_MEMBERS],
     /// By the set of slots that hold the slice's edges.
-    slice_ranks: Box<[u16; 4096]>,
+    slice_ranks: [u16; 4096],
     /// By two bit planes of the slice's edges.
     order_ranks: [u8; 256],
     /// The slots whose flips count are the slice's, masked by the first and toggled by the second.
     flip_masks: (u32, u32),
     stride: usize,
-    symmetries: &'static Symmetries,
+    /// Copies, so that one pointer reaches all that a lookup reads.
+    upright: [Symmetry; UPRIGHT],
+    products: [[u8; UPRIGHT]; UPRIGHT],
 }
 
 #[inline(always)]
@@ -51,14 +55,14 @@ pub fn arranged<const N: usize>(bits: usize, chosen: [u8; 4]) -> [u8; N] {
 }
 
 impl Index {
-    pub fn new(layout: Layout) -> Self {
-        let mut index = Self {
+    pub fn new(layout: Layout) -> Box<Self> {
+        let mut index = Box::new(Self {
             layout,
             representatives: Vec::new(),
-            twist_members: Box::new([Member::UNSORTED; 4096]),
-            layerings: Box::new([[0; 256]; UPRIGHT]),
-            row_members: Vec::new(),
-            slice_ranks: Box::new([0; 4096]),
+            twist_members: [Member::UNSORTED; 4096],
+            layerings: [[0; 256]; UPRIGHT],
+            row_members: [Member::UNSORTED; ROW_MEMBERS],
+            slice_ranks: [0; 4096],
             order_ranks: [0; 256],
             flip_masks: match layout.flips {
                 Flips::Slice => (0xfff, 0),
@@ -66,8 +70,9 @@ impl Index {
                 Flips::All => (0, 0x7ff),
             },
             stride: stride(layout.columns()),
-            symmetries: &SYMMETRIES,
-        };
+            upright: std::array::from_fn(|symmetry| SYMMETRIES.all[symmetry]),
+            products: SYMMETRIES.product,
+        });
         for (rank, bits) in (0..).zip(choices_of_four(12)) {
             index.slice_ranks[bits] = rank;
         }
@@ -81,8 +86,8 @@ impl Index {
         match layout.corners {
             Corners::Nothing => {
                 index.twist_members.fill(Member::new(0, 0));
-                (index.row_members, index.representatives) =
-                    (vec![Member::new(0, 0)], vec![Cubies::SOLVED]);
+                (index.row_members[0], index.representatives) =
+                    (Member::new(0, 0), vec![Cubies::SOLVED]);
             }
             _ => index.sort_corners(),
         }
@@ -96,10 +101,9 @@ impl Index {
             twisted,
             |cube| cube.twist(),
             &upright,
-            &mut *self.twist_members,
+            &mut self.twist_members,
             &mut twist_classes,
         );
-        self.row_members = vec![Member::UNSORTED; twist_classes.len() * LAYERINGS];
         if self.layout.corners == Corners::Twist {
             for (class, members) in self.row_members.chunks_mut(LAYERINGS).enumerate() {
                 members.fill(Member::new(class, 0));
@@ -134,8 +138,9 @@ impl Index {
     pub fn row<S: Simd>(&self, s: S, cube: Cubies) -> (usize, usize) {
         let twist = self.twist_members[cube.twist() & 4095];
         let layering = self.layerings[twist.symmetry()][layer_bits(s, cube)];
-        let row = self.row_members[twist.class() * LAYERINGS + usize::from(layering)];
-        (row.class(), usize::from(self.symmetries.product[twist.symmetry()][row.symmetry()] & 15))
+        let row =
+            self.row_members[(twist.class() * LAYERINGS + usize::from(layering)) % ROW_MEMBERS];
+        (row.class(), usize::from(self.products[twist.symmetry()][row.symmetry()] & 15))
     }
 
     /// The slots whose flips a column records, given those that hold the slice's edges.
@@ -160,6 +165,6 @@ impl Index {
     #[inline(always)]
     pub fn entry<S: Simd>(&self, s: S, cube: Cubies) -> usize {
         let (row, symmetry) = self.row(s, cube);
-        row * self.stride + self.column(s, self.symmetries.all[symmetry].apply_to_edges(s, cube))
+        row * self.stride + self.column(s, self.upright[symmetry].apply_to_edges(s, cube))
     }
 }

@@ -11,7 +11,7 @@ use crate::search::tables::cache::Stored;
 use crate::simd::Simd;
 
 pub struct EdgeTable {
-    index: Index,
+    index: Box<Index>,
     pub(super) stored: Stored,
     pub reach: u32,
 }
@@ -29,13 +29,13 @@ impl EdgeTable {
 }
 
 impl Table for EdgeTable {
-    type Index = Index;
+    type Index = Box<Index>;
 
-    fn build(metric: Metric, index: &Index, name: &str) -> Stored {
+    fn build(metric: Metric, index: &Self::Index, name: &str) -> Stored {
         breadth_first::build::<4>(&CosetSpace::new(metric, index), name)
     }
 
-    fn new(index: Index, stored: Stored) -> Self {
+    fn new(index: Box<Index>, stored: Stored) -> Self {
         Self { index, reach: stored.facts.reach(), stored }
     }
 }

@@ -14,15 +14,17 @@ mod table;
 mod tests;
 
 pub use corners::CornerTable;
-pub use coset::CosetTable;
+pub use coset::{CosetReader, CosetTable};
 pub use edges::EdgeTable;
 pub use perimeter::PerimeterTable;
 
+use std::fmt::Display;
 use std::sync::OnceLock;
 use std::time::Instant;
 
 use super::metric::Metric;
 use super::puzzle::Cube;
+use crate::search::Query;
 use crate::search::tables::set_up;
 use layout::LAYOUTS;
 use table::Table;
@@ -45,7 +47,8 @@ pub enum Kind {
 }
 
 struct MetricTables {
-    perimeter: OnceLock<PerimeterTable>,
+    /// By radius.
+    perimeters: [OnceLock<PerimeterTable>; perimeter::WIDEST as usize + 1],
     corners: OnceLock<CornerTable>,
     edges: OnceLock<EdgeTable>,
     cosets: [OnceLock<CosetTable>; LAYOUTS.len()],
@@ -53,7 +56,7 @@ struct MetricTables {
 
 static LOADED: [MetricTables; 2] = [const {
     MetricTables {
-        perimeter: OnceLock::new(),
+        perimeters: [const { OnceLock::new() }; _],
         corners: OnceLock::new(),
         edges: OnceLock::new(),
         cosets: [const { OnceLock::new() }; LAYOUTS.len()],
@@ -63,11 +66,19 @@ static LOADED: [MetricTables; 2] = [const {
 impl Tables {
     /// Adds a table of this kind.
     #[inline]
-    pub fn add(&mut self, kind: Kind, metric: Metric, memory: u64) {
+    pub fn add(&mut self, kind: Kind, metric: Metric, query: &Query) {
         let loaded = &LOADED[metric as usize];
         match kind {
             Kind::Perimeter => {
-                take(&mut self.perimeter, &loaded.perimeter, metric, "perimeter", || ())
+                let radius = PerimeterTable::radius(metric, query);
+                let suffix = query.perimeter.map_or(String::new(), |radius| format!("-{radius}"));
+                take(
+                    &mut self.perimeter,
+                    &loaded.perimeters[radius as usize],
+                    metric,
+                    format_args!("perimeter{suffix}"),
+                    || radius,
+                )
             }
             Kind::Corners => {
                 take(&mut self.corners, &loaded.corners, metric, "corners", corners::Index::new)
@@ -76,7 +87,7 @@ impl Tables {
                 coset_index::Index::new(edges::LAYOUT)
             }),
             Kind::Coset => {
-                let choice = layout::best_within(memory);
+                let choice = layout::best_within(query.memory);
                 let layout = LAYOUTS[choice];
                 take(&mut self.coset, &loaded.cosets[choice], metric, layout.name, || {
                     coset_index::Index::new(layout)
@@ -91,12 +102,12 @@ fn take<T: Table>(
     slot: &mut Option<&'static T>,
     place: &'static OnceLock<T>,
     metric: Metric,
-    name: &str,
+    name: impl Display,
     index: impl FnOnce() -> T::Index,
 ) {
     *slot = Some(set_up::once(place, || {
         let (started, name, index) =
-            (Instant::now(), set_up::name_for(Cube::of(metric), name), index());
+            (Instant::now(), set_up::name_for(Cube::of(metric), &name.to_string()), index());
         let stored = set_up::cached(&name, started, || T::build(metric, &index, &name));
         T::new(index, stored)
     }));

@@ -7,6 +7,8 @@ use super::table::Table;
 use crate::puzzles::cube::cubies::Cubies;
 use crate::puzzles::cube::layers::Layers;
 use crate::puzzles::cube::metric::Metric;
+use crate::search::Query;
+use crate::search::abort::abort;
 use crate::search::hash::fold;
 use crate::search::tables::cache::Stored;
 
@@ -15,7 +17,9 @@ pub struct PerimeterTable {
 }
 
 /// The low bits of an entry: its distance plus 1, so that 0 is a free entry.
-const DISTANCE: u32 = 7;
+const DISTANCE: u32 = 15;
+/// In quarter turns. That is 9 million positions, and so is one less in half turns.
+pub const WIDEST: u32 = 7;
 
 /// The first entry to look at, before it is cut to the table's size, and the fingerprint.
 #[inline(always)]
@@ -28,10 +32,16 @@ fn hash(cube: Cubies) -> (usize, u32) {
 
 impl PerimeterTable {
     #[inline(always)]
-    pub const fn radius(metric: Metric) -> u32 {
-        match metric {
-            Metric::Qtm => 5,
-            Metric::Htm => 4,
+    pub fn radius(metric: Metric, query: &Query) -> u32 {
+        let fewer = u32::from(metric == Metric::Htm);
+        match query.perimeter {
+            None => 5 - fewer,
+            Some(radius) if radius + fewer <= WIDEST => radius,
+            Some(_) => abort(format!(
+                "the cube's perimeter in {} is at most {} moves deep",
+                metric.label(),
+                WIDEST - fewer
+            )),
         }
     }
 
@@ -51,14 +61,15 @@ impl PerimeterTable {
 }
 
 impl Table for PerimeterTable {
-    type Index = ();
+    /// The radius.
+    type Index = u32;
 
-    fn build(metric: Metric, (): &(), _name: &str) -> Stored {
-        let layers = Layers::new(metric, Self::radius(metric));
+    fn build(metric: Metric, &radius: &u32, _name: &str) -> Stored {
+        let layers = Layers::new(metric, radius);
         let length = (2 * layers.total()).next_power_of_two();
         let mut stored = Stored::new(length * size_of::<u32>());
         let entries: &mut [u32] = bytemuck::cast_slice_mut(&mut stored.entries);
-        for distance in 0..=Self::radius(metric) {
+        for distance in 0..=radius {
             stored.facts.histogram[distance as usize] = layers.at(distance).len() as u64;
             for &cube in layers.at(distance) {
                 let (first, fingerprint) = hash(cube);
@@ -69,7 +80,7 @@ impl Table for PerimeterTable {
         stored
     }
 
-    fn new((): (), stored: Stored) -> Self {
+    fn new(_: u32, stored: Stored) -> Self {
         Self { stored }
     }
 }

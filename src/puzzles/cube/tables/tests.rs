@@ -6,13 +6,14 @@ use super::layout::{Corners, Flips, Layout, SMALL_TABLES, best_within};
 use super::*;
 use crate::puzzles::cube::cubies::{Cubies, TURNS};
 use crate::puzzles::cube::tests::random_cubes;
+use crate::search::{Goal, RuleSet};
 use crate::simd::{Portable, dispatch};
-use crate::testing::SMALL_MEMORY;
+use crate::testing::query;
 
 fn tables(metric: Metric) -> Tables {
     let mut tables = Tables::default();
     for kind in [Kind::Perimeter, Kind::Corners, Kind::Edges, Kind::Coset] {
-        tables.add(kind, metric, SMALL_MEMORY);
+        tables.add(kind, metric, &query(Goal::Shortest, None, RuleSet::NONE));
     }
     tables
 }
@@ -80,7 +81,7 @@ fn coset_tables_of_every_kind_equal_breadth_first_search() {
         let stored = CosetTable::build(metric, &index, "");
         let table = CosetTable::new(index, stored);
         for (cube, distance) in nearby(metric, table.base() + 1, |cube| recorded(layout, cube)) {
-            let bound = table.bands().bound(dispatch!(|s| table.index.entry(s, cube)));
+            let bound = table.reader().bound(dispatch!(|s| table.index.entry(s, cube)));
             assert_eq!(u32::from(bound), if distance > table.base() { distance } else { 0 });
         }
     }

@@ -13,7 +13,7 @@ mod transposition;
 use super::board::Board;
 use super::hooks::{Context, MayanRule, QuietMove, View};
 use super::moves::Moves;
-use crate::search::{About, Goal, RuleBook, RuleSet};
+use crate::search::{About, Goal, Query, RuleBook, RuleSet};
 use crate::simd::Simd;
 
 /// The built-in rules alone.
@@ -90,10 +90,10 @@ macro_rules! rules {
         pub struct Stores { $($module: <$rule as MayanRule>::Store,)* }
 
         impl Stores {
-            pub fn new(on: RuleSet, limit: u32) -> Self {
+            pub fn new(query: &Query, limit: u32) -> Self {
                 let mut stores = Self::default();
-                $(if on.has(Place::$rule as usize) {
-                    stores.$module = $rule::open_store(limit);
+                $(if query.rules.has(Place::$rule as usize) {
+                    stores.$module = $rule::open_store(query, limit);
                 })*
                 stores
             }

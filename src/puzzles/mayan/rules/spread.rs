@@ -57,7 +57,8 @@ impl MayanRule for Spread {
          can vanish. A move shifts one block each of at most two colors, so at least the largest \
          h, and half the sum of all h, moves remain.",
     )
-    .known_as("Abstraction heuristic");
+    .known_as("Abstraction heuristic")
+    .reads("steps");
     const NEEDS_CENSUS: bool = true;
     type Memo = Needs;
     type Store = ();

@@ -30,7 +30,8 @@ impl MayanRule for Traffic {
          between those two steps in any way, for each boundary: the cheapest steps that all \
          colors need cannot cost more than the moves left.",
     )
-    .known_as("Cost partitioning (Katz and Domshlak, 2008)");
+    .known_as("Cost partitioning (Katz and Domshlak, 2008)")
+    .reads("steps");
     const NEEDS_CENSUS: bool = true;
     type Memo = Bytes;
     type Store = ();

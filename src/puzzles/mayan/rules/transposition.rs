@@ -9,7 +9,7 @@ use memmap2::MmapMut;
 
 use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
 use crate::search::clock::note_wait;
-use crate::search::{About, memory};
+use crate::search::{About, Query, memory};
 use crate::simd::{Bytes, Simd};
 
 pub struct Transposition;
@@ -59,9 +59,17 @@ impl Drop for Table {
 
 /// Near the start there are few boards, and near the end a hit saves less than a cache miss costs.
 /// A search uses only its own share of the memory, whatever the thread solved before.
-fn index_bits(limit: u32, left: u32) -> u32 {
-    let most = if limit <= 12 { 20 } else { 18 };
-    (5 + 3 * left).min(2 * limit + 1).min(2 + 4 * (limit - left)).min(most)
+fn index_bits(limit: u32, left: u32, bytes: Option<u64>) -> u32 {
+    let within = |most: u32, left: u32| most.min(2 + 4 * (limit - left));
+    let Some(bytes) = bytes else {
+        return within(
+            (5 + 3 * left).min(2 * limit + 1).min(if limit <= 12 { 20 } else { 18 }),
+            left,
+        );
+    };
+    let size =
+        |most| (1..=limit).map(move |left| (size_of::<Bytes>() as u64) << within(most, left));
+    within((1..=26).rfind(|&most| size(most).sum::<u64>() <= bytes).unwrap_or(1), left)
 }
 
 impl MayanRule for Transposition {
@@ -76,11 +84,11 @@ impl MayanRule for Transposition {
     type Memo = ();
     type Store = Table;
 
-    fn open_store(limit: u32) -> Table {
+    fn open_store(query: &Query, limit: u32) -> Table {
         let mut table = Table::default();
         let mut length = 0;
         for left in 1..=limit {
-            let bits = index_bits(limit, left);
+            let bits = index_bits(limit, left, query.transposition);
             table.regions[left as usize] = Region { start: length, shift: 64 - bits };
             length += 1 << bits;
         }
@@ -89,7 +97,7 @@ impl MayanRule for Transposition {
             SPARE.take().filter(|(memory, stamp)| memory.len() >= bytes && *stamp < LAST_STAMP);
         let (memory, stamp) = spare.unwrap_or_else(|| {
             note_wait();
-            (memory::zeroed(bytes), 0)
+            (memory::touched(bytes), 0)
         });
         (table.memory, table.stamp) = (Some(memory), stamp + 1);
         let [a, b, c, _] = table.stamp.to_le_bytes().map(|byte| u64::from(byte) << 56);
@@ -122,10 +130,26 @@ impl MayanRule for Transposition {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::puzzles::mayan::tests::assert_pays;
+    use crate::search::{Goal, RuleSet};
 
     #[test]
     fn keeps_answers_and_saves_nodes() {
         assert_pays("transposition");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_search_touches_no_page_of_its_table_for_the_first_time() {
+        let faults = || {
+            let status = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
+            status.rsplit(") ").next().unwrap().split(' ').nth(7).unwrap().parse::<u64>().unwrap()
+        };
+        let mut table =
+            Transposition::open_store(&Query::new(Goal::Exact, None, RuleSet::NONE), 30);
+        let before = faults();
+        table.memory.as_mut().unwrap().fill(1);
+        assert!(faults() - before < 20);
     }
 }

@@ -17,6 +17,7 @@ impl<const TILES: usize> Rule<Tiles<TILES>> for Patterns<TILES> {
              move shifts a tile of only one group, so the entries add up.",
         )
         .known_as("Additive pattern databases (Korf and Felner, 2002)")
+        .reads("patterns")
     }
 
     fn memo(&self, node: &Node<Tiles<TILES>>) -> u64 {

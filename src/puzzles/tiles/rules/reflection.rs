@@ -18,6 +18,7 @@ impl<const TILES: usize> Rule<Tiles<TILES>> for Reflection<TILES> {
              and L exchanged and R and D, solves the mirror image in as many moves.",
         )
         .known_as("Symmetric lookups (Culberson and Schaeffer, 1998)")
+        .reads("patterns")
     }
 
     fn memo(&self, node: &Node<Tiles<TILES>>) -> u64 {

@@ -54,7 +54,7 @@ pub fn bootstrap_interval(values: &[f64]) -> Option<Interval> {
 
 /// An interval of the mean, so wide that `tests` of them all hold with probability 95%.
 /// Such tails are beyond a bootstrap's reach, so this one is Student's.
-pub fn simultaneous_interval(values: &[f64], tests: usize) -> Option<Interval> {
+pub fn student_interval(values: &[f64], tests: usize) -> Option<Interval> {
     let (count, center) = (values.len(), mean(values));
     let freedom = count.checked_sub(1).filter(|&freedom| freedom > 0)? as f64;
     let variance = values.iter().map(|value| (value - center).powi(2)).sum::<f64>() / freedom;
@@ -104,13 +104,13 @@ mod tests {
     }
 
     #[test]
-    fn simultaneous_intervals_share_the_risk() {
-        let covered = coverage(200, 10_000, |values| simultaneous_interval(values, 10));
+    fn student_intervals_share_the_risk() {
+        let covered = coverage(200, 10_000, |values| student_interval(values, 10));
         assert!((0.991..0.998).contains(&covered), "{covered}");
     }
 
     #[test]
     fn one_value_has_no_interval() {
-        assert_eq!((bootstrap_interval(&[1.0]), simultaneous_interval(&[1.0], 1)), (None, None));
+        assert_eq!((bootstrap_interval(&[1.0]), student_interval(&[1.0], 1)), (None, None));
     }
 }

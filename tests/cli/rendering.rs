@@ -1,4 +1,5 @@
-//! The page and its plots in a real browser: `chromium`, or the program that `CHROMIUM` names.
+//! The page and its plots in a real browser (`chromium`, or the program that `CHROMIUM` names),
+//! and the tables in LaTeX.
 
 use std::os::unix::fs::MetadataExt;
 use std::process::Command;
@@ -39,6 +40,9 @@ fn pages_have_no_error_request_or_overlapping_label() {
     sandbox.ok("generate cube --depth 2-6 --count 4 -o cubes.csv");
     sandbox.ok("run cubes.csv -o ablation --repeats 1 --node-limit 100000");
     sandbox.ok("run boards.csv -o factorial --repeats 1 --plan factorial --node-limit 3000");
+    sandbox.ok("run boards.csv -o ranked --repeats 1 --plan shapley --estimate");
+    sandbox.ok("run cubes.csv -o sweep --rules all --rules perimeter --sweep perimeter=2,3,4");
+    sandbox.ok("report ablation sweep -o several");
     sandbox.ok("run boards.csv -o hostile --repeats 1 --rules none --rules all --rules classic");
     let long = format!("<img src=x>{}", "W".repeat(300));
     let hostile =
@@ -47,8 +51,10 @@ fn pages_have_no_error_request_or_overlapping_label() {
     sandbox.ok("report hostile");
     sandbox.write("faulty.html", FAULTY);
 
-    let mut files =
-        Vec::from(["ablation", "factorial", "hostile"].map(|run| format!("{run}/report.html")));
+    let mut files = Vec::from(
+        ["ablation", "factorial", "hostile", "ranked", "sweep", "several"]
+            .map(|run| format!("{run}/report.html")),
+    );
     files.extend(
         ["ablation/plots/headline.svg", "hostile/plots/mayan-cactus.svg", "faulty.html"]
             .map(String::from),
@@ -57,7 +63,7 @@ fn pages_have_no_error_request_or_overlapping_label() {
 
     let (faulty, real): (Vec<_>, Vec<_>) =
         lines.iter().partition(|line| line.starts_with("faulty"));
-    assert!(real.len() == 8 && real.iter().all(|line| line.ends_with(": inspected")), "{real:#?}");
+    assert!(real.len() == 14 && real.iter().all(|line| line.ends_with(": inspected")), "{real:#?}");
     assert!(
         !console.is_empty() && console.iter().all(|line| line.contains("faulty.html")),
         "{console:#?}"
@@ -65,4 +71,29 @@ fn pages_have_no_error_request_or_overlapping_label() {
     for fault in ["element: IMG", "scrolls sideways", "clipped: low", "overlap: one | two"] {
         assert!(faulty.iter().any(|line| line.ends_with(fault)), "{fault} in {faulty:#?}");
     }
+}
+
+#[test]
+#[ignore = "needs pdflatex; .ci/run installs it and runs this"]
+fn every_table_fits_one_column_of_a_two_column_paper() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("bench --count 2 --memory 5M -o out");
+    let tables =
+        std::fs::read_dir(sandbox.path("out/tables")).unwrap().map(|entry| entry.unwrap().path());
+    let inputs = tables
+        .filter(|path| path.extension().unwrap() == "tex")
+        .chain([sandbox.path("out/summary.tex")]);
+    let body =
+        String::from_iter(inputs.map(|path| format!("\\input{{{}}}\\clearpage\n", path.display())));
+    let start = r"\documentclass[twocolumn]{article}\usepackage{booktabs}\begin{document}";
+    sandbox.write("paper.tex", format!("{start}\n{body}\\end{{document}}\n"));
+    let made = finish(
+        Command::new("pdflatex")
+            .args(["-halt-on-error", "paper.tex"])
+            .current_dir(sandbox.path("")),
+    );
+    let faults = Vec::from_iter(
+        made.stdout.lines().filter(|line| line.contains("Overfull") || line.contains("too large")),
+    );
+    assert!(made.status == 0 && faults.is_empty() && body.lines().count() > 30, "{}", made.stdout);
 }

@@ -1,0 +1,58 @@
+//! How busy the search was below each opening: the first four moves of a solution.
+
+use std::collections::HashMap;
+
+use super::pruner::Node;
+use crate::search::hash::{Fixed, hash};
+
+pub const OPENING_MOVES: u32 = 4;
+
+/// Of one iteration.
+#[derive(Clone, Default)]
+pub struct Activity {
+    /// The moves left after an opening, or 0 if nothing is counted.
+    after_opening: u32,
+    /// The hash of each expanded opening's position, and the nodes expanded from there on.
+    openings: Vec<(u64, u32)>,
+}
+
+/// The same from either end.
+#[inline(always)]
+pub fn key(node: &Node) -> u64 {
+    hash(if node.reversed { &node.inverse } else { &node.cube })
+}
+
+impl Activity {
+    pub fn of_iteration(length: u32) -> Self {
+        Self { after_opening: length.saturating_sub(OPENING_MOVES), openings: Vec::new() }
+    }
+
+    /// Comes before the node is expanded, so that its children inherit its opening.
+    #[inline(always)]
+    pub fn record(&mut self, node: &mut Node, left: u32) {
+        if left == self.after_opening {
+            node.opening = self.openings.len() as u32;
+            self.openings.push((key(node), 1));
+        } else if left < self.after_opening {
+            let expanded = &mut self.openings[node.opening as usize].1;
+            *expanded = expanded.saturating_add(1);
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.openings.extend_from_slice(&other.openings);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.openings.is_empty()
+    }
+
+    /// Of several openings with one position, the busiest counts.
+    pub fn by_key(&self) -> HashMap<u64, u32, Fixed> {
+        let mut busiest = HashMap::with_capacity_and_hasher(self.openings.len(), Fixed::default());
+        for &(key, expanded) in &self.openings {
+            busiest.entry(key).and_modify(|most| *most = expanded.max(*most)).or_insert(expanded);
+        }
+        busiest
+    }
+}

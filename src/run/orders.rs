@@ -1,0 +1,36 @@
+//! The orders in which a Shapley plan switches the rules on.
+
+use rand::seq::SliceRandom;
+
+use crate::random;
+use crate::search::RuleSet;
+
+/// So many independent blocks give a ranking its intervals.
+pub const BLOCKS: usize = 16;
+
+/// A random Latin square and its mirror image. Each rule takes each place twice, and comes before
+/// each other in exactly half of the orders, which cancels most of the luck of single orders.
+pub fn block(varied: RuleSet, number: usize) -> Vec<Vec<usize>> {
+    let mut random = random::stream("orders", 0, 0, number as u64);
+    let (mut rules, mut shifts) = (Vec::from_iter(varied.iter()), Vec::from_iter(0..varied.len()));
+    rules.shuffle(&mut random);
+    shifts.shuffle(&mut random);
+    let both_ways = |row: usize| {
+        let order = shifts.iter().map(|shift| rules[(row + shift) % rules.len()]);
+        [order.clone().collect(), order.rev().collect()]
+    };
+    (0..rules.len()).flat_map(both_ways).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_is_balanced_in_places_and_in_pairs() {
+        let orders = block(RuleSet::from_iter([0, 2, 3, 7, 9]), 3);
+        let place = |order: &Vec<usize>, rule| order.iter().position(|&own| own == rule).unwrap();
+        assert!((0..5).all(|at| orders.iter().filter(|order| place(order, 7) == at).count() == 2));
+        assert_eq!(orders.iter().filter(|order| place(order, 2) < place(order, 9)).count(), 5);
+    }
+}
