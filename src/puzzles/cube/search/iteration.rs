@@ -32,7 +32,10 @@ impl<S: Simd, L: RuleList<Cube>> Walk<'_, S, L> {
         if let Some(table) = self.pruner.context.tables.coset.filter(|_| self.batches) {
             self.sweep_up_to = sweep::largest_subtree(table.base(), length);
         }
-        if self.pruner.needs.orderer.is_some() {
+        // Where a rule is exact, only the last iteration gets past its start.
+        let is_exact =
+            rules::exact_rule(self.pruner.on, self.pruner.context.radius, length).is_some();
+        if self.pruner.needs.orderer.is_some() && !is_exact {
             self.activity = Activity::of_iteration(length);
         }
         let on_all_threads = on_all_threads && length > 2 * OPENING_MOVES;

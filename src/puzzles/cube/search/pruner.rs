@@ -118,6 +118,10 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     #[inline(always)]
     pub fn equip(&mut self, on: RuleSet, tables: Tables) {
         (self.on, self.context.tables, self.needs) = (on, tables, rules::needs(on));
+        if tables.coset.is_none() {
+            // Without readings, the end at which nothing has been played never has fewer moves.
+            (self.needs.reads, self.needs.turns_around) = ([false; 2], false);
+        }
         self.keeps_inverse = self.needs.turns_around || self.needs.reads[Side::Inverse as usize];
     }
 
