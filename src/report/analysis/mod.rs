@@ -63,6 +63,11 @@ impl<'a> Analysis<'a> {
         analysis
     }
 
+    /// Whether a plan took the rules from `all`, and not just a pair of chosen sets.
+    pub fn has_removals(&self) -> bool {
+        self.rules.iter().filter(|worth| worth.removed.is_some()).count() > 2
+    }
+
     pub fn is_unsound(&self, set: &str) -> bool {
         self.family.entry(set).is_some_and(|entry| !entry.sound)
     }
@@ -75,9 +80,8 @@ impl<'a> Analysis<'a> {
 
 /// A judged program, or the `all` of a plan, or else the best: the set with the most right
 /// answers, and among those the fewest nodes.
-fn main_set<'a>(Analysis { family, all, rules, shapley, .. }: &Analysis<'a>) -> &'a str {
-    let is_plan =
-        shapley.is_some() || rules.iter().filter(|worth| worth.removed.is_some()).count() > 2;
+fn main_set<'a>(analysis @ Analysis { family, all, shapley, .. }: &Analysis<'a>) -> &'a str {
+    let is_plan = shapley.is_some() || analysis.has_removals();
     let rank = |set: &&str| {
         let solves = family.solves(set);
         let right = solves.iter().filter(|solve| solve.verdict.is_answer() && !solve.wrong).count();

@@ -94,11 +94,10 @@ impl<'a> Evidence<'a> {
     }
 
     fn picture(&self, ranking: &Ranking) -> Figure {
-        let row =
-            |rank: &Rank<'_>| (rank.rule.to_owned(), Gain { nodes: Some(rank.factor), time: None });
-        let gains = Vec::from_iter(ranking.ranks.iter().map(row));
-        let rows =
-            Vec::from_iter(gains.iter().map(|(name, gain)| bars::Row { name, gain: Ok(*gain) }));
+        let rows = Vec::from_iter(ranking.ranks.iter().map(|rank| bars::Row {
+            name: rank.rule,
+            gain: Ok(Gain { nodes: Some(rank.factor), time: None }),
+        }));
         let noun = ["Shapley factor", "Gain alone", "Loss when removed"][ranking.basis as usize];
         let marks = if ranking.source.family.is_estimated { "; ≈ is estimated" } else { "" };
         let panel = bars::panel(
@@ -141,13 +140,10 @@ impl<'a> Evidence<'a> {
 
     /// By time within `all` where that was measured, and else by the ranking.
     fn keep(&self, ranking: &Ranking) -> Option<Finding> {
-        let verdicts = self.searched;
-        let has_removals = verdicts.is_some_and(|searched| {
-            searched.rules.iter().filter(|worth| worth.removed.is_some()).count() > 2
-        });
+        let has_removals = self.searched.is_some_and(Analysis::has_removals);
         let standing = |rule: &str| {
             Some(
-                verdicts?
+                self.searched?
                     .rules
                     .iter()
                     .find(|worth| worth.rule == rule && worth.removed.is_some())?
@@ -162,7 +158,7 @@ impl<'a> Evidence<'a> {
             rank.factor.is_surely_above(WORTH_KEEPING)
                 && standing(rank.rule) != Some(Standing::CostsTime)
         };
-        let all = code(verdicts.map_or("all", |searched| searched.all));
+        let all = code(self.searched.map_or("all", |searched| searched.all));
         let is = |wanted| move |rank: &Rank| standing(rank.rule) == Some(wanted);
         let spared = rules(&is(Standing::Covered)).filter(|_| has_removals);
         let (kept, subject, unclear) = match rules(&is(Standing::Pays)).filter(|_| has_removals) {

@@ -78,6 +78,7 @@ impl Report {
             .collect();
         let opening = Vec::from_iter(coverage(study).into_iter().chain([Block::Answers(answers)]));
         let (mut findings, mut summary, mut chapters) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_sweep = false;
         for own in &evidence {
             let probes = probes.iter().find(|probes| {
                 own.analyses().any(|one| {
@@ -102,7 +103,9 @@ impl Report {
                     chapters.extend(own.estimated.map(|_| heading));
                 }
                 // The deep tier's sets are the removals, which the rules' table shows.
-                let main = sweeps::table(analysis).map_or_else(
+                let sweep = sweeps::table(analysis);
+                has_sweep |= sweep.is_some();
+                let main = sweep.map_or_else(
                     || sets.iter().take(1).chain(&worth).cloned().collect(),
                     |sweep| vec![sweep],
                 );
@@ -149,7 +152,7 @@ impl Report {
             findings,
         ]
         .concat();
-        if analyses.iter().any(|analysis| sweeps::table(analysis).is_some()) {
+        if has_sweep {
             summary.extend(
                 method::runs(study).into_iter().chain(method::tables(study)).map(Block::Table),
             );

@@ -62,16 +62,13 @@ fn panels(analysis: &Analysis, setting: &str, lines: &[Line]) -> Vec<Panel> {
     let (name, lines) = (phrases::name(analysis), &lines[..lines.len().min(MOST_FEATURED)]);
     if lines[0].1[0].0.value.is_none() {
         let panel = |line: &Line| {
-            let row = |&(own, set): &(&'_ SettingEntry, &str)| {
-                (own.text.clone(), gain(analysis, line, set))
-            };
-            let gains = Vec::from_iter(line.1.iter().map(row));
-            let rows = Vec::from_iter(
-                gains.iter().map(|(name, gain)| bars::Row { name, gain: Ok(*gain) }),
-            );
+            let rows = Vec::from_iter(line.1.iter().map(|&(own, set)| bars::Row {
+                name: &own.text,
+                gain: Ok(gain(analysis, line, set)),
+            }));
             bars::panel(
                 &format!("{name}: {} by run", line.0),
-                &format!("Gain over {}", gains[0].0),
+                &format!("Gain over {}", rows[0].name),
                 &rows,
             )
         };
@@ -129,19 +126,18 @@ pub fn in_brief(analysis: &Analysis) -> Option<(Figure, Vec<Finding>)> {
             .max_by(|a, b| merit(&a.1).total_cmp(&merit(&b.1)))
             .unwrap_or(&gains[0]);
         let at = |own: &SettingEntry| code(&format!("{setting}={}", own.text));
-        let (verb, (other, gain)) = match best.0 == gains[0].0 {
-            true => ("Against that,", gains[gains.len() - 1]),
-            false => ("Against", *best),
+        let (against, (other, gain)) = match best.0 == gains[0].0 {
+            true => ("that".to_owned(), gains[gains.len() - 1]),
+            false => (at(gains[0].0), *best),
         };
         let (set, measure) =
             (code(&lines[0].0), if is_timed { "is quickest" } else { "needs the fewest nodes" });
-        let first = if verb == "Against" { format!(" {},", at(gains[0].0)) } else { String::new() };
         let text = match in_both(&gain, with_range) {
             gain if gain.is_empty() => {
                 format!("The solves of {set} were cut off; raise the limits.")
             }
             gain => format!(
-                "{set} {measure} at {}. {verb}{first} {} gains {gain}.",
+                "{set} {measure} at {}. Against {against}, {} gains {gain}.",
                 at(best.0),
                 at(other)
             ),

@@ -33,9 +33,7 @@ impl<S: Simd, L: RuleList<Cube>> Walk<'_, S, L> {
             self.sweep_up_to = sweep::largest_subtree(table.base(), length);
         }
         // Where a rule is exact, only the last iteration gets past its start.
-        let is_exact =
-            rules::exact_rule(self.pruner.on, self.pruner.context.radius, length).is_some();
-        if self.pruner.needs.orderer.is_some() && !is_exact {
+        if self.pruner.needs.orderer.is_some() && self.pruner.exact_rule(length).is_none() {
             self.activity = Activity::of_iteration(length);
         }
         let on_all_threads = on_all_threads && length > 2 * OPENING_MOVES;

@@ -1,7 +1,7 @@
 //! The one cube search: IDA*, in move order, asking whichever rules are on.
 //!
 //! [`walk`] defines it, a node at a time. [`sweep`] gets through subtrees that hold no solution in
-//! batches, with the same counts, and [`iteration`] reorders long iterations or spreads them over threads.
+//! batches, with the same counts, and [`iteration`] reorders iterations or spreads them over threads.
 
 mod activity;
 mod iteration;

@@ -225,11 +225,16 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         )
     }
 
+    /// The one rule to ask, if one is exact with so many moves left.
+    #[inline(always)]
+    pub fn exact_rule(&self, left: u32) -> Option<RuleSet> {
+        rules::exact_rule(self.on, self.context.radius, left)
+    }
+
     /// Whether nodes with so many moves left are looked up in the coset table.
     #[inline(always)]
     pub fn reads_at(&self, left: u32) -> bool {
-        self.context.tables.coset.is_some()
-            && rules::exact_rule(self.on, self.context.radius, left).is_none()
+        self.context.tables.coset.is_some() && self.exact_rule(left).is_none()
     }
 
     #[inline(always)]
@@ -270,11 +275,10 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         entries: Option<&Entries>,
         left: u32,
     ) -> Option<usize> {
-        let Context { radius, tables, .. } = self.context;
-        if let Some(exact) = rules::exact_rule(self.on, radius, left) {
+        if let Some(exact) = self.exact_rule(left) {
             return rules::finds_too_far(exact, &self.context, node.cube, left);
         }
-        if let Some(table) = tables.coset.map(|table| table.reader()) {
+        if let Some(table) = self.context.tables.coset.map(|table| table.reader()) {
             for side in [Side::Inverse, Side::Position] {
                 if !self.needs.reads[side as usize] {
                     continue;
@@ -300,7 +304,7 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     /// Starts the lookups that `examine_after_reading` will make.
     #[inline(always)]
     pub fn will_examine(&self, node: &Node, left: u32) {
-        let asked = rules::exact_rule(self.on, self.context.radius, left).unwrap_or(self.on);
+        let asked = self.exact_rule(left).unwrap_or(self.on);
         rules::will_ask(asked, &self.context, node.cube, left);
     }
 
