@@ -276,6 +276,12 @@ impl Cubies {
         Self(reduced(s, s.add(s.shuffle(self.0, next.0), s.and(next.0, ORIENTATION))))
     }
 
+    /// Like [`then`](Self::then) and quicker, but twists and flips of the result mean nothing.
+    #[inline(always)]
+    pub(super) fn then_unoriented<S: Simd>(self, s: S, next: Self) -> Self {
+        Self(s.shuffle(self.0, next.0))
+    }
+
     #[inline(always)]
     pub(super) fn equals<S: Simd>(self, s: S, other: Self) -> bool {
         s.equal(self.0, other.0) == !0

@@ -142,7 +142,7 @@ impl CubeGenerator {
     }
 
     fn scramble(&self, random: &mut Random) -> Vec<Move> {
-        let mut end = End { history: History::EMPTY, readings: Readings::default(), left: 1 };
+        let mut end = End { history: History::EMPTY, readings: Readings::NONE, left: 1 };
         let draw = |_| {
             let mut open = rules::open_moves(self.sequence_rules, self.metric, &end, |_, _| {});
             let played =

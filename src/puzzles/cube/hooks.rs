@@ -30,10 +30,12 @@ pub enum Side {
 }
 
 /// The coset table's lower bounds by [`Side`] and axis, or 0 where it was not read.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Readings(pub [[u8; 3]; 2]);
 
 impl Readings {
+    pub const NONE: Self = Self([[0; 3]; 2]);
+
     #[inline(always)]
     pub fn of(&self, side: Side) -> [u8; 3] {
         self.0[side as usize]
@@ -104,9 +106,12 @@ pub trait CubeRule {
         false
     }
 
-    /// Comes some time before `is_too_far` in a batch, so that a wait for memory can start early.
+    /// False only where `is_too_far` is. A batch asks this some time before, so that a wait for
+    /// memory can start early or be spared.
     #[inline(always)]
-    fn will_ask<S: Simd>(_context: &Context<S>, _cube: Cubies, _left: u32) {}
+    fn suspects<S: Simd>(context: &Context<S>, cube: Cubies, left: u32) -> bool {
+        Self::is_too_far(context, cube, left)
+    }
 
     /// Whether the position provably needs more than `left` moves, which is at least 1.
     #[inline(always)]

@@ -26,10 +26,10 @@ pub struct Symmetry {
 
 pub struct Symmetries {
     pub all: [Symmetry; 48],
-    /// For each axis, a rotation that stands it upright.
-    pub axis_upright: [Symmetry; 3],
-    /// For each axis, the inverses of the moves as they look with that axis upright. Padded, so
-    /// that any two bits are a valid index.
+    /// For each axis, a rotation that stands it upright. Padded, so that any two bits are a valid
+    /// index.
+    pub axis_upright: [Symmetry; 4],
+    /// For each axis, the inverses of the moves as they look with that axis upright. Padded too.
     pub undoing_turns_upright: [[Cubies; 32]; 4],
     /// Among the upright ones: `product[a][b]` is `a` and then `b`.
     pub product: [[u8; UPRIGHT]; UPRIGHT],
@@ -48,15 +48,15 @@ fn map_point(index: usize, mut point: Point) -> Point {
 
 pub static SYMMETRIES: LazyLock<Symmetries> = LazyLock::new(|| {
     let all: [Symmetry; 48] = std::array::from_fn(Symmetry::new);
-    let axis_upright: [Symmetry; 3] = std::array::from_fn(|wanted| {
+    let axis_upright: [Symmetry; 4] = std::array::from_fn(|wanted| {
         let turn =
-            TURNS[(0..MOVES).find(|&m| axis(m as Move) == wanted).expect("a move on each axis")];
+            TURNS[(0..MOVES).find(|&m| axis(m as Move) == wanted % 3).expect("a move on each axis")];
         let is_upright =
             |symmetry: &Symmetry| symmetry.apply(Portable, turn).edges()[8..] == [8, 9, 10, 11];
         all.into_iter().step_by(UPRIGHT).find(is_upright).expect("a rotation for each axis")
     });
     let undoing =
-        |axis: usize| TURNS.map(|turn| axis_upright[axis % 3].apply(Portable, turn).inverse());
+        |axis: usize| TURNS.map(|turn| axis_upright[axis].apply(Portable, turn).inverse());
     let probe = [1, 2, 3];
     let find = |point| (0..UPRIGHT).find(|&c| map_point(c, probe) == point).expect("a group") as u8;
     let product: [[u8; UPRIGHT]; UPRIGHT] =
@@ -119,9 +119,15 @@ impl Symmetry {
         Cubies(bytes)
     }
 
+    /// The pieces in their new slots, under their old names.
+    #[inline(always)]
+    pub fn move_pieces<S: Simd>(&self, s: S, cube: Cubies) -> Cubies {
+        Cubies(s.shuffle(cube.0, self.source))
+    }
+
     /// Like [`apply`](Self::apply) and quicker, for a symmetry that is no reflection.
     #[inline(always)]
-    fn rotate<S: Simd>(&self, s: S, cube: Cubies) -> Cubies {
+    pub fn rotate<S: Simd>(&self, s: S, cube: Cubies) -> Cubies {
         let moved = s.shuffle(cube.0, self.source);
         let turned = reduced(s, s.add(s.and(moved, s.splat(0x30)), self.offset));
         Cubies(reduced(s, s.add(s.shuffle(self.renamed, moved), turned)))

@@ -18,10 +18,9 @@ impl CubeRule for Corners {
     const TABLE: Option<Kind> = Some(Kind::Corners);
 
     #[inline(always)]
-    fn will_ask<S: Simd>(context: &Context<S>, cube: Cubies, left: u32) {
-        if let Some(table) = context.tables.corners.filter(|table| left < table.reach) {
-            table.prefetch(context.s, cube);
-        }
+    fn suspects<S: Simd>(context: &Context<S>, cube: Cubies, left: u32) -> bool {
+        let Some(table) = context.tables.corners else { return false };
+        left < table.reach && table.may_exceed(context.s, cube, left)
     }
 
     #[inline(always)]

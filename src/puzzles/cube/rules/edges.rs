@@ -24,7 +24,7 @@ impl CubeRule for Edges {
         if left >= table.reach {
             return false;
         }
-        for rotation in &context.symmetries.axis_upright {
+        for rotation in &context.symmetries.axis_upright[..3] {
             if table.distance(context.s, rotation.apply_to_edges(context.s, cube)) > left {
                 return true;
             }

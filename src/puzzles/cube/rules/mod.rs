@@ -58,6 +58,10 @@ macro_rules! rules {
                     needs.reads[side as usize] = true;
                 }
             })*
+            // Turning around makes each side the other.
+            if needs.turns_around && needs.reads != [false; 2] {
+                needs.reads = [true; 2];
+            }
             needs
         }
 
@@ -82,11 +86,18 @@ macro_rules! rules {
         }
 
         #[inline(always)]
-        pub fn prefers_other_end(on: RuleSet, this: (&End, Moves), other: (&End, Moves)) -> Option<usize> {
-            $(if on.has(Place::$rule as usize) && $rule::prefers_other_end(this, other) {
-                return Some(Place::$rule as usize);
+        pub fn prefers_other_end(
+            on: RuleSet,
+            this: (&End, Moves),
+            other: (&End, Moves),
+            mut on_choice: impl FnMut(usize, bool),
+        ) -> bool {
+            $(if on.has(Place::$rule as usize) && $rule::TURNS_AROUND {
+                let turns = $rule::prefers_other_end(this, other);
+                on_choice(Place::$rule as usize, turns);
+                return turns;
             })*
-            None
+            false
         }
 
         /// The lowest of the rules' limits on a reading, and the first rule that sets it.
@@ -100,8 +111,15 @@ macro_rules! rules {
         }
 
         #[inline(always)]
-        pub fn finds_dead_end(on: RuleSet, side: Side, readings: [u8; 3], left: u32) -> Option<usize> {
-            None$(.or((on.has(Place::$rule as usize) & $rule::is_dead_end(side, readings, left)).then_some(Place::$rule as usize)))*
+        pub fn cuts_by_readings(on: RuleSet, side: Side, readings @ [a, b, c]: [u8; 3], left: u32) -> Option<usize> {
+            let (highest, rule) = highest_reading(on, side, left);
+            if a.max(b).max(c) > highest {
+                return Some(rule);
+            }
+            $(if on.has(Place::$rule as usize) && $rule::is_dead_end(side, readings, left) {
+                return Some(Place::$rule as usize);
+            })*
+            None
         }
 
         #[inline(always)]
@@ -119,10 +137,8 @@ macro_rules! rules {
         }
 
         #[inline(always)]
-        pub fn will_ask<S: Simd>(on: RuleSet, context: &Context<S>, cube: Cubies, left: u32) {
-            $(if on.has(Place::$rule as usize) {
-                $rule::will_ask(context, cube, left);
-            })*
+        pub fn suspects<S: Simd>(on: RuleSet, context: &Context<S>, cube: Cubies, left: u32) -> bool {
+            false $(| (on.has(Place::$rule as usize) && $rule::suspects(context, cube, left)))*
         }
 
         #[inline(always)]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::pruner::Node;
+use crate::puzzles::cube::hooks::Side;
 use crate::search::hash::{Fixed, hash};
 
 pub const OPENING_MOVES: u32 = 4;
@@ -19,7 +20,7 @@ pub struct Activity {
 /// The same from either end.
 #[inline(always)]
 pub fn key(node: &Node) -> u64 {
-    hash(if node.reversed { &node.inverse } else { &node.cube })
+    hash(&node.side(if node.reversed { Side::Inverse } else { Side::Position }))
 }
 
 impl Activity {
@@ -27,15 +28,19 @@ impl Activity {
         Self { after_opening: length.saturating_sub(OPENING_MOVES), openings: Vec::new() }
     }
 
-    /// Comes before the node is expanded, so that its children inherit its opening.
+    /// Comes before the nodes are expanded, so that their children inherit their openings.
     #[inline(always)]
-    pub fn record(&mut self, node: &mut Node, left: u32) {
+    pub fn record(&mut self, nodes: &mut [Node], left: u32) {
         if left == self.after_opening {
-            node.opening = self.openings.len() as u32;
-            self.openings.push((key(node), 1));
+            for node in nodes {
+                node.opening = self.openings.len() as u32;
+                self.openings.push((key(node), 1));
+            }
         } else if left < self.after_opening {
-            let expanded = &mut self.openings[node.opening as usize].1;
-            *expanded = expanded.saturating_add(1);
+            for node in nodes {
+                let expanded = &mut self.openings[node.opening as usize].1;
+                *expanded = expanded.saturating_add(1);
+            }
         }
     }
 

@@ -79,7 +79,7 @@ impl<S: Simd, L: RuleList<Cube>> Walk<'_, S, L> {
                         quiet.push(opening);
                         continue;
                     };
-                    let end = End { history: node.history, readings: Readings::default(), left };
+                    let end = End { readings: Readings::NONE, ..node.end(left) };
                     let next_moves =
                         rules::open_moves(pruner.on, pruner.context.metric, &end, |_, _| {});
                     busy.push((Reverse(rules::promise(pruner.on, expanded, next_moves)), opening));
@@ -121,7 +121,7 @@ impl<S: Simd, L: RuleList<Cube>> Walk<'_, S, L> {
                     Some(rule) => self.meter.count_cuts(rule, 1),
                     None => open.extend(
                         pruner
-                            .branch(node, left, &mut self.meter.tally)
+                            .branch(node, left, &mut self.meter.tally.cuts)
                             .map(|played| (place, played)),
                     ),
                 }

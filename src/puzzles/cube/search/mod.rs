@@ -4,10 +4,13 @@
 //! batches, with the same counts, and [`iteration`] reorders iterations or spreads them over threads.
 
 mod activity;
+mod batch;
 mod iteration;
+mod lookups;
 mod pruner;
 mod sweep;
 mod tree;
+mod verdicts;
 mod walk;
 
 use super::cubies::Cubies;

@@ -9,22 +9,25 @@ use crate::puzzles::cube::moves::{History, MOVES, Moves};
 use crate::puzzles::cube::puzzle::Cube;
 use crate::puzzles::cube::rules;
 use crate::puzzles::cube::symmetry::SYMMETRIES;
-use crate::puzzles::cube::tables::{CosetReader, PerimeterTable, Tables};
+use crate::puzzles::cube::tables::{Block, CosetReader, PerimeterTable, Tables};
 use crate::search::outside::Outside;
 use crate::search::rule_list::RuleList;
-use crate::search::{self, Move, Query, RuleSet, Tally};
+use crate::search::{self, Move, Query, RuleSet};
 use crate::simd::Simd;
 
 /// What remains to be solved, seen from one end of the solution.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Node {
-    pub cube: Cubies,
-    /// Kept up only while some rule needs it.
-    pub inverse: Cubies,
-    pub readings: Readings,
-    pub history: History,
-    pub other_history: History,
+    /// By [`Side`], like the next three. The inverse is kept up only while some rule needs it.
+    cubes: [Cubies; 2],
+    /// By axis: where the readings come from.
+    blocks: [[Block; 4]; 2],
+    readings: [[u8; 3]; 2],
+    /// At the end where each side's moves are played.
+    histories: [History; 2],
+    /// Whether the sides have changed places, which is quicker than moving them.
+    is_turned: bool,
     /// Whether this end is the solution's last move.
     pub reversed: bool,
     /// The moves in `trail` at the solution's first and last end.
@@ -37,7 +40,7 @@ pub struct Node {
 }
 
 /// By [`Side`] and axis: where a node lies in the coset table.
-pub type Entries = [[usize; 3]; 2];
+pub type Entries = [[(Block, usize); 3]; 2];
 
 const TRAIL_MOVES: usize = 25;
 
@@ -48,13 +51,44 @@ fn trail_shift(reversed: bool, index: usize) -> usize {
 
 impl Node {
     #[inline(always)]
+    fn place(&self, side: Side) -> usize {
+        side as usize ^ usize::from(self.is_turned)
+    }
+
+    #[inline(always)]
     pub fn side(&self, side: Side) -> Cubies {
-        if side == Side::Position { self.cube } else { self.inverse }
+        self.cubes[self.place(side)]
+    }
+
+    #[inline(always)]
+    pub fn cube(&self) -> Cubies {
+        self.side(Side::Position)
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self, side: Side) -> &[Block; 4] {
+        &self.blocks[self.place(side)]
+    }
+
+    #[inline(always)]
+    pub fn readings(&self, side: Side) -> [u8; 3] {
+        self.readings[self.place(side)]
+    }
+
+    #[inline(always)]
+    pub fn note(&mut self, side: Side, blocks: [Block; 4], readings: [u8; 3]) {
+        (self.blocks[self.place(side)], self.readings[self.place(side)]) = (blocks, readings);
     }
 
     #[inline(always)]
     pub fn end(&self, left: u32) -> End {
-        End { history: self.history, readings: self.readings, left }
+        self.end_of(self.place(Side::Position), left)
+    }
+
+    #[inline(always)]
+    fn end_of(&self, place: usize, left: u32) -> End {
+        let readings = Readings([self.readings[place ^ 1], self.readings[place]]);
+        End { history: self.histories[place], readings, left }
     }
 
     /// The moves at this end, and their number.
@@ -64,20 +98,6 @@ impl Node {
             (self.trail >> trail_shift(self.reversed, index)) as u8 & 31
         });
         (path, usize::from(self.played[usize::from(self.reversed)]).min(TRAIL_MOVES))
-    }
-
-    #[inline(always)]
-    fn turned_around(&self) -> Self {
-        let [inverse, position] = self.readings.0;
-        Self {
-            cube: self.inverse,
-            inverse: self.cube,
-            readings: Readings([position, inverse]),
-            history: self.other_history,
-            other_history: self.history,
-            reversed: !self.reversed,
-            ..*self
-        }
     }
 }
 
@@ -128,30 +148,27 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     #[inline(always)]
     pub fn start(&self, cube: Cubies) -> Node {
         Node {
-            cube,
-            inverse: if self.keeps_inverse { cube.inverse() } else { cube },
-            readings: Readings::default(),
-            history: History::EMPTY,
-            other_history: History::EMPTY,
-            reversed: false,
-            played: [0; 2],
-            opening: 0,
-            trail: 0,
+cubes: [if self.keeps_inverse { cube.inverse() } else { cube }, cube],
+blocks: [[Block::FIRST; 4]; 2], readings: Readings::NONE.0, histories: [History::EMPTY; 2], is_turned: false, reversed: false, played: [0; 2], opening: 0, trail: 0,
         }
+    }
+
+    #[inline(always)]
+    pub fn turned(&self, cube: Cubies, played: Move) -> Cubies {
+        cube.then(self.context.s, self.turns[usize::from(played & 31)])
     }
 
     #[inline(always)]
     pub fn child(&self, parent: &Node, played: Move) -> Node {
         let (s, turn) = (self.context.s, usize::from(played & 31));
+        let (inverse, place) = (parent.side(Side::Inverse), parent.place(Side::Position));
+        let inverse = if self.keeps_inverse { self.undoing_turns[turn].then(s, inverse) } else { inverse };
         let mut child = Node {
-            cube: parent.cube.then(s, self.turns[turn]),
-            inverse: if self.keeps_inverse {
-                self.undoing_turns[turn].then(s, parent.inverse)
-            } else {
-                parent.inverse
-            },
-            readings: Readings::default(),
-            history: parent.history.then(played),
+            cubes: [inverse, self.turned(parent.cube(), played)],
+            blocks: [[Block::FIRST; 4]; 2],
+            readings: Readings::NONE.0,
+            histories: [parent.histories[place ^ 1], parent.histories[place].then(played)],
+            is_turned: false,
             ..*parent
         };
         if self.outside.are_on() {
@@ -176,14 +193,14 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         left: u32,
         mut on_cuts: impl FnMut(usize, Moves),
     ) -> Moves {
-        let open = rules::open_moves(self.on, self.context.metric, &node.end(left), &mut on_cuts);
+        let open = rules::open_moves(self.on, self.context.metric, &node.end(left), #[inline(always)] |rule, barred| on_cuts(rule, barred));
         if !self.outside.are_on() {
             return open;
         }
         let ((path, length), own) =
             (node.path(), |moves: search::Moves| Moves(moves.low_bits() as u32));
         let (node, open) =
-            ((&node.cube, &path[..length], left), search::Moves::from_bits(open.0.into()));
+            ((&node.cube(), &path[..length], left), search::Moves::from_bits(open.0.into()));
         own(self.outside.open_moves(node, open, |rule, barred| on_cuts(rule, own(barred))))
     }
 
@@ -197,31 +214,29 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
 
     /// Turns the node to the end at which to go on.
     #[inline(always)]
-    pub fn choose_end(&self, node: &mut Node, left: u32, tally: &mut Tally) {
+    pub fn choose_end(&self, node: &mut Node, left: u32, cuts: &mut [u64]) {
         let (on, metric) = (self.on, self.context.metric);
         if self.needs.turns_around {
-            let other = node.turned_around();
-            let (this_end, other_end) = (node.end(left), other.end(left));
+            let (this_end, other_end) = (node.end(left), node.end_of(node.place(Side::Inverse), left));
             let these = rules::open_moves(on, metric, &this_end, |_, _| {});
             let those = rules::open_moves(on, metric, &other_end, |_, _| {});
-            if let Some(rule) =
-                rules::prefers_other_end(on, (&this_end, these), (&other_end, those))
-            {
-                tally.cuts[rule] += u64::from(these.len() - those.len());
-                *node = other;
-            }
+            let turns = rules::prefers_other_end(on, (&this_end, these), (&other_end, those), #[inline(always)] |rule, turns| {
+                cuts[rule] += u64::from(these.len().wrapping_sub(those.len()) * u32::from(turns));
+            });
+            node.is_turned ^= turns;
+            node.reversed ^= turns;
         }
     }
 
     /// Chooses the end, and returns the open moves there.
     #[inline(always)]
-    pub fn branch(&self, node: &mut Node, left: u32, tally: &mut Tally) -> Moves {
-        self.choose_end(node, left, tally);
+    pub fn branch(&self, node: &mut Node, left: u32, cuts: &mut [u64]) -> Moves {
+        self.choose_end(node, left, cuts);
         self.open_moves(
             node,
             left,
             #[inline(always)]
-            |rule, barred| tally.cuts[rule] += u64::from(barred.len()),
+            |rule, barred| cuts[rule] += u64::from(barred.len()),
         )
     }
 
@@ -238,23 +253,23 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     }
 
     #[inline(always)]
-    pub fn entries(&self, table: CosetReader, node: &Node, side: Side) -> [usize; 3] {
+    fn entries(&self, table: CosetReader, node: &Node, side: Side) -> [(Block, usize); 3] {
         let Context { s, symmetries, .. } = self.context;
         let [a, b, c] = symmetries.upright_views(s, node.side(side));
-        [table.index.entry(s, a), table.index.entry(s, b), table.index.entry(s, c)]
+        [table.index.locate(s, a), table.index.locate(s, b), table.index.locate(s, c)]
     }
 
     /// Starts the lookups that `examine_at` will make.
     #[inline(always)]
     pub fn prefetch(&self, node: &Node) -> Entries {
-        let mut entries = Entries::default();
+        let mut entries = [[(Block::FIRST, 0); 3]; 2];
         let Some(table) = self.context.tables.coset.map(|table| table.reader()) else {
             return entries;
         };
         for side in [Side::Inverse, Side::Position] {
             if self.needs.reads[side as usize] {
                 entries[side as usize] = self.entries(table, node, side);
-                for entry in entries[side as usize] {
+                for (_, entry) in entries[side as usize] {
                     table.prefetch(self.context.s, entry);
                 }
             }
@@ -276,7 +291,7 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         left: u32,
     ) -> Option<usize> {
         if let Some(exact) = self.exact_rule(left) {
-            return rules::finds_too_far(exact, &self.context, node.cube, left);
+            return rules::finds_too_far(exact, &self.context, node.cube(), left);
         }
         if let Some(table) = self.context.tables.coset.map(|table| table.reader()) {
             for side in [Side::Inverse, Side::Position] {
@@ -287,13 +302,11 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
                     Some(entries) => entries[side as usize],
                     None => self.entries(table, node, side),
                 };
-                let (highest, rule) = rules::highest_reading(self.on, side, left);
-                let readings = [table.bound(a), table.bound(b), table.bound(c)];
-                node.readings.0[side as usize] = readings;
-                if readings.iter().any(|&reading| reading > highest) {
-                    return Some(rule);
-                }
-                if let Some(rule) = rules::finds_dead_end(self.on, side, readings, left) {
+                
+                let readings = [table.bound(a.1), table.bound(b.1), table.bound(c.1)];
+
+                node.note(side, [a.0, b.0, c.0, Block::FIRST], readings);
+if let Some(rule) = rules::cuts_by_readings(self.on, side, readings, left) {
                     return Some(rule);
                 }
             }
@@ -301,20 +314,19 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         self.examine_after_reading(node, left)
     }
 
-    /// Starts the lookups that `examine_after_reading` will make.
+    /// False only if `examine_after_reading` will let the cube pass. Starts the lookups for that.
     #[inline(always)]
-    pub fn will_examine(&self, node: &Node, left: u32) {
-        let asked = self.exact_rule(left).unwrap_or(self.on);
-        rules::will_ask(asked, &self.context, node.cube, left);
+    pub fn suspects(&self, cube: Cubies, left: u32) -> bool {
+        rules::suspects(self.on, &self.context, cube, left) | self.outside.are_on()
     }
 
     #[inline(always)]
     pub fn examine_after_reading(&self, node: &Node, left: u32) -> Option<usize> {
-        let cut = rules::finds_too_far(self.on, &self.context, node.cube, left);
+        let cut = rules::finds_too_far(self.on, &self.context, node.cube(), left);
         if cut.is_some() || !self.outside.are_on() {
             return cut;
         }
         let (path, length) = node.path();
-        self.outside.finds_too_far(&node.cube, &path[..length], left)
+        self.outside.finds_too_far(&node.cube(), &path[..length], left)
     }
 }

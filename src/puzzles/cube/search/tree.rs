@@ -44,7 +44,7 @@ impl<S: Simd, L: RuleList<Cube>> Expand for Expander<'_, S, L> {
 
     fn branch(&mut self, node: &mut Node, left: u32, on_cuts: OnCuts) -> search::Moves {
         let public = |moves: Moves| search::Moves::from_bits(moves.0.into());
-        self.pruner.choose_end(node, left, &mut self.tally);
+        self.pruner.choose_end(node, left, &mut self.tally.cuts);
         public(self.pruner.open_moves(node, left, |rule, barred| on_cuts(rule, public(barred))))
     }
 

@@ -45,7 +45,7 @@ impl<'a, S: Simd, L: RuleList<Cube>> Walk<'a, S, L> {
     pub fn arrive(&mut self, mut node: Node, left: u32) -> ControlFlow<()> {
         let s = self.pruner.context.s;
         if left == 0 {
-            return if node.cube.equals(s, Cubies::SOLVED) { Break(()) } else { Continue(()) };
+            return if node.cube().equals(s, Cubies::SOLVED) { Break(()) } else { Continue(()) };
         }
         if let Some(rule) = self.pruner.examine(&mut node, left) {
             self.meter.count_cuts(rule, 1);
@@ -68,11 +68,11 @@ impl<'a, S: Simd, L: RuleList<Cube>> Walk<'a, S, L> {
         {
             return Continue(());
         }
-        self.activity.record(&mut node, left);
-        let open = self.pruner.branch(&mut node, left, &mut self.meter.tally);
+        self.activity.record(std::slice::from_mut(&mut node), left);
+        let open = self.pruner.branch(&mut node, left, &mut self.meter.tally.cuts);
         // The last moves are counted in one go, unless one may solve the cube or meets a limit.
         if left == 1
-            && !self.pruner.may_finish(node.cube)
+            && !self.pruner.may_finish(node.cube())
             && self.meter.try_count_nodes(open.len().into())
         {
             return Continue(());

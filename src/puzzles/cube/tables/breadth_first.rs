@@ -4,6 +4,8 @@
 //! into a row of its own, so there are no atomics and no scattered reads, and a row that a
 //! symmetry maps to itself needs no special care.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::progress::Gauge;
@@ -50,16 +52,22 @@ pub struct Frontier<'a> {
 
 impl Frontier<'_> {
     #[inline(always)]
-    pub fn for_each_in(&self, row: usize, mut visit: impl FnMut(usize)) {
-        if self.row_counts[row] == 0 {
-            return;
-        }
-        for (place, &word) in
-            self.words[row * self.row_words..][..self.row_words].iter().enumerate()
-        {
-            let mut word = word;
+    pub fn lacks(&self, row: usize) -> bool {
+        self.row_counts[row] == 0
+    }
+
+    /// Visits its entries in these columns of a row, counting from the first of them.
+    #[inline(always)]
+    pub fn for_each_within(&self, row: usize, columns: Range<usize>, mut visit: impl FnMut(usize)) {
+        let (first, last) = (columns.start / 64, (columns.end - 1) / 64);
+        let mut mask = !0 << (columns.start % 64);
+        for (place, &word) in (first..).zip(&self.words[row * self.row_words..][first..=last]) {
+            let mut word = word & std::mem::replace(&mut mask, !0);
+            if place == last {
+                word &= !0 >> (63 - (columns.end - 1) % 64);
+            }
             while word != 0 {
-                visit(64 * place + word.trailing_zeros() as usize);
+                visit(64 * place + word.trailing_zeros() as usize - columns.start);
                 word &= word - 1;
             }
         }
@@ -79,7 +87,9 @@ impl Frontier<'_> {
     }
 }
 
-fn holding<const BITS: usize>(group: &Group<BITS>, value: u32) -> u64 {
+/// The entries of a group that hold `value`, as bits.
+#[inline]
+pub fn holding<const BITS: usize>(group: &Group<BITS>, value: u32) -> u64 {
     (0..BITS)
         .fold(!0, |found, bit| found & if value >> bit & 1 == 1 { group[bit] } else { !group[bit] })
 }

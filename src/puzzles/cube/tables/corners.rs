@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::breadth_first::{self, Frontier, Group, Space, stride, value};
+use super::breadth_first::{self, Frontier, Group, Space, holding, stride, value};
 use super::classes::{Member, orders, preimage, sort_into_classes};
 use super::table::Table;
 use crate::puzzles::cube::cubies::{Cubies, TURNS, TWISTS, UNDOING_TURNS};
@@ -62,7 +62,7 @@ impl Index {
     #[inline(always)]
     fn entry<S: Simd>(&self, s: S, cube: Cubies) -> usize {
         let member = self.members[self.rank(s, cube)];
-        member.class() * stride(TWISTS)
+        member.class() * const { stride(TWISTS) }
             + self.symmetries.all[member.symmetry()].apply(s, cube).twist()
     }
 }
@@ -71,12 +71,18 @@ pub struct CornerTable {
     index: Index,
     pub(super) stored: Stored,
     pub reach: u32,
+    /// By group of 64 entries: its greatest distance. This stays in the cache.
+    peaks: Vec<u8>,
 }
 
 impl CornerTable {
+    /// If the distance may be above `moves`, this starts its lookup.
     #[inline(always)]
-    pub fn prefetch<S: Simd>(&self, s: S, cube: Cubies) {
-        s.prefetch(&self.stored.entries[self.index.entry(s, cube) / 64 * size_of::<Group<4>>()]);
+    pub fn may_exceed<S: Simd>(&self, s: S, cube: Cubies, moves: u32) -> bool {
+        let group = self.index.entry(s, cube) / 64;
+        let may_exceed = u32::from(self.peaks[group]) > moves;
+        s.prefetch(&self.stored.entries[group * usize::from(may_exceed) * size_of::<Group<4>>()]);
+        may_exceed
     }
 
     #[inline(always)]
@@ -102,7 +108,10 @@ impl Table for CornerTable {
     }
 
     fn new(index: Index, stored: Stored) -> Self {
-        Self { index, reach: stored.facts.reach(), stored }
+        let (reach, groups) = (stored.facts.reach(), bytemuck::cast_slice(&stored.entries));
+let peak = |group: &Group<4>| (0..=reach).rfind(|&distance| holding(group, distance) != 0);
+let peaks = groups.iter().map(|group| peak(group).unwrap_or(0) as u8).collect();
+Self { index, reach, peaks, stored }
     }
 }
 
@@ -133,7 +142,8 @@ impl Space for CornerSpace<'_> {
                 dispatch!(|s| index.rank(s, index.representatives[row].then(s, TURNS[played])));
             let member = index.members[rank];
             let before = &self.twists_before[played * UPRIGHT + member.symmetry()];
-            frontier.for_each_in(member.class(), |twist| reached[usize::from(before[twist])] = 1);
+            let reach = |twist: usize| reached[usize::from(before[twist])] = 1;
+frontier.for_each_within(member.class(), 0..TWISTS, reach);
         }
     }
 }

@@ -17,13 +17,13 @@ pub struct EdgeTable {
 }
 
 pub const LAYOUT: Layout =
-    Layout { name: "edges", corners: Corners::Nothing, flips: Flips::All, slice_order: false };
+    Layout { name: "edges", corners: Corners::Nothing, flips: Flips::All, diagonals: false };
 
 impl EdgeTable {
     /// For the slice between U and D.
     #[inline(always)]
     pub fn distance<S: Simd>(&self, s: S, cube: Cubies) -> u32 {
-        let entry = self.index.column(s, cube);
+        let entry = self.index.placing(s, cube) << LAYOUT.flips as usize | self.index.flips(s, cube);
         value(&bytemuck::cast_slice::<_, Group<4>>(&self.stored.entries)[entry / 64], entry)
     }
 }

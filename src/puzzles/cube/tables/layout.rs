@@ -3,8 +3,11 @@
 //! Every layout records which slots hold the four edges of the slice between U and D. No layout
 //! can tell a turn of U or D from the solved cube.
 
-use super::breadth_first::stride;
 use crate::search::memory::SMALLEST_BUDGET;
+
+/// The ways to choose the four slots that hold the slice's edges, and the corners of the D layer.
+pub const PLACINGS: usize = 495;
+pub const LAYERINGS: usize = 70;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Corners {
@@ -28,23 +31,25 @@ pub struct Layout {
     pub name: &'static str,
     pub corners: Corners,
     pub flips: Flips,
-    /// Whether it also records the order of the slice's edges.
-    pub slice_order: bool,
+    /// Whether it also records which of the slice's edges belong on one diagonal.
+    pub diagonals: bool,
 }
 
-const fn layout(name: &'static str, corners: Corners, flips: Flips, slice_order: bool) -> Layout {
-    Layout { name, corners, flips, slice_order }
+const fn layout(name: &'static str, corners: Corners, flips: Flips, diagonals: bool) -> Layout {
+    Layout { name, corners, flips, diagonals }
 }
 
 /// From the smallest to the largest, which is also from the weakest to the strongest.
-pub const LAYOUTS: [Layout; 7] = [
+pub const LAYOUTS: [Layout; 9] = [
     layout("coset-twist-flip4", Corners::Twist, Flips::Slice, false),
     layout("coset-twist-flip8", Corners::Twist, Flips::Outer, false),
+    layout("coset-twist-flip8-diagonal", Corners::Twist, Flips::Outer, true),
     layout("coset-layer-flip4", Corners::TwistAndLayer, Flips::Slice, false),
     layout("coset-twist-flip12", Corners::Twist, Flips::All, false),
+    layout("coset-layer-flip4-diagonal", Corners::TwistAndLayer, Flips::Slice, true),
     layout("coset-layer-flip8", Corners::TwistAndLayer, Flips::Outer, false),
     layout("coset-layer-flip12", Corners::TwistAndLayer, Flips::All, false),
-    layout("coset-layer-flip8-order", Corners::TwistAndLayer, Flips::Outer, true),
+    layout("coset-layer-flip12-diagonal", Corners::TwistAndLayer, Flips::All, true),
 ];
 
 /// The perimeter, corner and edge tables of one metric fit into this.
@@ -52,25 +57,30 @@ pub const SMALL_TABLES: u64 = 4608 << 10;
 const _: () = assert!(SMALL_TABLES + LAYOUTS[0].bytes() <= SMALLEST_BUDGET);
 
 impl Layout {
+    /// The classes of twist and slice together.
     pub const fn rows(&self) -> usize {
-        match self.corners {
-            Corners::Nothing => 1,
-            Corners::Twist => 168,
-            Corners::TwistAndLayer => 9930,
-        }
+        if matches!(self.corners, Corners::Nothing) { PLACINGS } else { 68_355 }
     }
 
-    /// The ways in which the slice's edges can lie.
-    pub const fn placings(&self) -> usize {
-        if self.slice_order { 495 * 24 } else { 495 }
+    pub const fn pairings(&self) -> usize {
+        if self.diagonals { 3 } else { 1 }
+    }
+
+    pub const fn block_length(&self) -> usize {
+        self.pairings() * if matches!(self.corners, Corners::TwistAndLayer) { LAYERINGS } else { 1 }
     }
 
     pub const fn columns(&self) -> usize {
-        self.placings() << self.flips as usize
+        self.block_length() << self.flips as usize
+    }
+
+    /// The fewest rows that fill whole groups of 64 entries.
+    pub const fn bundle(&self) -> usize {
+        (64_usize >> self.columns().trailing_zeros()).next_power_of_two()
     }
 
     pub const fn bytes(&self) -> u64 {
-        self.rows() as u64 * stride(self.columns()) as u64 / 4
+        self.rows().next_multiple_of(self.bundle()) as u64 * self.columns() as u64 / 4
     }
 }
 

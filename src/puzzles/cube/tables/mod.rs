@@ -15,6 +15,7 @@ mod tests;
 
 pub use corners::CornerTable;
 pub use coset::{CosetReader, CosetTable};
+pub use coset_index::Block;
 pub use edges::EdgeTable;
 pub use perimeter::PerimeterTable;
 
