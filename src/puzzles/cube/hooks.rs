@@ -51,6 +51,15 @@ pub struct End {
     pub left: u32,
 }
 
+/// The first moves of a solution, as far as they bear on when to try them.
+pub struct Opening {
+    /// The nodes expanded below it in the last iteration.
+    pub expanded: u32,
+    pub next_moves: Moves,
+    /// By [`Side`] and axis: how far above its base the coset table puts the position.
+    pub bands: [[u8; 3]; 2],
+}
+
 /// A rule fills in the hooks that it needs, each marked `#[inline(always)]`.
 pub trait CubeRule {
     const ABOUT: About;
@@ -61,6 +70,8 @@ pub trait CubeRule {
     const TURNS_AROUND: bool = false;
     /// Whether iterations try their openings in the order of `promise`.
     const ORDERS_OPENINGS: bool = false;
+    /// Whether `promise` reads the expanded nodes.
+    const NEEDS_ACTIVITY: bool = false;
 
     /// Whether to skip the iteration of this length.
     #[inline(always)]
@@ -87,10 +98,16 @@ pub trait CubeRule {
         false
     }
 
-    /// How early to try an opening, given the nodes expanded below it in the last iteration and
-    /// the moves that may follow it.
+    /// How long the openings of an iteration must be for `promise` to read their bands.
     #[inline(always)]
-    fn promise(_expanded: u32, _next_moves: Moves) -> u32 {
+    fn opening_moves(_metric: Metric, _base: u32, _length: u32) -> Option<u32> {
+        None
+    }
+
+    /// How early to try an opening. The promises of all rules add up, and 16 more stand for
+    /// odds about twice as good.
+    #[inline(always)]
+    fn promise(_opening: &Opening) -> i32 {
         0
     }
 
@@ -126,6 +143,7 @@ pub struct Needs {
     /// By [`Side`].
     pub reads: [bool; 2],
     pub turns_around: bool,
-    /// The rule that orders the openings.
-    pub orderer: Option<u8>,
+    pub orders_openings: bool,
+    /// The rule that orders them by the last iteration.
+    pub activity: Option<u8>,
 }

@@ -49,8 +49,8 @@ fn map_point(index: usize, mut point: Point) -> Point {
 pub static SYMMETRIES: LazyLock<Symmetries> = LazyLock::new(|| {
     let all: [Symmetry; 48] = std::array::from_fn(Symmetry::new);
     let axis_upright: [Symmetry; 4] = std::array::from_fn(|wanted| {
-        let turn =
-            TURNS[(0..MOVES).find(|&m| axis(m as Move) == wanted % 3).expect("a move on each axis")];
+        let turn = TURNS
+            [(0..MOVES).find(|&m| axis(m as Move) == wanted % 3).expect("a move on each axis")];
         let is_upright =
             |symmetry: &Symmetry| symmetry.apply(Portable, turn).edges()[8..] == [8, 9, 10, 11];
         all.into_iter().step_by(UPRIGHT).find(is_upright).expect("a rotation for each axis")

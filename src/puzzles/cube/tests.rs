@@ -211,6 +211,19 @@ fn batches_threads_and_paths_do_not_change_a_deep_search() {
 }
 
 #[test]
+fn turning_around_counts_alike_in_batches_when_rules_read_one_side() {
+    for set in ["inverse", "idle_axis", "coset"] {
+        let set = format!("undo+commute+corners+two_ends+{set}");
+        for (state, _) in deep_cases(Htm) {
+            let asked = query(Goal::Shortest, None, rules(domain(Htm), Goal::Shortest, &set));
+            let [swept, walked] =
+                [true, false].map(|batches| solve_on(Path::best(), Htm, &state, &asked, batches));
+            assert_eq!((swept.outcome, swept.tally), (walked.outcome, walked.tally), "{set}");
+        }
+    }
+}
+
+#[test]
 fn reordered_iterations_count_alike_in_batches_and_find_alike_on_threads() {
     for metric in [Qtm, Htm] {
         for (state, _) in long_cases(metric, 2) {
@@ -252,7 +265,9 @@ fn reordering_leaves_a_whole_tree_as_it_is() {
                 )
                 .tally
         };
-        assert_eq!(tally("all"), tally("all-busy_first"));
+        for set in ["all-busy_first", "all-near_first", "all-busy_first-near_first"] {
+            assert_eq!(tally("all"), tally(set), "{set}");
+        }
     }
 }
 

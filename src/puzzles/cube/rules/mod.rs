@@ -8,6 +8,7 @@ mod edges;
 mod idle_axis;
 mod inverse;
 mod misplaced;
+mod near_first;
 mod parity;
 mod perimeter;
 mod repeat;
@@ -16,7 +17,7 @@ mod two_ends;
 mod undo;
 
 use super::cubies::Cubies;
-use super::hooks::{Context, CubeRule, End, Needs, Side};
+use super::hooks::{Context, CubeRule, End, Needs, Opening, Side};
 use super::metric::Metric;
 use super::moves::Moves;
 use super::tables::Kind;
@@ -51,8 +52,9 @@ macro_rules! rules {
             let mut needs = Needs::default();
             $(if on.has(Place::$rule as usize) {
                 needs.turns_around |= $rule::TURNS_AROUND;
-                if $rule::ORDERS_OPENINGS {
-                    needs.orderer.get_or_insert(Place::$rule as u8);
+                needs.orders_openings |= $rule::ORDERS_OPENINGS;
+                if $rule::NEEDS_ACTIVITY {
+                    needs.activity.get_or_insert(Place::$rule as u8);
                 }
                 for &side in $rule::READS {
                     needs.reads[side as usize] = true;
@@ -123,8 +125,16 @@ macro_rules! rules {
         }
 
         #[inline(always)]
-        pub fn promise(on: RuleSet, expanded: u32, next_moves: Moves) -> u32 {
-            0 $(+ if on.has(Place::$rule as usize) { $rule::promise(expanded, next_moves) } else { 0 })*
+        pub fn opening_moves(on: RuleSet, metric: Metric, base: u32, length: u32) -> Option<(usize, u32)> {
+            $(if on.has(Place::$rule as usize) && let Some(moves) = $rule::opening_moves(metric, base, length) {
+                return Some((Place::$rule as usize, moves));
+            })*
+            None
+        }
+
+        #[inline(always)]
+        pub fn promise(on: RuleSet, opening: &Opening) -> i32 {
+            0 $(+ if on.has(Place::$rule as usize) { $rule::promise(opening) } else { 0 })*
         }
 
         /// The one rule to ask, if one is exact with so many moves left.
@@ -166,6 +176,7 @@ rules! {
     idle_axis::IdleAxis,
     two_ends::TwoEnds,
     busy_first::BusyFirst,
+    near_first::NearFirst,
     perimeter::Perimeter,
     inverse::Inverse,
     coset::Coset,

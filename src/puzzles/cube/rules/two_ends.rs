@@ -22,9 +22,9 @@ impl CubeRule for TwoEnds {
     fn prefers_other_end((this, these): (&End, Moves), (other, those): (&End, Moves)) -> bool {
         // Between ends with as many moves, the one with higher readings is cut sooner.
         let height = |end: &End| {
-let [a, b, c] = end.readings.of(Side::Position);
-u32::from(a) + u32::from(b) + u32::from(c)
-};
+            let [a, b, c] = end.readings.of(Side::Position);
+            u32::from(a) + u32::from(b) + u32::from(c)
+        };
         64 * those.len() + height(this) < 64 * these.len() + height(other)
     }
 }

@@ -1,12 +1,10 @@
-//! How busy the search was below each opening: the first four moves of a solution.
+//! How busy the search was below each opening.
 
 use std::collections::HashMap;
 
 use super::pruner::Node;
 use crate::puzzles::cube::hooks::Side;
 use crate::search::hash::{Fixed, hash};
-
-pub const OPENING_MOVES: u32 = 4;
 
 /// Of one iteration.
 #[derive(Clone, Default)]
@@ -24,8 +22,8 @@ pub fn key(node: &Node) -> u64 {
 }
 
 impl Activity {
-    pub fn of_iteration(length: u32) -> Self {
-        Self { after_opening: length.saturating_sub(OPENING_MOVES), openings: Vec::new() }
+    pub fn new(after_opening: u32) -> Self {
+        Self { after_opening, openings: Vec::new() }
     }
 
     /// Comes before the nodes are expanded, so that their children inherit their openings.

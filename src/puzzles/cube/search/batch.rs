@@ -21,7 +21,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub const EMPTY: Self = Self { lookups: Lookups::EMPTY, verdicts: [const { [const { Verdicts::UNMADE }; 2] }; 32] };
+    pub const EMPTY: Self =
+        Self { lookups: Lookups::EMPTY, verdicts: [const { [const { Verdicts::UNMADE }; 2] }; 32] };
 }
 
 pub enum Parents<'a> {
@@ -92,7 +93,11 @@ impl<S: Simd, L: RuleList<Cube>> Step<'_, '_, S, L> {
 
     /// Returns the parents, and the number of their open moves.
     #[inline(always)]
-    fn choose_moves<'p>(&mut self, parents: Parents<'p>, open: &mut [Moves]) -> (&'p [Node], usize) {
+    fn choose_moves<'p>(
+        &mut self,
+        parents: Parents<'p>,
+        open: &mut [Moves],
+    ) -> (&'p [Node], usize) {
         let (pruner, left, cuts) = (*self.pruner, self.left + 1, &mut self.meter.tally.cuts);
         match parents {
             Parents::Waiting(nodes, activity) => {
@@ -112,7 +117,13 @@ impl<S: Simd, L: RuleList<Cube>> Step<'_, '_, S, L> {
     }
 
     #[inline(always)]
-    fn read_inverses<const TURNS: usize>(&self, lookups: &mut Lookups, table: CosetReader, faces: usize, verdicts: &Verdicts) -> u64 {
+    fn read_inverses<const TURNS: usize>(
+        &self,
+        lookups: &mut Lookups,
+        table: CosetReader,
+        faces: usize,
+        verdicts: &Verdicts,
+    ) -> u64 {
         let context = self.pruner.context;
         pass!(context.s, lookups.look_up_faces::<S, TURNS, 1>(context, table, faces));
         let faces = pass!(context.s, lookups.sift_faces::<TURNS>(table, faces, verdicts.highest));
@@ -121,7 +132,13 @@ impl<S: Simd, L: RuleList<Cube>> Step<'_, '_, S, L> {
     }
 
     #[inline(always)]
-    fn read_positions<const AXIS: usize>(&self, lookups: &mut Lookups, table: CosetReader, count: usize, verdicts: &Verdicts) -> u64 {
+    fn read_positions<const AXIS: usize>(
+        &self,
+        lookups: &mut Lookups,
+        table: CosetReader,
+        count: usize,
+        verdicts: &Verdicts,
+    ) -> u64 {
         let context = self.pruner.context;
         pass!(context.s, lookups.look_up_children::<S, AXIS>(context, table, count));
         pass!(context.s, lookups.sift_children::<AXIS>(table, count, verdicts))
@@ -129,12 +146,20 @@ impl<S: Simd, L: RuleList<Cube>> Step<'_, '_, S, L> {
 
     /// Makes nodes of the children, and adds those that the other rules let pass.
     #[inline(always)]
-    fn admit(&mut self, lookups: &Lookups, parents: &[Node], count: usize, table: Option<CosetReader>, nodes: &mut Vec<Node>) {
+    fn admit(
+        &mut self,
+        lookups: &Lookups,
+        parents: &[Node],
+        count: usize,
+        table: Option<CosetReader>,
+        nodes: &mut Vec<Node>,
+    ) {
         let (pruner, left, first) = (*self.pruner, self.left, nodes.len());
         let (mut suspects, mut suspected) = ([0; CHILDREN], 0);
         for (place, &played) in (0_u16..).zip(&lookups.moves[..count]) {
             suspects[suspected % CHILDREN] = place;
-            suspected += usize::from(table.is_none() || pruner.suspects(lookups.cube(played), left));
+            suspected +=
+                usize::from(table.is_none() || pruner.suspects(lookups.cube(played), left));
         }
         for &played in &lookups.moves[..count] {
             let mut node = pruner.child(&parents[played.parent()], played.played());

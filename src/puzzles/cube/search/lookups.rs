@@ -20,7 +20,7 @@ const FACES: usize = (BATCH * MOVES / 3).next_power_of_two();
 pub const CHILDREN: usize = (BATCH * MOVES).next_power_of_two();
 
 /// A prefetch follows so many lookups after its own, when it no longer waits for its address.
-const DELAY: usize = 3;
+const DELAY: usize = 4;
 
 /// A move of a parent, or all three of a face by the first of them. From the low bits up: the move
 /// in five bits, the parent in eleven, and then `Bands`: of a face those of each turn's inverse,
@@ -79,7 +79,14 @@ impl Lookups {
     pub const EMPTY: Self = {
         const BLOCKS: [Block; 4] = [Block::FIRST; 4];
         Self {
-            parents: [const { Parent { views: [Cubies::SOLVED; 3], blocks: BLOCKS, bands: [0; 3], open: Moves::NONE } }; _],
+            parents: [const {
+                Parent {
+                    views: [Cubies::SOLVED; 3],
+                    blocks: BLOCKS,
+                    bands: [0; 3],
+                    open: Moves::NONE,
+                }
+            }; _],
             faces: [Candidate(0); _],
             face_entries: [[0; 3]; _],
             face_blocks: [[BLOCKS; 8]; _],
@@ -105,7 +112,13 @@ impl Lookups {
 
     /// Lists the faces that have an open turn, and returns their number.
     #[inline(always)]
-    pub fn list_faces<S: Simd>(&mut self, context: Context<S>, table: CosetReader, nodes: &[Node], open: &[Moves]) -> usize {
+    pub fn list_faces<S: Simd>(
+        &mut self,
+        context: Context<S>,
+        table: CosetReader,
+        nodes: &[Node],
+        open: &[Moves],
+    ) -> usize {
         let (Context { s, symmetries, .. }, mut count) = (context, 0);
         for (((place, parent), node), &open) in (0..).zip(&mut self.parents).zip(nodes).zip(open) {
             let ([a, b, c], blocks) = (node.readings(Side::Inverse), *node.blocks(Side::Inverse));
@@ -113,7 +126,8 @@ impl Lookups {
             let views = symmetries.upright_views(s, node.side(Side::Inverse));
             *parent = Parent { views, blocks, bands: [last(a), last(b), last(c)], open };
             self.face_blocks[place as usize % BATCH][HALF_TURNS] = blocks;
-            let faces = s.extract_bits((open.0 | open.0 >> 1 | open.0 >> 2).into(), 0o111111) as usize % 64;
+            let faces =
+                s.extract_bits((open.0 | open.0 >> 1 | open.0 >> 2).into(), 0o111111) as usize % 64;
             let (listed, firsts) = (&mut self.faces[count % FACES..][..8], &FIRST_TURNS[faces]);
             for face in 0..8 {
                 listed[face] = Candidate(32 * place + u64::from(firsts[face]));
@@ -137,7 +151,8 @@ impl Lookups {
             let (parent, first) = (&self.parents[face.parent()], usize::from(face.played()) % 16);
             let Facts { axes, face: number, .. } = &FACTS[first];
             let axis = axes[AFTER] as usize;
-            let (undoing, view) = (&symmetries.undoing_turns_upright[axis][first..], parent.views[axis]);
+            let (undoing, view) =
+                (&symmetries.undoing_turns_upright[axis][first..], parent.views[axis]);
             let block;
             (block, entries[0]) = table.index.locate(s, undoing[0].then(s, view));
             entries[1] = table.index.entry_in(s, block, undoing[1].then_unoriented(s, view));
@@ -151,7 +166,8 @@ impl Lookups {
                 blocks[axis] = block;
             }
         }
-        (count.saturating_sub(DELAY)..count).for_each(|place| self.prefetch_face::<S, TURNS>(s, table, place));
+        (count.saturating_sub(DELAY)..count)
+            .for_each(|place| self.prefetch_face::<S, TURNS>(s, table, place));
     }
 
     #[inline(always)]
@@ -169,7 +185,12 @@ impl Lookups {
 
     /// Keeps the faces that have an open turn with a band that may pass, and returns their number.
     #[inline(always)]
-    pub fn sift_faces<const TURNS: usize>(&mut self, table: CosetReader, count: usize, highest: u32) -> usize {
+    pub fn sift_faces<const TURNS: usize>(
+        &mut self,
+        table: CosetReader,
+        count: usize,
+        highest: u32,
+    ) -> usize {
         const CLOSED_TURNS: u32 = CLOSED as u32 * 0x1_0101;
         let (to_close, mut kept) = ((u32::from(CLOSED) - 1 - highest) * 0x1_0101, 0);
         for (place, entries) in self.face_entries[..count].iter().enumerate() {
@@ -185,15 +206,22 @@ impl Lookups {
 
     /// Lists the moves that their inverses do not cut.
     #[inline(always)]
-    pub fn judge_faces<const TURNS: usize>(&mut self, table: CosetReader, count: usize, verdicts: &Verdicts) -> Counts {
+    pub fn judge_faces<const TURNS: usize>(
+        &mut self,
+        table: CosetReader,
+        count: usize,
+        verdicts: &Verdicts,
+    ) -> Counts {
         let mut counts: Counts = 0;
         for (face, entries) in self.faces[..count].iter().zip(&self.face_entries) {
             // A turn leaves the inverse's entry along its own axis as it is.
-            let own = self.parents[face.parent()].bands[FACTS[usize::from(face.played())].axes[0] as usize];
+            let own = self.parents[face.parent()].bands
+                [FACTS[usize::from(face.played())].axes[0] as usize];
             let bands = (face.0 >> 16) as u32 | Self::read_face::<TURNS>(table, entries) << 2 | own;
             for turn in 0..TURNS as u64 {
                 let bands = (bands >> (8 * turn)) as Bands;
-                self.moves[counts as usize % CHILDREN] = Candidate(((face.0 & 0xffff) + turn) | u64::from(bands) << 16);
+                self.moves[counts as usize % CHILDREN] =
+                    Candidate(((face.0 & 0xffff) + turn) | u64::from(bands) << 16);
                 counts += verdicts.of(bands);
             }
         }
@@ -201,7 +229,12 @@ impl Lookups {
     }
 
     #[inline(always)]
-    pub fn play<S: Simd, L: RuleList<Cube>>(&mut self, pruner: &Pruner<S, L>, nodes: &[Node], count: usize) {
+    pub fn play<S: Simd, L: RuleList<Cube>>(
+        &mut self,
+        pruner: &Pruner<S, L>,
+        nodes: &[Node],
+        count: usize,
+    ) {
         for ((child, played), cube) in (0..).zip(&mut self.moves[..count]).zip(&mut self.cubes) {
             *cube = pruner.turned(nodes[played.parent()].cube(), played.played());
             played.0 |= child << 32;
@@ -228,7 +261,12 @@ impl Lookups {
 
     /// Keeps the moves that this axis does not cut. The last axis has the verdict on all three.
     #[inline(always)]
-    pub fn sift_children<const AXIS: usize>(&mut self, table: CosetReader, count: usize, verdicts: &Verdicts) -> Counts {
+    pub fn sift_children<const AXIS: usize>(
+        &mut self,
+        table: CosetReader,
+        count: usize,
+        verdicts: &Verdicts,
+    ) -> Counts {
         let (highest, mut counts) = (verdicts.highest, 0);
         for (place, &entry) in self.entries[..count].iter().enumerate() {
             let band = table.band(entry);
@@ -282,8 +320,10 @@ static FACTS: [Facts; 32] = {
     const AXES: [Axis; 3] = [Axis::Upright, Axis::Across, Axis::Ahead];
     let (mut table, mut played) = ([Facts { axes: AXES, face: 0 }; 32], 0);
     while played < MOVES {
-        let (own, face) = (axis(played as Move), if played % 3 == 2 { HALF_TURNS } else { played / 3 });
-        table[played] = Facts { axes: [AXES[own], AXES[(own + 1) % 3], AXES[(own + 2) % 3]], face: face as u8 };
+        let (own, face) =
+            (axis(played as Move), if played % 3 == 2 { HALF_TURNS } else { played / 3 });
+        table[played] =
+            Facts { axes: [AXES[own], AXES[(own + 1) % 3], AXES[(own + 2) % 3]], face: face as u8 };
         played += 1;
     }
     table

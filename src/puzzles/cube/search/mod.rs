@@ -7,6 +7,7 @@ mod activity;
 mod batch;
 mod iteration;
 mod lookups;
+mod openings;
 mod pruner;
 mod sweep;
 mod tree;

@@ -142,14 +142,23 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
             // Without readings, the end at which nothing has been played never has fewer moves.
             (self.needs.reads, self.needs.turns_around) = ([false; 2], false);
         }
-        self.keeps_inverse = self.needs.turns_around || self.needs.reads[Side::Inverse as usize];
+        let looks_ahead = self.needs.orders_openings && tables.coset.is_some();
+        self.keeps_inverse =
+            looks_ahead || self.needs.turns_around || self.needs.reads[Side::Inverse as usize];
     }
 
     #[inline(always)]
     pub fn start(&self, cube: Cubies) -> Node {
         Node {
-cubes: [if self.keeps_inverse { cube.inverse() } else { cube }, cube],
-blocks: [[Block::FIRST; 4]; 2], readings: Readings::NONE.0, histories: [History::EMPTY; 2], is_turned: false, reversed: false, played: [0; 2], opening: 0, trail: 0,
+            cubes: [if self.keeps_inverse { cube.inverse() } else { cube }, cube],
+            blocks: [[Block::FIRST; 4]; 2],
+            readings: Readings::NONE.0,
+            histories: [History::EMPTY; 2],
+            is_turned: false,
+            reversed: false,
+            played: [0; 2],
+            opening: 0,
+            trail: 0,
         }
     }
 
@@ -162,7 +171,8 @@ blocks: [[Block::FIRST; 4]; 2], readings: Readings::NONE.0, histories: [History:
     pub fn child(&self, parent: &Node, played: Move) -> Node {
         let (s, turn) = (self.context.s, usize::from(played & 31));
         let (inverse, place) = (parent.side(Side::Inverse), parent.place(Side::Position));
-        let inverse = if self.keeps_inverse { self.undoing_turns[turn].then(s, inverse) } else { inverse };
+        let inverse =
+            if self.keeps_inverse { self.undoing_turns[turn].then(s, inverse) } else { inverse };
         let mut child = Node {
             cubes: [inverse, self.turned(parent.cube(), played)],
             blocks: [[Block::FIRST; 4]; 2],
@@ -193,7 +203,13 @@ blocks: [[Block::FIRST; 4]; 2], readings: Readings::NONE.0, histories: [History:
         left: u32,
         mut on_cuts: impl FnMut(usize, Moves),
     ) -> Moves {
-        let open = rules::open_moves(self.on, self.context.metric, &node.end(left), #[inline(always)] |rule, barred| on_cuts(rule, barred));
+        let open = rules::open_moves(
+            self.on,
+            self.context.metric,
+            &node.end(left),
+            #[inline(always)]
+            |rule, barred| on_cuts(rule, barred),
+        );
         if !self.outside.are_on() {
             return open;
         }
@@ -217,12 +233,20 @@ blocks: [[Block::FIRST; 4]; 2], readings: Readings::NONE.0, histories: [History:
     pub fn choose_end(&self, node: &mut Node, left: u32, cuts: &mut [u64]) {
         let (on, metric) = (self.on, self.context.metric);
         if self.needs.turns_around {
-            let (this_end, other_end) = (node.end(left), node.end_of(node.place(Side::Inverse), left));
+            let (this_end, other_end) =
+                (node.end(left), node.end_of(node.place(Side::Inverse), left));
             let these = rules::open_moves(on, metric, &this_end, |_, _| {});
             let those = rules::open_moves(on, metric, &other_end, |_, _| {});
-            let turns = rules::prefers_other_end(on, (&this_end, these), (&other_end, those), #[inline(always)] |rule, turns| {
-                cuts[rule] += u64::from(these.len().wrapping_sub(those.len()) * u32::from(turns));
-            });
+            let turns = rules::prefers_other_end(
+                on,
+                (&this_end, these),
+                (&other_end, those),
+                #[inline(always)]
+                |rule, turns| {
+                    cuts[rule] +=
+                        u64::from(these.len().wrapping_sub(those.len()) * u32::from(turns));
+                },
+            );
             node.is_turned ^= turns;
             node.reversed ^= turns;
         }
@@ -259,15 +283,15 @@ blocks: [[Block::FIRST; 4]; 2], readings: Readings::NONE.0, histories: [History:
         [table.index.locate(s, a), table.index.locate(s, b), table.index.locate(s, c)]
     }
 
-    /// Starts the lookups that `examine_at` will make.
+    /// Starts the lookups of the sides that are `read`.
     #[inline(always)]
-    pub fn prefetch(&self, node: &Node) -> Entries {
+    pub fn prefetch(&self, node: &Node, read: [bool; 2]) -> Entries {
         let mut entries = [[(Block::FIRST, 0); 3]; 2];
         let Some(table) = self.context.tables.coset.map(|table| table.reader()) else {
             return entries;
         };
         for side in [Side::Inverse, Side::Position] {
-            if self.needs.reads[side as usize] {
+            if read[side as usize] {
                 entries[side as usize] = self.entries(table, node, side);
                 for (_, entry) in entries[side as usize] {
                     table.prefetch(self.context.s, entry);
@@ -302,11 +326,11 @@ blocks: [[Block::FIRST; 4]; 2], readings: Readings::NONE.0, histories: [History:
                     Some(entries) => entries[side as usize],
                     None => self.entries(table, node, side),
                 };
-                
+
                 let readings = [table.bound(a.1), table.bound(b.1), table.bound(c.1)];
 
                 node.note(side, [a.0, b.0, c.0, Block::FIRST], readings);
-if let Some(rule) = rules::cuts_by_readings(self.on, side, readings, left) {
+                if let Some(rule) = rules::cuts_by_readings(self.on, side, readings, left) {
                     return Some(rule);
                 }
             }

@@ -1,8 +1,8 @@
 //! Showing, in batches, that subtrees hold no solution.
 //!
-//! A deep search waits on memory: nearly every lookup misses the caches. The sweep plays hundreds
-//! of moves, starts all of their lookups, and only then reads them, so the waits overlap. Where
-//! there is no solution, order does not matter and the counts equal the walk's. Where there is
+//! Nearly every lookup of a deep search misses the caches. The sweep plays hundreds of moves,
+//! starts all of their lookups, and only then reads them, so the waits overlap. Where there is no
+//! solution, order does not matter and the counts equal the walk's. Where there is
 //! one, or a limit falls, the sweep takes its counts back and leaves the subtree to the walk.
 
 use std::cell::RefCell;
@@ -98,4 +98,3 @@ pub fn refutes<S: Simd, L: RuleList<Cube>>(
     }
     refuted
 }
-

@@ -25,7 +25,8 @@ pub struct Verdicts {
 }
 
 impl Verdicts {
-    pub const UNMADE: Self = Self { made_for: None, highest: 0, cutters: Vec::new(), counts: [0; _] };
+    pub const UNMADE: Self =
+        Self { made_for: None, highest: 0, cutters: Vec::new(), counts: [0; _] };
 
     pub fn prepare(&mut self, on: RuleSet, table: CosetReader, side: Side, left: u32) -> &Self {
         let purpose = Some((on, table.bound_of(1)));
@@ -44,7 +45,8 @@ impl Verdicts {
             if !self.cutters.contains(&rule) {
                 self.cutters.push(rule);
             }
-            *counts = 1 << (16 + 16 * self.cutters.iter().take_while(|&&other| other != rule).count());
+            *counts =
+                1 << (16 + 16 * self.cutters.iter().take_while(|&&other| other != rule).count());
         }
         assert!(self.cutters.len() <= 3);
         self

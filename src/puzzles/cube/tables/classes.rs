@@ -6,13 +6,13 @@ use crate::simd::{Simd, dispatch};
 
 /// A class, and the upright symmetry that takes a value to that class's representative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Member(u32);
+pub struct Member(u16);
 
 impl Member {
     pub const UNSORTED: Self = Self(!0);
 
     pub fn new(class: usize, symmetry: u8) -> Self {
-        Self((class as u32) << 4 | u32::from(symmetry))
+        Self((class as u16) << 4 | u16::from(symmetry))
     }
 
     #[inline(always)]

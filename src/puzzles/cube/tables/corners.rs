@@ -109,9 +109,9 @@ impl Table for CornerTable {
 
     fn new(index: Index, stored: Stored) -> Self {
         let (reach, groups) = (stored.facts.reach(), bytemuck::cast_slice(&stored.entries));
-let peak = |group: &Group<4>| (0..=reach).rfind(|&distance| holding(group, distance) != 0);
-let peaks = groups.iter().map(|group| peak(group).unwrap_or(0) as u8).collect();
-Self { index, reach, peaks, stored }
+        let peak = |group: &Group<4>| (0..=reach).rfind(|&distance| holding(group, distance) != 0);
+        let peaks = groups.iter().map(|group| peak(group).unwrap_or(0) as u8).collect();
+        Self { index, reach, peaks, stored }
     }
 }
 
@@ -143,7 +143,7 @@ impl Space for CornerSpace<'_> {
             let member = index.members[rank];
             let before = &self.twists_before[played * UPRIGHT + member.symmetry()];
             let reach = |twist: usize| reached[usize::from(before[twist])] = 1;
-frontier.for_each_within(member.class(), 0..TWISTS, reach);
+            frontier.for_each_within(member.class(), 0..TWISTS, reach);
         }
     }
 }

@@ -129,7 +129,13 @@ impl Index {
         let (upright, mut classes) = (Vec::from_iter(0..UPRIGHT), Vec::new());
         let (twisted, mut members) =
             ((0..TWISTS).map(|twist| Cubies::SOLVED.with_twist(twist)), [Member::UNSORTED; TWISTS]);
-        sort_into_classes(twisted.clone(), |cube| cube.twist(), &upright, &mut members, &mut classes);
+        sort_into_classes(
+            twisted.clone(),
+            |cube| cube.twist(),
+            &upright,
+            &mut members,
+            &mut classes,
+        );
 
         // The symmetries that keep a class's twist go on to sort the placings.
         let placing = |cube| usize::from(self.placings[slice_bits(Portable, cube) as usize]);

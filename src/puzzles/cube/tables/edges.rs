@@ -23,7 +23,8 @@ impl EdgeTable {
     /// For the slice between U and D.
     #[inline(always)]
     pub fn distance<S: Simd>(&self, s: S, cube: Cubies) -> u32 {
-        let entry = self.index.placing(s, cube) << LAYOUT.flips as usize | self.index.flips(s, cube);
+        let entry =
+            self.index.placing(s, cube) << LAYOUT.flips as usize | self.index.flips(s, cube);
         value(&bytemuck::cast_slice::<_, Group<4>>(&self.stored.entries)[entry / 64], entry)
     }
 }

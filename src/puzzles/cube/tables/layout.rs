@@ -40,13 +40,11 @@ const fn layout(name: &'static str, corners: Corners, flips: Flips, diagonals: b
 }
 
 /// From the smallest to the largest, which is also from the weakest to the strongest.
-pub const LAYOUTS: [Layout; 9] = [
+pub const LAYOUTS: [Layout; 7] = [
     layout("coset-twist-flip4", Corners::Twist, Flips::Slice, false),
     layout("coset-twist-flip8", Corners::Twist, Flips::Outer, false),
-    layout("coset-twist-flip8-diagonal", Corners::Twist, Flips::Outer, true),
     layout("coset-layer-flip4", Corners::TwistAndLayer, Flips::Slice, false),
     layout("coset-twist-flip12", Corners::Twist, Flips::All, false),
-    layout("coset-layer-flip4-diagonal", Corners::TwistAndLayer, Flips::Slice, true),
     layout("coset-layer-flip8", Corners::TwistAndLayer, Flips::Outer, false),
     layout("coset-layer-flip12", Corners::TwistAndLayer, Flips::All, false),
     layout("coset-layer-flip12-diagonal", Corners::TwistAndLayer, Flips::All, true),
@@ -54,7 +52,7 @@ pub const LAYOUTS: [Layout; 9] = [
 
 /// The perimeter, corner and edge tables of one metric fit into this.
 pub const SMALL_TABLES: u64 = 4608 << 10;
-const _: () = assert!(SMALL_TABLES + LAYOUTS[0].bytes() <= SMALLEST_BUDGET);
+const _: () = assert!(LAYOUTS[0].budget() <= SMALLEST_BUDGET);
 
 impl Layout {
     /// The classes of twist and slice together.
@@ -79,6 +77,11 @@ impl Layout {
         (64_usize >> self.columns().trailing_zeros()).next_power_of_two()
     }
 
+    /// The least `--memory` that has room for it.
+    pub const fn budget(&self) -> u64 {
+        SMALL_TABLES + self.bytes()
+    }
+
     pub const fn bytes(&self) -> u64 {
         self.rows().next_multiple_of(self.bundle()) as u64 * self.columns() as u64 / 4
     }
@@ -86,5 +89,5 @@ impl Layout {
 
 /// The place in [`LAYOUTS`] of the strongest table that the budget has room for.
 pub fn best_within(memory: u64) -> usize {
-    LAYOUTS.iter().rposition(|layout| SMALL_TABLES + layout.bytes() <= memory).unwrap_or(0)
+    LAYOUTS.iter().rposition(|layout| layout.budget() <= memory).unwrap_or(0)
 }

@@ -17,6 +17,7 @@ pub use corners::CornerTable;
 pub use coset::{CosetReader, CosetTable};
 pub use coset_index::Block;
 pub use edges::EdgeTable;
+pub use layout::{LAYOUTS, best_within};
 pub use perimeter::PerimeterTable;
 
 use std::fmt::Display;
@@ -27,7 +28,6 @@ use super::metric::Metric;
 use super::puzzle::Cube;
 use crate::search::Query;
 use crate::search::tables::set_up;
-use layout::LAYOUTS;
 use table::Table;
 
 /// The tables that a search reads.
@@ -88,7 +88,7 @@ impl Tables {
                 coset_index::Index::new(edges::LAYOUT)
             }),
             Kind::Coset => {
-                let choice = layout::best_within(query.memory);
+                let choice = best_within(query.memory);
                 let layout = LAYOUTS[choice];
                 take(&mut self.coset, &loaded.cosets[choice], metric, layout.name, || {
                     coset_index::Index::new(layout)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::layout::{Corners, Flips, Layout, SMALL_TABLES, best_within};
+use super::layout::{Corners, Flips, Layout, SMALL_TABLES};
 use super::*;
 use crate::puzzles::cube::cubies::{Cubies, TURNS};
 use crate::puzzles::cube::tests::random_cubes;
@@ -44,14 +44,18 @@ fn recorded(layout: Layout, cube: Cubies) -> ([u8; 12], [u8; 8]) {
     let edge = |byte: u8| {
         let in_slice = byte & 8 != 0;
         let flip_counts = layout.flips == Flips::All || in_slice == (layout.flips == Flips::Slice);
-        byte & (8 | u8::from(flip_counts) << 4 | (3 * u8::from(in_slice && layout.slice_order)))
+        byte & (8 | u8::from(flip_counts) << 4 | u8::from(in_slice && layout.diagonals))
     };
     let corner_mask = match layout.corners {
         Corners::Nothing => 0,
         Corners::Twist => 0x30,
         Corners::TwistAndLayer => 0x34,
     };
-    (cube.edges().map(edge), cube.corners().map(|byte| byte & corner_mask))
+    let mut edges = cube.edges().map(edge);
+    // Which diagonal is which is not recorded.
+    let first = edges.iter().find(|&&edge| edge & 8 != 0).unwrap() & 1;
+    edges.iter_mut().filter(|edge| **edge & 8 != 0).for_each(|edge| *edge ^= first);
+    (edges, cube.corners().map(|byte| byte & corner_mask))
 }
 
 #[test]
@@ -75,34 +79,49 @@ fn corner_and_edge_tables_equal_breadth_first_search() {
 #[test]
 fn coset_tables_of_every_kind_equal_breadth_first_search() {
     let metric = Metric::Qtm;
-    let small = |corners, flips, slice_order| Layout { name: "", corners, flips, slice_order };
-    for layout in [LAYOUTS[0], small(Corners::Nothing, Flips::Outer, true)] {
+    let small = |corners, flips| Layout { name: "", corners, flips, diagonals: true };
+    for layout in [LAYOUTS[0], small(Corners::Nothing, Flips::Outer)] {
         let index = coset_index::Index::new(layout);
         let stored = CosetTable::build(metric, &index, "");
         let table = CosetTable::new(index, stored);
         for (cube, distance) in nearby(metric, table.base() + 1, |cube| recorded(layout, cube)) {
-            let bound = table.reader().bound(dispatch!(|s| table.index.entry(s, cube)));
+            let bound = table.reader().bound(dispatch!(|s| table.index.locate(s, cube).1));
             assert_eq!(u32::from(bound), if distance > table.base() { distance } else { 0 });
         }
     }
 }
 
 #[test]
-fn the_layered_table_has_its_histogram() {
-    let index = coset_index::Index::new(LAYOUTS[2]);
-    let facts = CosetTable::build(Metric::Htm, &index, "").facts;
-    let expected = [1, 2, 16, 130, 1431, 16_067, 181_320, 1_926_121, 15_616_401, 47_497_500];
-    assert_eq!((facts.base, &facts.histogram[..10]), (7, &expected[..]));
+fn a_layered_entry_is_one_above_its_nearest_neighbor_and_turns_share_blocks() {
+    let (s, metric) = (Portable, Metric::Htm);
+    let layout = Layout { diagonals: true, ..LAYOUTS[2] };
+    let index = coset_index::Index::new(layout);
+    let stored = CosetTable::build(metric, &index, "");
+    let table = CosetTable::new(index, stored);
+    let bound = |cube| table.reader().bound(table.index.locate(s, cube).1);
+    for cube in random_cubes(3000) {
+        let nearest = metric.moves().map(|played| bound(cube.turned(played))).min().unwrap();
+        let above_base = |bound: u8| u32::from(bound).saturating_sub(table.base());
+        match above_base(bound(cube)) {
+            0 => {}
+            3 => assert!(above_base(nearest) >= 2),
+            distance => assert_eq!(above_base(nearest), distance - 1),
+        }
+        for [clockwise, counter, half] in TURNS[..18].as_chunks().0 {
+            let block = |turn: &Cubies| table.index.block(s, turn.then(s, cube));
+            assert_eq!((block(clockwise), block(half)), (block(counter), block(&Cubies::SOLVED)));
+        }
+    }
 }
 
 #[test]
 fn entries_lie_within_each_layout_and_agree_on_both_paths() {
     for layout in LAYOUTS {
         let index = coset_index::Index::new(layout);
-        assert_eq!(index.representatives.len(), layout.rows());
+        assert_eq!(index.rows.len(), layout.rows());
         for cube in random_cubes(200) {
-            let entry = dispatch!(|s| index.entry(s, cube));
-            assert_eq!(entry, index.entry(Portable, cube));
+            let entry = dispatch!(|s| index.locate(s, cube).1);
+            assert_eq!(entry, index.locate(Portable, cube).1);
             assert!((entry as u64) < 4 * layout.bytes());
         }
     }
