@@ -39,7 +39,7 @@ pub struct Manifest {
     pub shard: Option<Shard>,
     pub instances: u64,
     pub processor: String,
-    /// `avx2+bmi2` or `portable`.
+    /// `avx2+bmi2`, `neon` or `portable`.
     pub instructions: String,
     pub threads: usize,
     pub repeats: u32,

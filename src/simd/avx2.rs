@@ -1,4 +1,4 @@
-//! The AVX2 and BMI2 path. All of the searches' `unsafe` code is here.
+//! The AVX2 and BMI2 path.
 
 use std::arch::x86_64::*;
 
@@ -63,17 +63,5 @@ impl Simd for Avx2 {
             Bytes(_mm256_srlv_epi64(a.0, Bytes::from_words(bits).0));
         fn rotate_words(a: Bytes) -> Bytes = Bytes(_mm256_permute4x64_epi64::<0b00_11_10_01>(a.0));
         fn extract_bits(value: u64, mask: u64) -> u64 = _pext_u64(value, mask);
-    }
-
-    #[inline(always)]
-    fn prefetch<T>(self, item: &T) {
-        // SAFETY: a prefetch changes nothing and cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) }
-    }
-
-    #[inline(always)]
-    fn prefetch_far<T>(self, item: *const T) {
-        // SAFETY: as above.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(item.cast()) }
     }
 }

@@ -1,15 +1,24 @@
-//! The vector and bit operations of both searches: once for AVX2 with BMI2, once portable.
+//! The vector and bit operations of both searches: for AVX2 with BMI2, for NEON, and portable.
 //!
 //! Search code is generic over [`Simd`] and `#[inline(always)]`, so that it is compiled for each
 //! path inside [`Simd::enter`]. [`dispatch!`] picks the path at run time.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod extract_bits;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod operations;
 mod portable;
+mod prefetch;
+mod shuffle;
+#[cfg(test)]
+mod tests;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
 pub use operations::{Bytes, Simd};
 pub use portable::Portable;
 
@@ -19,6 +28,8 @@ use std::sync::LazyLock;
 pub enum Path {
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     Portable,
 }
 
@@ -27,21 +38,27 @@ impl Path {
     #[inline]
     pub fn best() -> Self {
         static BEST: LazyLock<Path> = LazyLock::new(|| {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(avx2) = Avx2::detect()
-                && std::env::var_os("PRUNELAB_PORTABLE").is_none()
-            {
-                return Path::Avx2(avx2);
-            }
-            Path::Portable
+            let is_forced = std::env::var_os("PRUNELAB_PORTABLE").is_some();
+            if is_forced { Path::Portable } else { Path::detect() }
         });
         *BEST
+    }
+
+    fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        return Avx2::detect().map_or(Self::Portable, Self::Avx2);
+        #[cfg(target_arch = "aarch64")]
+        return Self::Neon;
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        return Self::Portable;
     }
 
     pub fn name(self) -> &'static str {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2+bmi2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "neon",
             Self::Portable => "portable",
         }
     }
@@ -60,6 +77,11 @@ macro_rules! dispatch {
                 #[inline(always)]
                 || $work,
             ),
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Path::Neon => {
+                let $s = $crate::simd::Neon;
+                $work
+            }
             $crate::simd::Path::Portable => {
                 let $s = $crate::simd::Portable;
                 $work

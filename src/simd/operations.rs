@@ -1,10 +1,13 @@
 //! What each processor path must offer.
 
+use super::prefetch;
+
 // A vector type keeps the compiler from splitting values into single bytes.
 #[cfg(target_arch = "x86_64")]
 type Storage = std::arch::x86_64::__m256i;
+// On Arm, each is a NEON vector.
 #[cfg(not(target_arch = "x86_64"))]
-type Storage = [u64; 4];
+type Storage = [wide::u8x16; 2];
 
 /// 32 bytes, also seen as two halves of 16 bytes or four little-endian words.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -73,10 +76,18 @@ pub trait Simd: Copy + Send + Sync {
     fn rotate_words(self, a: Bytes) -> Bytes;
     /// The bits of `value` under `mask`, packed into the low bits.
     fn extract_bits(self, value: u64, mask: u64) -> u64;
+
     /// Starts loading the cache line of `item`.
-    fn prefetch<T>(self, item: &T);
+    #[inline(always)]
+    fn prefetch<T>(self, item: &T) {
+        prefetch::into_cache::<1>(std::ptr::from_ref(item).cast());
+    }
+
     /// The same into the second cache only, which can wait for more lines at once.
-    fn prefetch_far<T>(self, item: *const T);
+    #[inline(always)]
+    fn prefetch_far<T>(self, item: *const T) {
+        prefetch::into_cache::<2>(item.cast());
+    }
 
     /// `chosen` where `mask` has ones, `rest` elsewhere.
     #[inline(always)]

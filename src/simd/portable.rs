@@ -1,19 +1,35 @@
-//! The path for any processor, as plain loops that compilers turn into vector code where they can.
+//! The path for any processor: the 16-byte vectors that all of its kind have, or else plain loops.
 
-use std::array::from_fn;
+use bytemuck::{Pod, must_cast};
+use wide::{i8x16, u8x16, u32x4, u64x2};
 
+use super::extract_bits::extract_bits;
 use super::operations::{Bytes, Simd};
+use super::shuffle::shuffle;
 
 #[derive(Clone, Copy)]
 pub struct Portable;
 
 #[inline(always)]
-fn bytewise(a: Bytes, b: Bytes, operation: impl Fn(u8, u8) -> u8) -> Bytes {
-    let mut result = *a.bytes();
-    for (byte, &other) in result.iter_mut().zip(b.bytes()) {
-        *byte = operation(*byte, other);
-    }
-    Bytes::new(result)
+fn halfwise<V: Pod>(a: Bytes, b: Bytes, operation: impl Fn(V, V) -> V) -> Bytes {
+    let [a, b]: [[V; 2]; 2] = [must_cast(a), must_cast(b)];
+    must_cast([operation(a[0], b[0]), operation(a[1], b[1])])
+}
+
+/// The top bit of each byte.
+#[inline(always)]
+fn top_bits(a: Bytes) -> u32 {
+    let [low, high]: [u8x16; 2] = must_cast(a);
+    low.to_bitmask() | high.to_bitmask() << 16
+}
+
+/// SSE2 shifts both words of a vector by one count, so this shifts twice and takes a word of each.
+#[inline(always)]
+fn shifted(a: Bytes, bits: [u64; 4], shift: impl Fn(u64x2, u32) -> u64x2) -> Bytes {
+    halfwise(a, Bytes::from_words(bits), |words, bits: u64x2| {
+        let ([first, second], in_first) = (bits.to_array(), u64x2::new([!0, 0]));
+        shift(words, first as u32) & in_first | shift(words, second as u32) & !in_first
+    })
 }
 
 impl Simd for Portable {
@@ -22,101 +38,85 @@ impl Simd for Portable {
         work()
     }
 
-    #[inline]
+    #[inline(always)]
     fn splat(self, byte: u8) -> Bytes {
-        Bytes::new([byte; 32])
+        must_cast([u8x16::splat(byte); 2])
     }
 
-    #[inline]
+    #[inline(always)]
     fn splat_u32(self, value: u32) -> Bytes {
-        bytemuck::must_cast([value; 8])
+        must_cast([u32x4::splat(value); 2])
     }
 
-    #[inline]
+    #[inline(always)]
     fn and(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, |a, b| a & b)
+        halfwise(a, b, |a: u8x16, b| a & b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn or(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, |a, b| a | b)
+        halfwise(a, b, |a: u8x16, b| a | b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn xor(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, |a, b| a ^ b)
+        halfwise(a, b, |a: u8x16, b| a ^ b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, u8::wrapping_add)
+        halfwise(a, b, |a: u8x16, b| a + b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, u8::wrapping_sub)
+        halfwise(a, b, |a: u8x16, b| a - b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn min(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, u8::min)
+        halfwise(a, b, u8x16::min)
     }
 
-    #[inline]
+    #[inline(always)]
     fn equal(self, a: Bytes, b: Bytes) -> u32 {
-        self.bit_plane(bytewise(a, b, |a, b| u8::from(a == b)), 0)
+        top_bits(halfwise(a, b, |a: u8x16, b| a.simd_eq(b)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn greater(self, a: Bytes, b: Bytes) -> u32 {
-        self.bit_plane(bytewise(a, b, |a, b| u8::from(a as i8 > b as i8)), 0)
+        top_bits(halfwise(a, b, |a: i8x16, b| a.simd_gt(b)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn bit_plane(self, a: Bytes, bit: u32) -> u32 {
-        // The product moves the low bit of byte i to bit 56 + i.
-        let gather = |word: u64| {
-            ((word >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-        };
-        u32::from_le_bytes(a.words().map(gather))
+        top_bits(self.shift_left(a, [u64::from(7 - bit); 4]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn shuffle(self, table: Bytes, indices: Bytes) -> Bytes {
-        Bytes::new(from_fn(|i| table.bytes()[i & 16 | usize::from(indices.bytes()[i] & 15)]))
+        let [table, indices]: [[u8x16; 2]; 2] = [must_cast(table), must_cast(indices)];
+        must_cast([shuffle(table[0], indices[0]), shuffle(table[1], indices[1])])
     }
 
-    #[inline]
+    #[inline(always)]
     fn shift_left(self, a: Bytes, bits: [u64; 4]) -> Bytes {
-        Bytes::from_words(from_fn(|i| a.words()[i] << bits[i]))
+        shifted(a, bits, |words, bits| words << bits)
     }
 
-    #[inline]
+    #[inline(always)]
     fn shift_right(self, a: Bytes, bits: [u64; 4]) -> Bytes {
-        Bytes::from_words(from_fn(|i| a.words()[i] >> bits[i]))
+        shifted(a, bits, |words, bits| words >> bits)
     }
 
-    #[inline]
+    #[inline(always)]
     fn rotate_words(self, a: Bytes) -> Bytes {
-        Bytes::from_words(from_fn(|i| a.words()[(i + 1) % 4]))
+        let [a, b, c, d] = a.words();
+        Bytes::from_words([b, c, d, a])
     }
 
-    #[inline]
-    fn extract_bits(self, value: u64, mut mask: u64) -> u64 {
-        let (mut packed, mut used) = (0, 0);
-        while mask != 0 {
-            let start = mask.trailing_zeros();
-            let rest = mask & mask.wrapping_add(1 << start);
-            packed |= (value & (mask ^ rest)) >> start << used;
-            used += (mask >> start).trailing_ones();
-            mask = rest;
-        }
-        packed
+    #[inline(always)]
+    fn extract_bits(self, value: u64, mask: u64) -> u64 {
+        extract_bits(value, mask)
     }
-
-    #[inline]
-    fn prefetch<T>(self, _item: &T) {}
-
-    #[inline]
-    fn prefetch_far<T>(self, _item: *const T) {}
 }

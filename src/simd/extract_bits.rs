@@ -1,0 +1,53 @@
+//! BMI2's `pext`, for processors that lack it.
+//!
+//! A mispredicted branch costs more than all the arithmetic, so the searches' masks take none: the
+//! cube's are narrow or constant, and a board's seldom have more than one gap.
+
+/// By four bits of a mask and four of a value: the extracted bits, and their number.
+static NIBBLES: [[[u8; 2]; 16]; 16] = {
+    let (mut table, mut pair) = ([[[0; 2]; 16]; 16], 0);
+    while pair < 256 {
+        let (mask, value) = (pair / 16, pair % 16);
+        table[mask][value] = [by_gaps(value as u64, mask as u64) as u8, mask.count_ones() as u8];
+        pair += 1;
+    }
+    table
+};
+
+/// The bits of `value` under `mask`, packed into the low bits.
+#[inline(always)]
+pub fn extract_bits(value: u64, mask: u64) -> u64 {
+    if mask >> 12 == 0 {
+        by_nibbles::<3>(value, mask)
+    } else if mask >> 32 == 0 {
+        by_nibbles::<8>(value, mask)
+    } else {
+        by_gaps(value, mask)
+    }
+}
+
+#[inline(always)]
+fn by_nibbles<const COUNT: u32>(value: u64, mask: u64) -> u64 {
+    let mut packed = 0;
+    for place in (0..COUNT).rev() {
+        let nibble = |word: u64| (word >> (4 * place) & 15) as usize;
+        let [bits, count] = NIBBLES[nibble(mask)][nibble(value)];
+        packed = packed << (count & 7) | u64::from(bits);
+    }
+    packed
+}
+
+/// Closes the gaps of the mask, from the lowest up.
+#[inline(always)]
+const fn by_gaps(mut value: u64, mut mask: u64) -> u64 {
+    loop {
+        let carried = mask.wrapping_add(1);
+        let (below, above) = (mask & !carried, mask & carried);
+        let width = above.trailing_zeros().wrapping_sub(carried.trailing_zeros());
+        value = value & below | (value & above).wrapping_shr(width);
+        mask = below | above.wrapping_shr(width);
+        if mask & mask.wrapping_add(1) == 0 {
+            return value;
+        }
+    }
+}

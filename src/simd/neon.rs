@@ -1,0 +1,96 @@
+//! The NEON path, for 64-bit Arm. Each half of a value is one vector.
+
+use std::arch::aarch64::*;
+
+use bytemuck::must_cast;
+
+use super::extract_bits::extract_bits;
+use super::operations::{Bytes, Simd};
+
+const _: () = assert!(cfg!(target_feature = "neon"), "this path takes NEON for granted");
+
+#[derive(Clone, Copy)]
+pub struct Neon;
+
+#[inline(always)]
+fn halfwise(a: Bytes, b: Bytes, operation: impl Fn(uint8x16_t, uint8x16_t) -> uint8x16_t) -> Bytes {
+    let [a, b]: [[uint8x16_t; 2]; 2] = [must_cast(a), must_cast(b)];
+    must_cast([operation(a[0], b[0]), operation(a[1], b[1])])
+}
+
+/// A bit for each byte, all of which are 0 or 255. NEON has no instruction for it, so each byte
+/// keeps the bit of its place in its word, and three rounds of sums join the eight.
+#[inline(always)]
+fn bit_mask(flags: Bytes) -> u32 {
+    let places = Bytes::from_words([0x8040_2010_0804_0201; 4]);
+    let [low, high] = must_cast(Neon.and(flags, places));
+    // SAFETY: these intrinsics touch no memory, and the target has NEON.
+    unsafe {
+        let pairs = vpaddq_u8(low, high);
+        let fours = vpaddq_u8(pairs, pairs);
+        vgetq_lane_u32::<0>(vreinterpretq_u32_u8(vpaddq_u8(fours, fours)))
+    }
+}
+
+/// Shifts each word left by its count, or right if that is negative.
+#[inline(always)]
+fn shifted(a: Bytes, counts: [u64; 4]) -> Bytes {
+    // SAFETY: this intrinsic touches no memory, and the target has NEON.
+    let shift = |a, counts| must_cast(unsafe { vshlq_u64(must_cast(a), must_cast(counts)) });
+    halfwise(a, Bytes::from_words(counts), shift)
+}
+
+macro_rules! operations {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $type),*) -> $result {
+            // SAFETY: these intrinsics touch no memory, and the target has NEON.
+            unsafe { $body }
+        }
+    )*};
+}
+
+impl Simd for Neon {
+    #[inline(never)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    operations! {
+        fn splat(byte: u8) -> Bytes = must_cast([vdupq_n_u8(byte); 2]);
+        fn splat_u32(value: u32) -> Bytes = must_cast([vdupq_n_u32(value); 2]);
+        fn and(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| vandq_u8(a, b));
+        fn or(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| vorrq_u8(a, b));
+        fn xor(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| veorq_u8(a, b));
+        fn add(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| vaddq_u8(a, b));
+        fn sub(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| vsubq_u8(a, b));
+        fn min(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| vminq_u8(a, b));
+        fn equal(a: Bytes, b: Bytes) -> u32 = bit_mask(halfwise(a, b, |a, b| vceqq_u8(a, b)));
+        fn greater(a: Bytes, b: Bytes) -> u32 =
+            bit_mask(halfwise(a, b, |a, b| vcgtq_s8(must_cast(a), must_cast(b))));
+        fn bit_plane(a: Bytes, bit: u32) -> u32 =
+            bit_mask(halfwise(a, Self.splat(1 << bit), |a, b| vtstq_u8(a, b)));
+        // Unlike AVX2, NEON gives 0 for an index above 15.
+        fn shuffle(table: Bytes, indices: Bytes) -> Bytes =
+            halfwise(table, Self.and(indices, Self.splat(15)), |a, b| vqtbl1q_u8(a, b));
+        fn rotate_words(a: Bytes) -> Bytes = {
+            let [low, high] = must_cast(a);
+            must_cast([vextq_u8::<8>(low, high), vextq_u8::<8>(high, low)])
+        };
+    }
+
+    #[inline(always)]
+    fn shift_left(self, a: Bytes, bits: [u64; 4]) -> Bytes {
+        shifted(a, bits)
+    }
+
+    #[inline(always)]
+    fn shift_right(self, a: Bytes, bits: [u64; 4]) -> Bytes {
+        shifted(a, bits.map(u64::wrapping_neg))
+    }
+
+    #[inline(always)]
+    fn extract_bits(self, value: u64, mask: u64) -> u64 {
+        extract_bits(value, mask)
+    }
+}

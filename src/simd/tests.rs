@@ -1,0 +1,79 @@
+//! Every path against the operations' definitions, a byte or a bit at a time.
+
+use std::array::from_fn;
+
+use rand::RngExt;
+
+use super::{Bytes, Path, Simd, dispatch};
+use crate::random::{self, Random};
+
+fn on_every_path(check: impl Fn(Path, &mut Random)) {
+    for path in [Path::detect(), Path::Portable] {
+        let mut random = random::stream("simd", 0, 0, 0);
+        (0..20_000).for_each(|_| check(path, &mut random));
+    }
+}
+
+/// Few distinct bytes in most, so that some are equal and indices are small.
+fn operand(random: &mut Random) -> Bytes {
+    let kept = [0x03, 0x07, 0x0f, 0x81, 0xff][random.random_range(0..5)];
+    Bytes::new(from_fn(|_| random.random::<u8>() & kept))
+}
+
+fn check_vectors(s: impl Simd, a: Bytes, b: Bytes, number: u32) {
+    let (x, y) = (a.bytes(), b.bytes());
+    let bytewise = |operation: fn(u8, u8) -> u8| from_fn(|i| operation(x[i], y[i]));
+    assert_eq!(*s.splat(number as u8).bytes(), [number as u8; 32]);
+    assert_eq!(*s.splat_u32(number).bytes(), from_fn(|i| number.to_le_bytes()[i % 4]));
+    assert_eq!(*s.and(a, b).bytes(), bytewise(|a, b| a & b));
+    assert_eq!(*s.or(a, b).bytes(), bytewise(|a, b| a | b));
+    assert_eq!(*s.xor(a, b).bytes(), bytewise(|a, b| a ^ b));
+    assert_eq!(*s.add(a, b).bytes(), bytewise(u8::wrapping_add));
+    assert_eq!(*s.sub(a, b).bytes(), bytewise(u8::wrapping_sub));
+    assert_eq!(*s.min(a, b).bytes(), bytewise(u8::min));
+    assert_eq!(*s.select(s.splat(0x0f), a, b).bytes(), bytewise(|a, b| a & 0x0f | b & 0xf0));
+
+    let bits =
+        |holds: &dyn Fn(usize) -> bool| (0..32).map(|i| u32::from(holds(i)) << i).sum::<u32>();
+    assert_eq!(s.equal(a, b), bits(&|i| x[i] == y[i]));
+    assert_eq!(s.greater(a, b), bits(&|i| x[i] as i8 > y[i] as i8));
+    for bit in 0..8 {
+        assert_eq!(s.bit_plane(a, bit), bits(&|i| x[i] >> bit & 1 == 1));
+    }
+
+    let shuffled = s.shuffle(a, s.and(b, s.splat(0x7f)));
+    assert_eq!(*shuffled.bytes(), from_fn(|i| x[i & 16 | usize::from(y[i] & 15)]));
+    let (words, counts) = (a.words(), number.to_le_bytes().map(|byte| u64::from(byte % 64)));
+    assert_eq!(s.shift_left(a, counts).words(), from_fn(|i| words[i] << counts[i]));
+    assert_eq!(s.shift_right(a, counts).words(), from_fn(|i| words[i] >> counts[i]));
+    assert_eq!(s.rotate_words(a).words(), from_fn(|i| words[(i + 1) % 4]));
+}
+
+#[test]
+fn vector_operations_do_what_they_say() {
+    on_every_path(|path, random| {
+        let (a, b, number) = (operand(random), operand(random), random.random());
+        dispatch!(path, |s| check_vectors(s, a, b, number));
+    });
+}
+
+#[test]
+fn bits_are_extracted_under_masks_of_every_width() {
+    on_every_path(|path, random| {
+        let (value, any): (u64, u64) = random.random();
+        let narrow = any >> random.random_range(0..64);
+        for mask in [0, !0, 1 << 63, any, narrow, !narrow, any & narrow, any | narrow] {
+            let places = (0..64).rev().filter(|place| mask >> place & 1 == 1);
+            let packed = places.fold(0, |packed, place| packed << 1 | value >> place & 1);
+            assert_eq!(dispatch!(path, |s| s.extract_bits(value, mask)), packed, "{mask:#x}");
+        }
+    });
+}
+
+#[test]
+fn a_prefetch_takes_any_address() {
+    dispatch!(|s| {
+        s.prefetch(&0);
+        s.prefetch_far(std::ptr::null::<u8>());
+    });
+}
