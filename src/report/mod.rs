@@ -21,6 +21,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
 use crate::records::probes;
 use crate::records::run_files::{
@@ -65,30 +66,8 @@ pub fn write(runs: &[&Path], folder: &Path, draw: Draw, stop: &AtomicBool) -> Re
         || output.write(SUMMARY, |file| summary::write(&study, file)),
     );
     let report = summary.and(report)?;
-    let put =
-        |path: &Path, text: &str| output.write(path, |file| Ok(file.write_all(text.as_bytes())?));
-    let plot_path = |name: &str| Path::new(PLOTS).join(format!("{name}.svg"));
-    let plot = |figure: &Figure| put(&plot_path(&figure.name), &plot::standalone(&figure.panels));
-    for block in &report.page {
-        match block {
-            Block::Table(table) => {
-                let path = |ending| Path::new(TABLES).join(format!("{}.{ending}", table.name));
-                output.write(path("csv"), |file| table.write_csv(file))?;
-                put(&path("tex"), &latex::table(table, &table.name))?;
-            }
-            Block::Figure(figure) => plot(figure)?,
-            Block::Answers(answers) => {
-                answers.iter().flat_map(|answer| &answer.picture).try_for_each(plot)?
-            }
-            _ => {}
-        }
-    }
-    if !report.headline.is_empty() {
-        put(&plot_path("headline"), &plot::standalone(&report.headline))?;
-    }
-    put(MARKDOWN.as_ref(), &markdown::render(&report.summary.concat()))?;
-    put(LATEX.as_ref(), &latex::render(&report.summary.concat()))?;
-    put(PAGE.as_ref(), &html::render(report.title, &report.subtitle, &report.page))?;
+    // Freeing a large study takes as long as writing the files.
+    rayon::join(|| write_files(&report, &output), || drop(study)).0?;
     // The first format kept no record, and a copy of a folder may have left it behind.
     let page = || fs::read_to_string(folder.join(PAGE)).unwrap_or_default();
     if !output.is_on_record() && html::is_ours(&page()) {
@@ -97,6 +76,37 @@ pub fn write(runs: &[&Path], folder: &Path, draw: Draw, stop: &AtomicBool) -> Re
     output.publish(PAGE)?;
     let [answer, rest] = report.summary.each_ref().map(|blocks| text::render(blocks));
     Ok(Summary { answer, rest: "\n".to_owned() + &rest })
+}
+
+fn write_files(report: &Report, output: &Output) -> Result<()> {
+    let put =
+        |path: &Path, text: &str| output.write(path, |file| Ok(file.write_all(text.as_bytes())?));
+    let plot_path = |name: &str| Path::new(PLOTS).join(format!("{name}.svg"));
+    let plot = |figure: &Figure| put(&plot_path(&figure.name), &plot::standalone(&figure.panels));
+    let write_block = |block: &Block| match block {
+        Block::Table(table) => {
+            let path = |ending| Path::new(TABLES).join(format!("{}.{ending}", table.name));
+            output.write(path("csv"), |file| table.write_csv(file))?;
+            put(&path("tex"), &latex::table(table, &table.name))
+        }
+        Block::Figure(figure) => plot(figure),
+        Block::Answers(answers) => {
+            answers.iter().flat_map(|answer| &answer.picture).try_for_each(plot)
+        }
+        _ => Ok(()),
+    };
+    let write_documents = || {
+        if !report.headline.is_empty() {
+            put(&plot_path("headline"), &plot::standalone(&report.headline))?;
+        }
+        let summary = report.summary.concat();
+        put(MARKDOWN.as_ref(), &markdown::render(&summary))?;
+        put(LATEX.as_ref(), &latex::render(&summary))?;
+        put(PAGE.as_ref(), &html::render(report.title, &report.subtitle, &report.page))
+    };
+    let (blocks, documents) =
+        rayon::join(|| report.page.par_iter().try_for_each(write_block), write_documents);
+    blocks.and(documents)
 }
 
 fn analyze<'a>(folder: &Path, study: &'a Study) -> Result<Vec<Analysis<'a>>> {

@@ -193,6 +193,9 @@ impl Study {
             },
         };
         for solves in self.families.iter_mut().flat_map(|family| family.sets.values_mut()) {
+            if solves.is_sorted_by(|a, b| a.instance < b.instance) {
+                continue;
+            }
             solves.sort_by(|a, b| a.instance.cmp(&b.instance).then(a.cpu_ns.total_cmp(&b.cpu_ns)));
             *solves = solves.chunk_by(|a, b| a.instance == b.instance).map(fold).collect();
         }
@@ -238,10 +241,14 @@ impl Family {
 
     /// Adds the instance if it is new.
     pub(super) fn place_of(&mut self, id: &str, instance: Instance) -> Result<u32> {
-        let place = self.ids.get_index_of(id).unwrap_or_else(|| {
+        // The rows of an instance mostly stand together, so another id is mostly a new one.
+        let place = match self.ids.last() {
+            Some(last) if **last == *id => self.ids.len() - 1,
+            _ => self.ids.insert_full(id.into()).0,
+        };
+        if place == self.instances.len() {
             self.instances.push(instance);
-            self.ids.insert_full(id.into()).0
-        });
+        }
         ensure!(
             self.instances[place].level == instance.level,
             "`{id}` has another depth or limit in an earlier row"
@@ -250,9 +257,9 @@ impl Family {
     }
 
     pub(super) fn solves_mut(&mut self, set: &str) -> &mut Vec<Solve> {
-        let place = self
-            .sets
-            .get_index_of(set)
+        let place = (self.sets.last().filter(|(last, _)| ***last == *set))
+            .map(|_| self.sets.len() - 1)
+            .or_else(|| self.sets.get_index_of(set))
             .unwrap_or_else(|| self.sets.insert_full(set.into(), Vec::new()).0);
         &mut self.sets[place]
     }

@@ -72,12 +72,18 @@ pub struct Strata {
     /// By instance.
     strata: Vec<Stratum>,
     deep: BTreeSet<Stratum>,
+    /// The instances of each, so that descriptions need not go through all of them.
+    sizes: BTreeMap<Stratum, usize>,
 }
 
 impl Strata {
     pub fn new(family: &Family) -> Self {
-        let strata = family.instances.iter().map(|one| Stratum::of(one, family)).collect();
-        let mut own = Self { strata, deep: BTreeSet::new() };
+        let strata = Vec::from_iter(family.instances.iter().map(|one| Stratum::of(one, family)));
+        let mut sizes = BTreeMap::new();
+        for alike in strata.chunk_by(Stratum::eq) {
+            *sizes.entry(alike[0]).or_default() += alike.len();
+        }
+        let mut own = Self { strata, deep: BTreeSet::new(), sizes };
         if family.sets.contains_key("none") {
             let run_by = |set| family.solves(set).iter().map(|solve| own.of(solve)).collect();
             let (all, none): (BTreeSet<_>, BTreeSet<_>) = (run_by("all"), run_by("none"));
@@ -101,7 +107,17 @@ impl Strata {
     }
 
     pub fn tier(&self, instance: usize) -> Tier {
-        if self.deep.contains(&self.strata[instance]) { Tier::Deep } else { Tier::Main }
+        self.tier_of(&self.strata[instance])
+    }
+
+    fn tier_of(&self, stratum: &Stratum) -> Tier {
+        if self.deep.contains(stratum) { Tier::Deep } else { Tier::Main }
+    }
+
+    /// Of a tier or of all.
+    fn sizes(&self, tier: Option<Tier>) -> impl Iterator<Item = (Stratum, usize)> {
+        let sizes = self.sizes.iter().map(|(&stratum, &size)| (stratum, size));
+        sizes.filter(move |(stratum, _)| tier.is_none_or(|tier| self.tier_of(stratum) == tier))
     }
 
     pub fn within<'a>(&self, tier: Tier, solves: &'a [Solve]) -> Cow<'a, [Solve]> {
@@ -115,10 +131,8 @@ impl Strata {
 
     /// The same in few words, for a plot.
     pub fn outline(&self, tier: Tier) -> String {
-        let (full, count) = (
-            self.describe(Some(tier)),
-            (0..self.strata.len()).filter(|&place| self.tier(place) == tier).count(),
-        );
+        let full = self.describe(Some(tier));
+        let count: usize = self.sizes(Some(tier)).map(|(_, size)| size).sum();
         if full.len() <= LONGEST_OUTLINE { full } else { counted(count, "instance") }
     }
 
@@ -140,22 +154,24 @@ impl Strata {
     /// For a tier or for all: `130 instances (70 of depth 6 to 7, 30 of depth 5 with spare moves
     /// and 30 unsolved at limit 6)`, or with one kind `70 instances of depth 6 to 7`.
     pub fn describe(&self, tier: Option<Tier>) -> String {
-        let members = (0..self.strata.len())
-            .filter(|&place| tier.is_none_or(|tier| self.tier(place) == tier));
-        describe(members.map(|place| self.strata[place]))
+        describe_sizes(self.sizes(tier))
     }
 }
 
 pub fn describe(strata: impl Iterator<Item = Stratum>) -> String {
+    describe_sizes(strata.map(|stratum| (stratum, 1)))
+}
+
+fn describe_sizes(sizes: impl Iterator<Item = (Stratum, usize)>) -> String {
     let (mut kinds, mut count) = (BTreeMap::new(), 0_usize);
-    for Stratum { kind, moves } in strata {
+    for (Stratum { kind, moves }, size) in sizes {
         let (kind, moves) = if let Kind::Spare(spare) = kind {
             (Kind::Spare(0), moves.map(|moves| moves - spare))
         } else {
             (kind, moves)
         };
         let (own, low, high) = kinds.entry(moves.map(|_| kind)).or_insert((0_usize, moves, moves));
-        (*own, *low, *high, count) = (*own + 1, moves.min(*low), moves.max(*high), count + 1);
+        (*own, *low, *high, count) = (*own + size, moves.min(*low), moves.max(*high), count + size);
     }
     let words = kinds.into_iter().map(|(kind, (count, low, high))| {
         let [low, high] = [low, high].map(Option::unwrap_or_default);

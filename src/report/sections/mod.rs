@@ -1,6 +1,7 @@
 //! The parts of a report, and their order on the page and in the summary.
 
 mod answer;
+mod chapter;
 pub mod findings;
 mod growth;
 pub mod hardest;
@@ -19,6 +20,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::analysis::Analysis;
 use super::document::{Block, Finding};
@@ -29,19 +31,12 @@ use super::study::Study;
 use crate::records::probes::Probes;
 use crate::wording::counted;
 use answer::Evidence;
+use chapter::Chapter;
 use hardest::Draw;
-use phrases::name;
 
 const HOW_TO_READ: &str = "Ratios are paired geometric means over instances, with 95% bootstrap \
     intervals; above 1 the rules help. ≥ and ≤ mark ratios with cut-off solves. Where both sides \
     have some, or solves are too quick to time, there is no ratio. ≈ marks estimates.";
-
-const SMALL_PRINT: &str = "Under each ratio stand its 95% interval and, after Σ, the ratio of the \
-    totals. Nanoseconds a node are those of the rule alone, and of the other rules without it. Cuts \
-    are the rule's own, alone and among the others.";
-
-const ON_ESTIMATES: &str = "Nothing in this part was searched. Each figure rests on estimates of whole \
-    trees: every iteration up to the instance's depth, each to its end. ≈ marks them.";
 
 pub struct Report {
     pub title: &'static str,
@@ -67,10 +62,27 @@ impl Report {
         // A command could not tell which of several runs to repeat.
         let searched =
             evidence.iter().filter_map(|own| own.searched).filter(|_| study.runs.is_empty());
-        let mut hardest =
-            hardest::sections(folder, study, &Vec::from_iter(searched), draw)?.into_iter();
-
-        let answers = Vec::from_iter(evidence.iter().map(Evidence::answer));
+        let searched = Vec::from_iter(searched);
+        let probes_of = |own: &Evidence| {
+            probes.iter().find(|probes| {
+                own.analyses().any(|one| {
+                    (&one.family.puzzle, &one.family.metric) == (&probes.puzzle, &probes.metric)
+                })
+            })
+        };
+        let chapters_of = |own: &Evidence| {
+            Vec::from_iter(own.analyses().map(|one| Chapter::new(one, probes_of(own), &palette)))
+        };
+        let (hardest, (answers, own_chapters)): (_, (Vec<_>, Vec<_>)) = rayon::join(
+            || hardest::sections(folder, study, &searched, draw),
+            || {
+                evidence
+                    .par_iter()
+                    .map(|own| rayon::join(|| own.answer(), || chapters_of(own)))
+                    .unzip()
+            },
+        );
+        let mut hardest = hardest?.into_iter();
         let headline = answers
             .iter()
             .flat_map(|answer| answer.picture.clone())
@@ -79,71 +91,22 @@ impl Report {
         let opening = Vec::from_iter(coverage(study).into_iter().chain([Block::Answers(answers)]));
         let (mut findings, mut summary, mut chapters) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_sweep = false;
-        for own in &evidence {
-            let probes = probes.iter().find(|probes| {
-                own.analyses().any(|one| {
-                    (&one.family.puzzle, &one.family.metric) == (&probes.puzzle, &probes.metric)
-                })
-            });
+        for (own, own_chapters) in evidence.iter().zip(own_chapters) {
             chapters.push(Block::Title(own.name.clone()));
             chapters.extend(own.table().map(Block::Table));
-            chapters.extend(
-                probes.map(|probes| why::section(own, probes, &palette)).unwrap_or_default(),
-            );
-            for analysis in own.analyses() {
-                let (sets, worth) = (sets::tables(analysis), worth::table(analysis));
-                let heading = Block::Heading(heading(analysis));
-                summary.push(heading.clone());
-                if analysis.family.is_estimated {
-                    chapters.extend([heading, Block::Paragraph(ON_ESTIMATES.into())]);
-                } else {
-                    let others = Block::Findings(findings::others(analysis));
-                    findings.extend([heading.clone(), others.clone()]);
+            let why = probes_of(own).map(|probes| why::section(own, probes, &palette));
+            chapters.extend(why.unwrap_or_default());
+            for chapter in own_chapters {
+                has_sweep |= chapter.has_sweep;
+                summary.push(chapter.heading.clone());
+                chapters.extend(own.estimated.map(|_| chapter.heading.clone()));
+                chapters.extend(chapter.page);
+                if let Some(others) = chapter.findings {
+                    findings.extend([chapter.heading, others.clone()]);
                     summary.push(others);
-                    chapters.extend(own.estimated.map(|_| heading));
-                }
-                // The deep tier's sets are the removals, which the rules' table shows.
-                let sweep = sweeps::table(analysis);
-                has_sweep |= sweep.is_some();
-                let main = sweep.map_or_else(
-                    || sets.iter().take(1).chain(&worth).cloned().collect(),
-                    |sweep| vec![sweep],
-                );
-                summary.extend(
-                    main.into_iter()
-                        .chain(quality::table(analysis))
-                        .map(|table| Block::Table(table.brief())),
-                );
-
-                chapters.extend(
-                    sweeps::section(analysis).into_iter().chain(quality::section(analysis)),
-                );
-                chapters.extend(shapley::section(analysis));
-                if let Some(table) = worth {
-                    chapters.push(Block::Heading("Each rule alone, and removed".into()));
-                    chapters.extend([Block::Figure(worth::figure(analysis)), Block::Table(table)]);
-                    chapters.extend(
-                        (!analysis.family.is_estimated)
-                            .then(|| Block::Paragraph(SMALL_PRINT.into())),
-                    );
-                    chapters.extend(
-                        worth::sharing(analysis)
-                            .into_iter()
-                            .chain(worth::by_depth(analysis))
-                            .map(Block::Table),
-                    );
-                }
-                chapters.push(Block::Heading("The sets".into()));
-                chapters.extend(sets.into_iter().chain(sets::cuts(analysis)).map(Block::Table));
-                chapters.extend(growth::section(
-                    analysis,
-                    probes.map_or(&[], |probes| &probes.growth),
-                    &palette,
-                ));
-                if !analysis.family.is_estimated {
-                    chapters.extend(instances::section(analysis, &palette));
                     chapters.extend(hardest.next().unwrap_or_default());
                 }
+                summary.extend(chapter.summary);
             }
         }
         let mut page = [
@@ -178,16 +141,6 @@ impl Report {
         };
         Ok(Self { title, subtitle: subtitle(study), page, summary: [opening, summary], headline })
     }
-}
-
-fn heading(analysis: &Analysis) -> String {
-    format!(
-        "{}, goal {}: {}, {}",
-        name(analysis),
-        printable(&analysis.family.goal, 40),
-        analysis.strata.describe(None),
-        counted(analysis.family.sets.len(), "set")
-    )
 }
 
 fn subtitle(study: &Study) -> String {

@@ -92,8 +92,7 @@ pub fn table(analysis: &Analysis) -> Option<Table> {
         .then(|| Table::new(format!("{}-quality", analysis.slug), caption.into(), rows))
 }
 
-pub fn section(analysis: &Analysis) -> Vec<Block> {
-    let Some(table) = table(analysis) else { return Vec::new() };
+pub fn section(analysis: &Analysis, table: Table) -> Vec<Block> {
     let series = |(place, Quality { set, found }): (usize, Quality)| {
         let shown = found.iter().step_by(found.len().div_ceil(MOST_MARKERS));
         let markers =

@@ -212,7 +212,7 @@ pub fn table(analysis: &Analysis) -> Option<Table> {
     (!sets.is_empty()).then(|| table.leading(24))
 }
 
-pub fn section(analysis: &Analysis) -> Vec<Block> {
+pub fn section(analysis: &Analysis, table: Table) -> Vec<Block> {
     let figure = |(setting, lines): (&str, Vec<Line>)| {
         let name = format!(
             "{}-sweep-{}",
@@ -225,7 +225,6 @@ pub fn section(analysis: &Analysis) -> Vec<Block> {
             panels: panels(analysis, setting, &lines),
         })
     };
-    let Some(table) = table(analysis) else { return Vec::new() };
     [Block::Heading("Side by side".into())]
         .into_iter()
         .chain(sweeps(analysis).into_iter().map(figure))
