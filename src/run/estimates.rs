@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::{Context, Result, anyhow};
 
 use super::experiment::{Config, Job};
-use crate::domain::Instance;
+use crate::domain::{Instance, State};
 use crate::progress::Gauge;
 use crate::random;
 use crate::records::dataset::Claim;
@@ -65,6 +65,7 @@ pub fn stored(folder: &Path, jobs: &[Job]) -> Result<(u64, u64)> {
 
 fn row(
     Job { instance, experiment }: &Job,
+    along: &[State],
     config: &Config,
     memory: u64,
     stop: &AtomicBool,
@@ -73,10 +74,11 @@ fn row(
     let query = config.tuning.apply(Query { memory, ..Query::new(goal, None, config.rules) });
     let effort = if experiment.orders.is_some() { Effort::ROUGH } else { Effort::PRECISE };
     let random = random::stream(&format!("estimate {} {}", instance.id, config.name), 0, 0, 0);
-    let Estimate { nodes, low, high } = instance
-        .puzzle
-        .estimator(&instance.positions(), &query, random)
-        .estimate(lengths(instance, goal)?, effort, stop)?;
+    let Estimate { nodes, low, high } = instance.puzzle.estimator(along, &query, random).estimate(
+        lengths(instance, goal)?,
+        effort,
+        stop,
+    )?;
     let number =
         |nodes: f64| if nodes < 1e15 { format!("{nodes:.0}") } else { format!("{nodes:.5e}") };
     let mut row = Vec::new();
@@ -110,18 +112,25 @@ pub fn add(
     let tasks = Mutex::new((0..).zip(tasks(jobs)).skip(done as usize));
     // The rows that are written, and those that wait for an earlier one.
     let progress = Mutex::new((done, BTreeMap::new()));
-    let work = |_: rayon::BroadcastContext| loop {
-        let Some((number, (job, config))) = tasks.lock().expect("no panic under this lock").next()
-        else {
-            return Ok(());
-        };
-        let Some(row) = row(job, config, memory, stop) else { return Ok(()) };
-        let (written, waiting) = &mut *progress.lock().expect("no panic under this lock");
-        waiting.insert(number, row);
-        while let Some(row) = waiting.remove(written) {
-            (&file).write_all(&row).inspect_err(|_| stop.store(true, Relaxed))?;
-            *written += 1;
-            gauge.advance(1);
+    let work = |_: rayon::BroadcastContext| {
+        let (mut last, mut along) = (None, Vec::new());
+        loop {
+            let Some((number, (job, config))) =
+                tasks.lock().expect("no panic under this lock").next()
+            else {
+                return Ok(());
+            };
+            if last.replace(job).is_none_or(|last| !std::ptr::eq(last, job)) {
+                along = job.instance.positions();
+            }
+            let Some(row) = row(job, &along, config, memory, stop) else { return Ok(()) };
+            let (written, waiting) = &mut *progress.lock().expect("no panic under this lock");
+            waiting.insert(number, row);
+            while let Some(row) = waiting.remove(written) {
+                (&file).write_all(&row).inspect_err(|_| stop.store(true, Relaxed))?;
+                *written += 1;
+                gauge.advance(1);
+            }
         }
     };
     let written = rayon::broadcast(work).into_iter().collect::<std::io::Result<()>>();

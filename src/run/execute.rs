@@ -91,12 +91,11 @@ pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Endin
         return journal.sync().and(folder.save()).map(|()| ending);
     }
     // One shard probes for all.
-    let probes = request
-        .shard
-        .is_none_or(|shard| shard.index == 1)
-        .then(|| probes::of(request.jobs, request.settings));
-    if let Some(probes) = probes.filter(|probes| !probes.is_empty()) {
-        write_probes(path, &probes)?;
-    }
-    folder.finish(journal).map(|()| ending)
+    let probe = || {
+        let is_first = request.shard.is_none_or(|shard| shard.index == 1);
+        let probes = is_first.then(|| probes::of(request.jobs, request.settings));
+        probes.filter(|probes| !probes.is_empty()).map_or(Ok(()), |own| write_probes(path, &own))
+    };
+    let (rows_checksum, probed) = rayon::join(|| folder.settle_rows(journal), probe);
+    folder.finish(probed.and(rows_checksum)?).map(|()| ending)
 }

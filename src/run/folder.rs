@@ -86,13 +86,14 @@ impl<'a> Folder<'a> {
         let write_rows = |output: &mut (dyn io::Write + Send)| {
             dataset::batches::write(output, request.jobs, |job| job.instance)
         };
-        let mut hash = IoWrapper(Sha256::new());
         let is_new = stored.is_none() && !is_taken(&copy);
-        let hash = if is_new {
-            file::replace(&copy, write_rows).and_then(|()| hash_file(&copy))?
+        let mut hash = Sha256::new();
+        if is_new {
+            file::replace(&copy, |output| write_rows(&mut Hashing { output, hash: &mut hash }))?;
         } else {
-            write_rows(&mut hash).map(|()| hex::encode(hash.0.finalize()))?
-        };
+            write_rows(&mut Hashing { output: io::sink(), hash: &mut hash })?;
+        }
+        let hash = hex::encode(hash.finalize());
         let is_copied = is_new || hash_file(&copy).is_ok_and(|copied| copied == hash);
         let own = identity::manifest(request, numbering, hash)?;
         if let Some(stored) = &stored {
@@ -137,8 +138,8 @@ impl<'a> Folder<'a> {
         self.manifest.write(&self.path.join(MANIFEST))
     }
 
-    /// Puts the rows in order, and only then calls the run finished.
-    pub fn finish(&mut self, journal: Journal<2>) -> Result<()> {
+    /// Leaves the rows on disk in their final order. Returns their checksum.
+    pub fn settle_rows(&self, journal: Journal<2>) -> Result<String> {
         let contents = Contents { stretches: journal.stretches(), ..Contents::default() };
         if contents.is_in_order() {
             journal.sync()?;
@@ -148,11 +149,15 @@ impl<'a> Folder<'a> {
             written.with_context(|| cannot_write(self.path))?;
             draft.publish(Vec::new(), "")?;
         }
+        Ok(rows::checksum(self.path, &self.manifest)?)
+    }
+
+    pub fn finish(&mut self, rows_checksum: String) -> Result<()> {
         // Reports on the unfinished run must not pass for final ones.
         if REPORTS.iter().any(|name| self.path.join(name).exists()) {
             Output::begin(self.path, REPORT, &[], self.stop)?.publish(PAGE)?;
         }
-        self.manifest.rows_checksum = Some(rows::checksum(self.path, &self.manifest)?);
+        self.manifest.rows_checksum = Some(rows_checksum);
         self.manifest.finished = true;
         self.save()
     }
@@ -182,6 +187,22 @@ fn check_same(folder: &Path, stored: &Manifest, own: &Manifest) -> Result<()> {
         stored.command_line.join(" ")
     );
     Ok(())
+}
+
+/// Hashes what passes through, while other threads are still formatting what follows.
+struct Hashing<'a, W> {
+    output: W,
+    hash: &'a mut Sha256,
+}
+
+impl<W: io::Write> io::Write for Hashing<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.output.write(bytes).inspect(|&written| self.hash.update(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
 }
 
 pub fn hash_file(path: &Path) -> Result<String> {

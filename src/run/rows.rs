@@ -6,6 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
 use super::outbox::Faults;
 use crate::records::manifest::Manifest;
@@ -111,5 +112,5 @@ pub fn write_in_order(sources: &[(&Path, &Contents)], run: &Manifest, draft: &Dr
         });
         anyhow::Ok(written?.sync_data()?)
     };
-    (0..FILES.len()).try_for_each(write)
+    (0..FILES.len()).into_par_iter().try_for_each(write)
 }
