@@ -95,8 +95,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn shuffle(self, table: Bytes, indices: Bytes) -> Bytes {
-        let [table, indices]: [[u8x16; 2]; 2] = [must_cast(table), must_cast(indices)];
-        must_cast([shuffle(table[0], indices[0]), shuffle(table[1], indices[1])])
+        must_cast(shuffle(must_cast(table), must_cast(indices)))
     }
 
     #[inline(always)]

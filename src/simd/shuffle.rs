@@ -1,37 +1,44 @@
-//! Looking up 16 bytes in a table of 16, for processors that have no instruction for it.
+//! Looking up bytes in tables of 16, for processors that have no instruction for it.
 
 use bytemuck::must_cast;
-use wide::{i8x16, u8x16, u32x4, u64x2};
+use wide::{i8x16, u8x16, u16x8, u32x4, u64x2};
 
-/// The bytes of `table` that the low four bits of `indices` name.
+/// Within each half, the bytes of `table` that the low four bits of `indices` name.
 #[inline(always)]
-pub fn shuffle(table: u8x16, indices: u8x16) -> u8x16 {
-    // Few boards have more than seven colors. Small constant indices, too, cost next to nothing.
-    if bit_at_top(indices, 3).to_bitmask() == 0 {
-        among_eight(table, indices)
-    } else {
-        one_by_one(table, indices)
+pub fn shuffle(table: [u8x16; 2], indices: [u8x16; 2]) -> [u8x16; 2] {
+    let if_small = [among_eight(table[0], indices[0]), among_eight(table[1], indices[1])];
+    if bit_at_top(indices[0] | indices[1], 3).to_bitmask() == 0 {
+        return if_small;
     }
+    unlikely();
+    [one_by_one(table[0], indices[0]), one_by_one(table[1], indices[1])]
 }
+
+/// Most boards have at most seven colors. This hint speeds them up, at little cost to cubes.
+#[cold]
+#[inline(always)]
+fn unlikely() {}
 
 #[inline(always)]
 fn bit_at_top(bytes: u8x16, bit: u32) -> i8x16 {
     must_cast(must_cast::<_, u64x2>(bytes) << (7 - bit))
 }
 
-/// Halves the choice with each bit of the indices, for all bytes at once.
+/// Writes the table as a polynomial in the three bits of an index, with `^` for the sum and `&` for
+/// the product, and evaluates that for all bytes at once.
 #[inline(always)]
 fn among_eight(table: u8x16, indices: u8x16) -> u8x16 {
-    let doubled = u8x16::unpack_low(table, table);
+    let mut terms = table;
+    terms ^= must_cast::<_, u8x16>(must_cast::<_, u16x8>(terms) << 8);
+    terms ^= must_cast::<_, u8x16>(must_cast::<_, u32x4>(terms) << 16);
+    terms ^= must_cast::<_, u8x16>(must_cast::<_, u64x2>(terms) << 32);
+    let doubled = u8x16::unpack_low(terms, terms);
     let quadrupled: [u32; 8] =
         must_cast([u8x16::unpack_low(doubled, doubled), u8x16::unpack_high(doubled, doubled)]);
-    let entry = |index: usize| must_cast::<_, u8x16>(u32x4::splat(quadrupled[index]));
-    let choose = |bit: u32, if_zero: u8x16, if_one: u8x16| {
-        let is_one: u8x16 = must_cast(bit_at_top(indices, bit).simd_lt(i8x16::ZERO));
-        if_zero ^ is_one & (if_zero ^ if_one)
-    };
-    let of_two = |first: usize| choose(0, entry(first), entry(first + 1));
-    choose(2, choose(1, of_two(0), of_two(2)), choose(1, of_two(4), of_two(6)))
+    let term = |place: usize| must_cast::<_, u8x16>(u32x4::splat(quadrupled[place]));
+    let bit = |bit| must_cast::<_, u8x16>(bit_at_top(indices, bit).simd_lt(i8x16::ZERO));
+    let of_two = |first: usize| term(first) ^ bit(0) & term(first + 1);
+    (of_two(0) ^ bit(1) & of_two(2)) ^ bit(2) & (of_two(4) ^ bit(1) & of_two(6))
 }
 
 /// Two instructions a byte, where the compiler takes four or more. SSE2 inserts only 16-bit words,
