@@ -117,9 +117,8 @@ def threads(bench: Bench) -> Iterator[Figure]:
             ]
             apart, together = map(statistics.median, zip(*pairs, strict=True))
             yield Figure(f"{name} {flag}: two threads", 1e3 * together, "ms")
-            yield Figure(
-                "  share of two processes' throughput", 50 * apart / together, "%", None, 90
-            )
+            share = 50 * apart / together
+            yield Figure("  share of two processes' throughput", share, "%", at_least=90)
 
 
 def scale(bench: Bench) -> Iterator[Figure]:

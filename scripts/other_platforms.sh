@@ -84,7 +84,7 @@ compare() {
 }
 
 check_arm() {
-  local native=$builds/release/prunelab library
+  local native=$builds/release/prunelab library name request metric
   library=$(realpath "$(aarch64-linux-gnu-gcc -print-file-name=libc.so.6)")
   export QEMU_LD_PREFIX=${ARM_SYSROOT:-${library%/*/*}}
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
@@ -106,6 +106,9 @@ tiles8 tiles8 --depth 20 --count 5
 tiles15 tiles15 --depth 36 --count 5
 END
   solve native "$native"
+  for metric in qtm htm; do
+    grep -q "^$metric-.*,all,coset," "$scratch/native.csv" || fail "no $metric cube read the large table"
+  done
   solve neon qemu-aarch64 "$builds/cross/$arm/release/prunelab"
   compare neon
   solve portable env PRUNELAB_PORTABLE=1 qemu-aarch64 "$builds/cross/$arm/release/prunelab"
