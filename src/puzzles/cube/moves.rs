@@ -57,6 +57,7 @@ impl Moves {
     }
 
     /// This move and those after it in move order.
+    #[inline(always)]
     pub const fn starting_at(played: Move) -> Self {
         Self(!0 << played)
     }
@@ -122,6 +123,12 @@ impl History {
     #[inline(always)]
     pub const fn index(self) -> usize {
         self.0 as usize & 63
+    }
+
+    /// Of the last move, if there is one.
+    #[inline(always)]
+    pub const fn axis(self) -> usize {
+        axis(self.0 & 31)
     }
 
     /// The last move and whether it is doubled, for the history with this index.

@@ -277,10 +277,9 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
     }
 
     #[inline(always)]
-    fn entries(&self, table: CosetReader, node: &Node, side: Side) -> [(Block, usize); 3] {
+    fn locate(&self, table: CosetReader, cube: Cubies, axis: usize) -> (Block, usize) {
         let Context { s, symmetries, .. } = self.context;
-        let [a, b, c] = symmetries.upright_views(s, node.side(side));
-        [table.index.locate(s, a), table.index.locate(s, b), table.index.locate(s, c)]
+        table.index.locate(s, symmetries.axis_upright[axis].rotate(s, cube))
     }
 
     /// Starts the lookups of the sides that are `read`.
@@ -292,9 +291,9 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         };
         for side in [Side::Inverse, Side::Position] {
             if read[side as usize] {
-                entries[side as usize] = self.entries(table, node, side);
-                for (_, entry) in entries[side as usize] {
-                    table.prefetch(self.context.s, entry);
+                for (axis, entry) in entries[side as usize].iter_mut().enumerate() {
+                    *entry = self.locate(table, node.side(side), axis);
+                    table.prefetch(self.context.s, entry.1);
                 }
             }
         }
@@ -322,14 +321,22 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
                 if !self.needs.reads[side as usize] {
                     continue;
                 }
-                let [a, b, c] = match entries {
-                    Some(entries) => entries[side as usize],
-                    None => self.entries(table, node, side),
-                };
-
-                let readings = [table.bound(a.1), table.bound(b.1), table.bound(c.1)];
-
-                node.note(side, [a.0, b.0, c.0, Block::FIRST], readings);
+                let (highest, cutter) = rules::highest_reading(self.on, side, left);
+                let (mut blocks, mut readings) = ([Block::FIRST; 4], [0; 3]);
+                let mut axis = node.end(left).history.axis();
+                // The last move's own axis is the least likely to cut, so it comes last.
+                for _ in 0..3 {
+                    axis = if axis >= 2 { 0 } else { axis + 1 };
+                    let (block, entry) = match entries {
+                        Some(entries) => entries[side as usize][axis],
+                        None => self.locate(table, node.side(side), axis),
+                    };
+                    (blocks[axis], readings[axis]) = (block, table.bound(entry));
+                    if readings[axis] > highest {
+                        return Some(cutter);
+                    }
+                }
+                node.note(side, blocks, readings);
                 if let Some(rule) = rules::cuts_by_readings(self.on, side, readings, left) {
                     return Some(rule);
                 }
