@@ -11,8 +11,8 @@ use super::{signals, values};
 use crate::dataset;
 use crate::dataset::checkpoint::Checkpoint;
 use crate::dataset::label::input::{Form, Options};
-use crate::dataset::label::prover::{Prover, note_long_proofs};
-use crate::dataset::label::{forms, parallel, summary};
+use crate::dataset::label::prover::Prover;
+use crate::dataset::label::{forecast, forms, parallel, summary};
 use crate::domain::Registry;
 use crate::progress::note;
 use crate::records::checkpoint::{Header, Steps};
@@ -84,9 +84,6 @@ impl Label {
 
         let nodes = self.node_limit.and_then(|limit| limit.0);
         let is_unlimited = nodes.is_none() && self.time_limit.is_none();
-        if is_unlimited {
-            note_long_proofs(registry, &input.instances);
-        }
         let prover = Prover {
             limits: Limits { nodes, time: self.time_limit, ..Limits::default() },
             memory,
@@ -97,7 +94,10 @@ impl Label {
             this_machine(None),
         );
         let checkpoint = Checkpoint::open(file, &header, self.force, Steps::default())?;
-        let label = |steps: &_| parallel::label_all(&mut input.instances, &prover, steps);
+        let label = |steps: &_| {
+            forecast::of(&input.instances, &prover).inspect(|forecast| note(forecast));
+            parallel::label_all(&mut input.instances, &prover, steps)
+        };
         checkpoint.keep(label, signals::exit_if_stopped)?;
         let rows = input.instances.iter().enumerate();
         checkpoint.finish(|output| dataset::write_with_extras(output, rows, &input.extras))?;

@@ -44,8 +44,6 @@ pub struct Description {
     pub notation: &'static str,
     /// What a position is symmetric to.
     pub symmetry: Option<&'static str>,
-    /// Proofs of positions that are deeper than this can take hours.
-    pub quick_depth: Option<u32>,
 }
 
 impl Domain {

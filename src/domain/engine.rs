@@ -24,10 +24,30 @@ pub trait Engine: Send + Sync {
     /// A search that needs more sets them up itself.
     fn prepare(&self, _query: &Query, _depth: u32) {}
 
+    /// What proofs will cost with this budget for tables, where the puzzle knows.
+    fn outlook(&self, _memory: u64) -> Option<Outlook> {
+        None
+    }
+
     /// A solution that may not be the shortest, where the puzzle has a quick way to find one.
     fn any_solution(&self, _state: &State) -> Option<Vec<Move>> {
         None
     }
+}
+
+pub struct Outlook {
+    /// By length: how much of that iteration the proof of a random position searches, on average.
+    pub shares: Vec<f64>,
+    pub upgrades: Vec<Upgrade>,
+}
+
+/// A budget with room for a stronger table.
+pub struct Upgrade {
+    pub memory: u64,
+    pub speed_up: f64,
+    /// What its build takes.
+    pub cpu_seconds: f64,
+    pub peak_bytes: u64,
 }
 
 /// A search from outside, beside the puzzle's own.

@@ -14,7 +14,7 @@ pub mod recipe;
 mod registry;
 
 pub use definition::{Description, Domain};
-pub use engine::Engine;
+pub use engine::{Engine, Outlook, Upgrade};
 pub use instance::Instance;
 pub use model::{Model, Replay, State};
 pub use registry::Registry;

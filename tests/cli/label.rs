@@ -1,5 +1,8 @@
 use std::fs::File;
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use crate::sandbox::{Sandbox, finish};
 
 pub const TURNED_R: &str = "UUFUUFUUFRRRRRRRRRFFDFFDFFDDDBDDBDDBLLLLLLLLLUBBUBBUBB";
@@ -144,4 +147,22 @@ fn solve_reads_the_same_notation() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.ok("solve cube --scramble '1. R y (1f)'"), "F'\n");
     assert_eq!(sandbox.ok(&format!("solve cube --scramble {TURNED_R}")), "R'\n");
+}
+
+#[test]
+fn a_long_list_gets_a_forecast_that_follows_its_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate cube --metric htm --random --count 3 -o random.csv");
+    let mut command = sandbox.command("label random.csv -o out.csv --memory 5M --threads 1");
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let forecast = lines.find(|line| line.starts_with("Labeling")).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(forecast.contains("3 instances on 1 thread should take about"), "{forecast}");
+    assert!(forecast.contains("M would shorten that to"), "{forecast}");
+
+    let limited = sandbox.run("label random.csv -o few.csv --memory 5M --threads 1 --time-limit 1");
+    assert!(limited.stderr.contains("should take about 3 seconds"), "{}", limited.stderr);
+    let shallow = sandbox.run("label random.csv -o none.csv --memory 5M --limit 8");
+    assert!(!shallow.stderr.contains("Labeling"), "{}", shallow.stderr);
 }

@@ -1,6 +1,7 @@
 //! Labeling people's own puzzles: read them all, prove each, and sum up.
 
 mod cell;
+pub mod forecast;
 pub mod forms;
 pub mod input;
 mod list;

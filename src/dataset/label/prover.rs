@@ -1,12 +1,10 @@
 //! Proving the label of one instance.
 
+use crate::domain::Instance;
 use crate::domain::check::Question;
-use crate::domain::{Instance, Registry};
-use crate::progress::note;
 use crate::records::dataset::Claim;
 use crate::search::abort::abort;
 use crate::search::{Limits, Move, Outcome, Query};
-use crate::wording::counted;
 
 /// What is proven of one instance.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,17 +23,20 @@ pub struct Prover {
 
 impl Prover {
     /// The instance's own solution, if it has one, is known to solve it, so only shorter ones are
-    /// searched for. Unless a time limit stops it, the label depends on the instance alone.
-    pub fn label(&self, instance: &Instance) -> Label {
-        let Instance { puzzle, state, limit, solution: known, .. } = instance;
-        let shorter = (known.len() as u32).checked_sub(1);
-        let reach = shorter.into_iter().chain(*limit).min();
-        let query = Query {
+    /// searched for.
+    pub fn query(&self, instance: &Instance) -> Query<'static> {
+        let shorter = (instance.solution.len() as u32).checked_sub(1);
+        Query {
             limits: self.limits,
             memory: self.memory,
             on_all_threads: self.on_all_threads.then_some(&|_| {}),
-            ..puzzle.shortest_query(reach)
-        };
+            ..instance.puzzle.shortest_query(shorter.into_iter().chain(instance.limit).min())
+        }
+    }
+
+    /// Unless a time limit stops the search, the label depends on the instance alone.
+    pub fn label(&self, instance: &Instance) -> Label {
+        let Instance { puzzle, state, limit, solution: known, .. } = instance;
         let known_fits = !known.is_empty() && limit.is_none_or(|limit| known.len() as u32 <= limit);
         let solved = |claim: fn(u32) -> Claim, moves: &[Move]| {
             if let Err(fault) = Question::open(puzzle.model, state).check(moves) {
@@ -44,7 +45,7 @@ impl Prover {
             Label { claim: claim(moves.len() as u32), solution: moves.into() }
         };
         let unsolved = |claim| Label { claim, solution: Box::default() };
-        match puzzle.solve(state, &query).outcome {
+        match puzzle.solve(state, &self.query(instance)).outcome {
             Outcome::Solved(moves) => solved(Claim::Exact, &moves),
             Outcome::NoSolution if known_fits => solved(Claim::Exact, known),
             Outcome::NoSolution => unsolved(Claim::Unsolvable),
@@ -56,25 +57,6 @@ impl Prover {
                     None => unsolved(Claim::Unlabeled(None)),
                 }
             }
-        }
-    }
-}
-
-/// Says how many instances may take hours, going by the solutions that came with them.
-pub fn note_long_proofs(registry: &Registry, instances: &[Instance]) {
-    for puzzle in registry.puzzles() {
-        let Some(quick) = puzzle.description.quick_depth else { continue };
-        let is_deep = |row: &&Instance| {
-            row.puzzle.name == puzzle.name
-                && row.solution.len() > quick as usize
-                && row.limit.is_none_or(|limit| limit > quick)
-        };
-        if let deep @ 1.. = instances.iter().filter(is_deep).count() {
-            note(format_args!(
-                "{} may lie more than {quick} moves deep, where a proof can take hours. \
-                 --time-limit settles for upper bounds, and more --memory speeds proofs up.",
-                counted(deep, puzzle.description.noun)
-            ));
         }
     }
 }

@@ -33,7 +33,6 @@ pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain 
             noun: "position",
             notation: "",
             symmetry: None,
-            quick_depth: None,
         },
         draw: None,
         canonical: &State::clone,

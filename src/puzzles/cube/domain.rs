@@ -34,7 +34,6 @@ pub fn domain(cube @ Cube(metric): &'static Cube) -> Domain {
         right face clockwise, `R'` counterclockwise and `R2` twice. In the metric `qtm` a move is a \
         quarter turn, and in `htm` any turn of a face.",
             symmetry: Some("a cube's 48 rotations and reflections"),
-            quick_depth: Some(16),
         },
         draw: Some(&|state| drawing::net(&state.into())),
         canonical: &|state| {

@@ -3,8 +3,8 @@
 use super::cubies::Cubies;
 use super::puzzle::Cube;
 use super::rules::RULES;
-use super::{search, two_phase};
-use crate::domain::{Engine, State};
+use super::{outlook, search, two_phase};
+use crate::domain::{Engine, Outlook, State};
 use crate::search::rule_list::RuleList;
 use crate::search::tree::Tree;
 use crate::search::{About, Answer, Move, Query};
@@ -33,6 +33,10 @@ impl<L: RuleList<Cube>> Engine for Tuned<L> {
 
     fn prepare(&self, query: &Query, depth: u32) {
         search::prepare(self.cube.0, query, depth);
+    }
+
+    fn outlook(&self, memory: u64) -> Option<Outlook> {
+        Some(outlook::of(self.cube.0, memory))
     }
 
     fn any_solution(&self, state: &State) -> Option<Vec<Move>> {

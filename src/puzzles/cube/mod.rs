@@ -12,6 +12,7 @@ mod layers;
 mod metric;
 mod moves;
 mod notation;
+mod outlook;
 mod puzzle;
 mod reference;
 mod rules;

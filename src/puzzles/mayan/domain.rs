@@ -31,7 +31,6 @@ pub fn domain() -> Domain {
         bottom up with a letter a block. The move `21R` takes the block in column 2, row 1 (both \
         from 0) to the right; blocks then fall, and runs of three or more of one color vanish.",
             symmetry: Some("a board's mirror image and recolorings"),
-            quick_depth: None,
         },
         draw: Some(&|state| drawing::board(&state.into())),
         canonical: &|state| Grid::from(state).canonical().into(),
