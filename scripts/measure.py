@@ -11,6 +11,8 @@ from pathlib import Path
 
 Row = dict[str, str]
 
+SCRAMBLES_HELP = "a folder of random positions by depth, as `benchmarks/scrambles` of nissy-core"
+
 
 @dataclass(frozen=True)
 class Timed:
@@ -49,6 +51,21 @@ class Lab:
         if not path.exists():
             timed(self.binary, "generate", *request.split(), "-o", path)
         return path, read_rows(path)
+
+    def random_cubes(self, folder: Path, depth: int, count: int) -> tuple[Path, list[str]]:
+        """The first of the scrambles in `scrambles-DEPTH.txt`, which have that depth in `htm`."""
+        scrambles = (folder / f"scrambles-{depth}.txt").read_text().splitlines()[:count]
+        path = self.scratch / f"random-{depth}-{count}.csv"
+        flags = ["--metric", "htm", "--node-limit", "1", "--memory", "5M", "--force"]
+        timed(self.binary, "label", "-", "-o", path, *flags, stdin="\n".join(scrambles))
+        rows = (f"cube,htm,{row['state']},{depth},exact\n" for row in read_rows(path))
+        path.write_text("puzzle,metric,state,depth,label\n" + "".join(rows))
+        return path, scrambles
+
+    def search_seconds(self, dataset: Path, memory: str) -> float:
+        """The mean CPU time of a search under `all`, without table loading."""
+        _, rows = self.run(dataset, "all", "--memory", memory, "--no-report")
+        return sum(int(row["cpu_ns"]) for row in rows) / len(rows) / 1e9
 
     def run(self, dataset: Path, rules: str, *more: str) -> tuple[Timed, list[Row]]:
         """One whole `run` on one thread, its reports included."""
