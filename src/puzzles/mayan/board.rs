@@ -1,5 +1,7 @@
 //! The tuned board: a byte a cell, a word a column, so that one comparison covers every slot.
 
+use std::hint::select_unpredictable;
+
 use super::moves::{Moves, SlotMove};
 use super::reference::{COLUMNS, Grid, ROWS};
 use crate::simd::{Bytes, Simd};
@@ -96,6 +98,13 @@ impl Board {
     #[inline(always)]
     pub fn colors(&self, played: SlotMove) -> (u8, u8) {
         (self.near.bytes()[played.slot()], self.far.bytes()[played.slot()])
+    }
+
+    #[inline(always)]
+    pub fn color_at(&self, cell: usize) -> u8 {
+        let (half, index) =
+            select_unpredictable(cell < 32, (&self.near, cell), (&self.far, cell.wrapping_sub(8)));
+        half.bytes()[index % 32]
     }
 
     #[inline(always)]

@@ -2,8 +2,7 @@
 
 use super::board::{Board, Cells};
 use super::moves::SlotMove;
-use super::reference::{COLORS, COLUMNS};
-use crate::simd::Simd;
+use super::reference::COLUMNS;
 
 /// A column at rest holds at most five blocks of a color, and six in the middle of a move.
 pub const BASE: usize = 7;
@@ -13,7 +12,7 @@ pub const SPREADS: usize = BASE.pow(COLUMNS as u32);
 /// One color's blocks in each column, as the digits of a number in [`BASE`].
 pub type Spread = u16;
 
-/// A color's spread before and after a move's swap.
+/// A color's spread before and after a move's swap or a clear.
 #[derive(Clone, Copy, Default)]
 pub struct Shift {
     pub color: u8,
@@ -26,15 +25,6 @@ pub struct Shift {
 pub struct Census([Spread; 16]);
 
 impl Census {
-    #[inline(always)]
-    pub fn of<S: Simd>(s: S, board: &Board, colors: u8) -> Self {
-        let mut census = Self::default();
-        for color in 1..=colors.min(COLORS as u8) {
-            census.0[usize::from(color)] = spread_of(board.cells_of(s, color));
-        }
-        census
-    }
-
     #[inline(always)]
     pub fn spread(&self, color: u8) -> Spread {
         self.0[usize::from(color & 15)]
@@ -53,19 +43,32 @@ impl Census {
         ]
     }
 
+    /// The change that leaves a color with these blocks.
     #[inline(always)]
-    pub fn apply(&mut self, shifts: [Shift; 2]) {
-        for shift in shifts {
-            self.0[usize::from(shift.color & 15)] = shift.to;
-        }
+    pub fn shift_to(&self, color: u8, blocks: Cells) -> Shift {
+        Shift { color, from: self.spread(color), to: spread_of(blocks) }
+    }
+
+    #[inline(always)]
+    pub fn apply(&mut self, shift: Shift) {
+        self.0[usize::from(shift.color & 15)] = shift.to;
     }
 }
 
 #[inline(always)]
 fn spread_of(cells: Cells) -> Spread {
+    // Not every processor counts bits in one instruction.
+    static COUNTS: [u8; 256] = {
+        let (mut table, mut bits) = ([0; 256], 0);
+        while bits < 256 {
+            table[bits] = bits.count_ones() as u8;
+            bits += 1;
+        }
+        table
+    };
     let mut spread = 0;
     for (x, place) in PLACE.into_iter().enumerate() {
-        spread += place * ((cells >> (8 * x)) as u8).count_ones() as u16;
+        spread += place * u16::from(COUNTS[usize::from((cells >> (8 * x)) as u8)]);
     }
     spread
 }

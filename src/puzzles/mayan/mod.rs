@@ -1,12 +1,16 @@
 //! Mayan: a falling-block, match-three puzzle on five columns of seven rows.
 
+mod asking;
+mod batch;
 mod board;
 mod cases;
 mod census;
 mod clearing;
+mod counting;
 mod domain;
 mod drawing;
 mod engine;
+mod frame;
 mod generator;
 mod hooks;
 mod judge;

@@ -1,39 +1,35 @@
 //! The one Mayan search: IDA*, or its last iteration alone, in move order, asking whichever rules are on.
+//!
+//! It goes depth first over batches of nodes. The nodes of each depth still come in move order, so
+//! the answer, and what a transposition table has seen, are those of one move at a time.
 
+use std::cell::Cell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::board::Board;
-use super::census::Census;
-use super::hooks::{Context, QuietMove, View};
-use super::moves::{Moves, SlotMove};
+use super::asking::Rules;
+use super::batch::{self, Batch, Node};
+use super::frame::Frame;
+use super::moves::Moves;
 use super::puzzle::Mayan;
-use super::reference::{COLORS, Grid, MAX_LIMIT};
-use super::rules::{self, Memos, Stores};
-use super::steps;
-use crate::search::outside::Outside;
+use super::reference::{Grid, MAX_LIMIT};
+use super::rules::{self, Stores};
 use crate::search::rule_list::RuleList;
-use crate::search::{self, Answer, Goal, Meter, Move, Outcome, Query, RuleSet};
+use crate::search::{Answer, Goal, Meter, Move, Outcome, Query, RuleSet};
 use crate::simd::{Simd, dispatch};
 
-/// A board on the current path, with what the rules remember of it.
-#[derive(Clone, Copy, Default)]
-pub struct Frame {
-    board: Board,
-    census: Census,
-    memos: Memos,
+thread_local! {
+    /// The batches of this thread's last search.
+    static SPARE: Cell<Vec<Batch>> = const { Cell::new(Vec::new()) };
 }
 
 pub struct Search<'a, S, L> {
-    pub context: Context<S>,
-    on: RuleSet,
-    outside: Outside<Mayan, L>,
-    keeps_census: bool,
+    pub rules: Rules<S, L>,
     pub meter: Meter<'a>,
     stores: Stores,
-    /// The length of this iteration, and the moves so far. They are written down on the way in
-    /// if outside rules are on, and otherwise only on the way out.
+    /// By moves left. The parents of each batch are in the next one.
+    pub batches: Vec<Batch>,
+    /// The length of this iteration.
     pub length: u32,
-    pub path: [Move; 32],
 }
 
 pub fn solve(grid: &Grid, outside: impl RuleList<Mayan>, query: &Query) -> Answer {
@@ -48,237 +44,149 @@ pub fn solve_on<S: Simd>(
     query: &Query,
 ) -> Answer {
     let limit = query.limit.unwrap_or(MAX_LIMIT).min(MAX_LIMIT);
-    let (mut search, start) = Search::new(s, grid, outside, query);
-    search.stores = Stores::new(query, limit);
-    let mut frames = vec![start; limit as usize + 1];
+    let meter = Meter::new(query.limits);
+    let rules = Rules::new(s, grid, outside, query);
+    let stores = Stores::new(query, limit);
+    let start = rules.survey_start();
+    let mut search = Search { rules, meter, stores, batches: SPARE.take(), length: 0 };
     let first = if query.goal == Goal::Exact { limit } else { 0 };
     let mut outcome = Outcome::NoSolution;
     for length in first..=limit {
-        if search.iterate(&mut frames, length).is_break() {
-            let solved = || Outcome::Solved(search.path[..length as usize].to_vec());
-            outcome = search.meter.stop().map_or_else(solved, Outcome::Stopped);
+        if let Break(solution) = search.iterate(&start, length) {
+            outcome = search.meter.stop().map_or(Outcome::Solved(solution), Outcome::Stopped);
             break;
         }
     }
+    SPARE.set(search.batches);
     search.meter.finish(outcome)
 }
 
-impl Frame {
-    #[inline(always)]
-    fn view(&self, left: u32) -> View<'_> {
-        View { board: &self.board, census: &self.census, left }
-    }
-}
+impl<S: Simd, L: RuleList<Mayan>> Search<'_, S, L> {
+    /// The places that rules may have, rounded up to whole vectors.
+    pub const RULES: usize =
+        if L::IS_EMPTY { rules::RULES.len().next_multiple_of(16) } else { RuleSet::CAPACITY };
 
-impl<'a, S: Simd, L: RuleList<Mayan>> Search<'a, S, L> {
+    /// Looks for a solution of exactly `length` moves. Breaks with it, or with no moves if the
+    /// meter has stopped the search.
     #[inline(always)]
-    pub fn new(s: S, grid: &Grid, outside: L, query: &Query<'a>) -> (Self, Frame) {
-        let meter = Meter::new(query.limits);
-        // Colors numbered from 1 keep the loops over them short.
-        let board = Board::new(s, &grid.recolored());
-        let sizes = (1..=COLORS as u8).map(|color| board.cells_of(s, color).count_ones() as u8);
-        let colors = sizes.clone().filter(|&size| size > 0).count() as u8;
-        let keeps_census = rules::needs_census(query.rules);
-        let steps = keeps_census.then(|| steps::tables(sizes.max().unwrap_or(0)));
-        let context = Context {
-            s,
-            colors,
-            steps: steps.map_or(&[], |tables| &tables.steps),
-            prices: steps.map_or(&[], |tables| &tables.prices),
-        };
-        let (on, stores) = (query.rules, Stores::default());
-        let outside = Outside::new(&Mayan, outside, rules::RULES.len(), query);
-        let search =
-            Self { context, on, outside, keeps_census, meter, stores, length: 0, path: [0; 32] };
-        (search, Frame { board, ..Frame::default() })
-    }
-
-    #[inline(always)]
-    pub fn skips_length(&self, start: &Frame) -> Option<usize> {
-        self.outside
-            .are_on()
-            .then(|| self.outside.skips_length(&start.board.grid(), self.length))?
-    }
-
-    /// The moves that no rule bars: none, if an outside rule's bound cuts the board. `on_cuts`
-    /// hears which rule barred which.
-    #[inline(always)]
-    pub fn open_moves(
-        &mut self,
-        frame @ Frame { board, memos, .. }: &Frame,
-        left: u32,
-        mut on_cuts: impl FnMut(&mut Meter, usize, Moves),
-    ) -> Moves {
-        let open = memos.open_moves(
-            self.on,
-            &self.context,
-            frame.view(left),
-            #[inline(always)]
-            |rule, barred| on_cuts(&mut self.meter, rule, barred),
-        );
-        if !self.outside.are_on() || open.is_empty() {
-            return open;
-        }
-        let (grid, path) = (board.grid(), &self.path[..(self.length - left) as usize]);
-        if let Some(rule) = self.outside.finds_too_far(&grid, path, left) {
-            self.meter.count_cuts(rule, 1);
-            return Moves::NONE;
-        }
-        let own = |moves: search::Moves| {
-            moves.fold(Moves::NONE, |set, code| set | Moves::only(SlotMove::of(code)))
-        };
-        let (codes, meter) = (open.map(SlotMove::code).collect(), &mut self.meter);
-        own(self.outside.open_moves((&grid, path, left), codes, |rule, barred| {
-            on_cuts(meter, rule, own(barred))
-        }))
-    }
-
-    #[inline(always)]
-    fn write_down(&mut self, left: u32, played: SlotMove) {
-        self.path[(self.length - left) as usize % 32] = played.code();
-    }
-
-    /// Looks for a solution of exactly `length` moves. Like the functions below, it breaks when
-    /// it has found one or the meter has stopped the search.
-    #[inline(always)]
-    fn iterate(&mut self, frames: &mut [Frame], length: u32) -> ControlFlow<()> {
+    fn iterate(&mut self, start: &Result<Frame, usize>, length: u32) -> ControlFlow<Vec<Move>> {
         self.length = length;
-        if let Some(rule) = self.skips_length(&frames[0]) {
+        if let Some(rule) = self.rules.skips_length(length) {
             self.meter.count_cuts(rule, 1);
             return Continue(());
         }
         self.meter.begin_iteration();
-        if length == 0 {
-            return if frames[0].board.filled == 0 { Break(()) } else { Continue(()) };
+        match start {
+            _ if length == 0 && self.rules.starts_empty() => Break(Vec::new()),
+            _ if length == 0 => Continue(()),
+            Ok(start) => self.search_from(start),
+            Err(rule) => {
+                self.meter.count_cuts(*rule, 1);
+                Continue(())
+            }
         }
-        if self.survey(&mut frames[0], length) { self.visit(frames, length) } else { Continue(()) }
     }
 
-    /// Lets the rules look at a board afresh. Returns false if one of them cuts it.
     #[inline(always)]
-    pub fn survey(&mut self, frame: &mut Frame, left: u32) -> bool {
-        let Context { s, colors, .. } = self.context;
-        if let Some(rule) = rules::rejects(self.on, &self.context, &frame.board) {
-            self.meter.count_cuts(rule, 1);
-            return false;
+    fn search_from(&mut self, start: &Frame) -> ControlFlow<Vec<Move>> {
+        let mut left = self.length;
+        if self.batches.len() <= left as usize {
+            self.batches.resize_with(left as usize + 1, Batch::new);
         }
-        if self.keeps_census {
-            frame.census = Census::of(s, &frame.board, colors);
+        self.batches[left as usize].start_from(start);
+        self.examine(left);
+        self.count_cuts(left, 0, 1);
+        loop {
+            let batch = &self.batches[left as usize];
+            if !batch.is_expanded() {
+                left -= 1;
+                if let Some(solved) = self.play(left) {
+                    self.count_through(0, solved).map_break(|()| Vec::new())?;
+                    self.take_back_later_cuts(0, solved);
+                    return Break(self.path_to(0, solved)[..self.length as usize].to_vec());
+                }
+            } else if left < self.length {
+                self.count_through(left, batch.len - 1).map_break(|()| Vec::new())?;
+                left += 1;
+            } else {
+                return Continue(());
+            }
         }
-        let view = View { board: &frame.board, census: &frame.census, left };
-        frame.memos.survey(self.on, &self.context, view);
-        true
     }
 
-    /// Searches from `frames[0]`, with `left` moves left, at least one.
+    /// Fills the batch that has `left` moves left. Returns the place of a solution in it.
     #[inline(always)]
-    fn visit(&mut self, frames: &mut [Frame], left: u32) -> ControlFlow<()> {
-        let view = frames[0].view(left);
-        self.stores.will_look(self.on, &self.context, view);
-        let open = self.open_moves(
-            &frames[0],
-            left,
+    fn play(&mut self, left: u32) -> Option<u8> {
+        // Batches grow with the search, so that a short one wastes little work past its solution.
+        let size = (16 + self.meter.tally.nodes / 8).min(batch::CAPACITY as u64) as u32;
+        let [batch, parents, ..] = &mut self.batches[left as usize..] else {
+            unreachable!("a batch for each number of moves left");
+        };
+        let context = self.rules.context;
+        // The board must be empty after the last move, and no sooner.
+        if left == 0 {
+            return context.s.enter(
+                #[inline(always)]
+                || {
+                    batch.take_moves(parents, size);
+                    batch.play_last(context.s, parents)
+                },
+            );
+        }
+        context.s.enter(
             #[inline(always)]
-            |meter, rule, barred| meter.count_cuts(rule, barred.len()),
+            move || {
+                batch.take_moves(parents, size);
+                batch.play(&context, parents, Self::RULES)
+            },
         );
-        if open.is_empty() {
-            return Continue(());
-        }
-        if let Some(rule) = self.stores.has_seen(self.on, &self.context, view) {
-            self.meter.count_cuts(rule, 1);
-            return Continue(());
-        }
-        self.context.s.enter(
+        self.examine(left);
+        None
+    }
+
+    /// Asks the rules about the batch that has `left` moves left, at least one.
+    #[inline(always)]
+    fn examine(&mut self, left: u32) {
+        self.rules.context.s.enter(
             #[inline(always)]
-            || self.expand(frames, left, open),
+            || {
+                let (rules, length) = (&self.rules, self.length);
+                let context = rules.context;
+                let (batch, earlier) = (self.batches[left as usize..=length as usize])
+                    .split_first_mut()
+                    .expect("a batch for each number of moves left");
+                batch.bar_moves(&context, left);
+                if rules.outside.are_on() {
+                    batch.retain(|node| {
+                        let path = &path_to(node, earlier)[..earlier.len()];
+                        let on_cuts = |rule, barred: Moves| node.cuts[rule] += barred.len() as u8;
+                        match rules.ask_outside((&node.frame, path, left), node.open, on_cuts) {
+                            Ok(open) => node.open = open,
+                            Err(rule) => (node.cuts[rule], node.open) = (1, Moves::NONE),
+                        }
+                        !node.open.is_empty()
+                    });
+                }
+                batch.drop_seen(&context, &mut self.stores, left);
+                if left > 1 {
+                    batch.before_expanding(&context);
+                }
+            },
         )
     }
 
-    #[inline(always)]
-    fn expand(&mut self, frames: &mut [Frame], left: u32, open: Moves) -> ControlFlow<()> {
-        let (parent, deeper) = frames.split_first_mut().expect("a frame for each move left");
-        self.before_expanding(parent, left);
-        for played in open {
-            if self.outside.are_on() {
-                self.write_down(left, played);
-            }
-            if !self.meter.count_node() {
-                return self.unwind(parent, left, played);
-            }
-            if self.play(parent, deeper, left - 1, played).is_break() {
-                return self.unwind(parent, left, played);
-            }
-        }
-        Continue(())
+    pub fn path_to(&self, left: u32, place: u8) -> [Move; 32] {
+        let earlier = &self.batches[..=self.length as usize][left as usize + 1..];
+        path_to(&self.batches[left as usize].nodes[place], earlier)
     }
+}
 
-    #[inline(always)]
-    pub fn before_expanding(&self, parent: &mut Frame, left: u32) {
-        if left > 1 {
-            parent.memos.before_expanding(self.on, &self.context, &parent.board);
-        }
+/// The moves that led to a node, given the batches of its ancestors, nearest first.
+fn path_to<'a>(mut node: &'a Node, earlier: &'a [Batch]) -> [Move; 32] {
+    let mut path = [0; 32];
+    for (played, parents) in path[..earlier.len()].iter_mut().rev().zip(earlier) {
+        *played = node.played.code();
+        node = &parents.nodes[node.parent];
     }
-
-    /// One node. `left` moves remain after `played`.
-    #[inline(always)]
-    fn play(
-        &mut self,
-        parent: &Frame,
-        frames: &mut [Frame],
-        left: u32,
-        played: SlotMove,
-    ) -> ControlFlow<()> {
-        // The board must be empty after the last move, and no sooner.
-        if left == 0 {
-            let mut board = parent.board.moved(self.context.s, played);
-            board.settle(self.context.s);
-            return if board.filled == 0 { Break(()) } else { Continue(()) };
-        }
-        if self.follow(parent, &mut frames[0], left, played) {
-            self.visit(frames, left)
-        } else {
-            Continue(())
-        }
-    }
-
-    /// Plays a move and brings the rules up to date: afresh after a clear, else from the move
-    /// alone. Returns false if one of them cuts the child.
-    #[inline(always)]
-    pub fn follow(
-        &mut self,
-        parent: &Frame,
-        child: &mut Frame,
-        left: u32,
-        played: SlotMove,
-    ) -> bool {
-        let mut board = parent.board.moved(self.context.s, played);
-        let cleared = board.settle(self.context.s);
-        child.board = board;
-        if cleared {
-            return self.survey(child, left);
-        }
-        let mut quiet = QuietMove { before: &parent.board, played, shifts: Default::default() };
-        if self.keeps_census {
-            quiet.shifts = parent.census.shifts(&parent.board, played);
-            child.census = parent.census;
-            child.census.apply(quiet.shifts);
-        }
-        child.memos.follow(self.on, &self.context, &parent.memos, &quiet);
-        true
-    }
-
-    /// Records the move at which the search ended, and takes back the cuts of later moves, which
-    /// a search of one move at a time would not have reached.
-    #[cold]
-    fn unwind(&mut self, frame: &Frame, left: u32, played: SlotMove) -> ControlFlow<()> {
-        self.write_down(left, played);
-        let take_back = |meter: &mut Meter, rule: usize, barred: Moves| {
-            meter.tally.cuts[rule] -= u64::from((barred & !Moves::before(played)).len());
-        };
-        self.context.s.enter(
-            #[inline(always)]
-            || self.open_moves(frame, left, take_back),
-        );
-        Break(())
-    }
+    path
 }

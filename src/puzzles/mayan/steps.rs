@@ -60,6 +60,8 @@ const TARIFFS: [[u8; 4]; 32] = [
 pub struct StepTables {
     /// By spread: the cheapest way to a clearable spread under each tariff, or 0 if there is none.
     pub prices: Vec<Bytes>,
+    /// By spread: what each of the eight steps adds to those prices.
+    pub price_changes: Vec<[Bytes; 8]>,
     /// By spread: the fewest steps in byte 0, and in bytes 1 and 2 how one step changes them.
     /// Each change is two bits, plus 1, ordered by boundary and then right before left.
     pub steps: Vec<u32>,
@@ -76,7 +78,9 @@ pub fn tables(blocks: u8) -> &'static StepTables {
     set_up::once(&TABLES[size], || {
         set_up::in_memory(format!("mayan-steps-{}", MOST_BLOCKS[size]), || {
             let tables = StepTables::build(MOST_BLOCKS[size]);
-            let bytes = size_of_val(&tables.prices[..]) + size_of_val(&tables.steps[..]);
+            let bytes = size_of_val(&tables.prices[..])
+                + size_of_val(&tables.price_changes[..])
+                + size_of_val(&tables.steps[..]);
             (tables, bytes)
         })
     })
@@ -126,7 +130,11 @@ impl StepTables {
         find_prices(&mut prices, &unfinished);
 
         let fewest = |spread: Spread| prices[usize::from(spread)].bytes()[0] / (MOVE_PRICE / 2);
+        let mut price_changes = bytemuck::zeroed_vec(SPREADS);
         for (spread, neighbors) in spreads {
+            let price = |spread: Spread| prices[usize::from(spread)];
+            price_changes[usize::from(spread)] =
+                neighbors.map(|neighbor| Portable.sub(price(neighbor), price(spread)));
             let here = fewest(spread);
             let changes = neighbors.iter().rev().fold(0, |changes, &neighbor| {
                 changes << 2 | u32::from((fewest(neighbor) + 1 - here).min(2))
@@ -134,7 +142,7 @@ impl StepTables {
             let here = if matches!(blocks(spread), 1 | 2) { NEVER } else { here };
             steps[usize::from(spread)] = u32::from(here) | changes << 8;
         }
-        Self { prices, steps }
+        Self { prices, price_changes, steps }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Mayan's search tree, a node at a time.
 
+use super::asking::Rules;
+use super::frame::Frame;
 use super::moves::{Moves, SlotMove};
 use super::puzzle::Mayan;
 use super::reference::Grid;
-use super::search::{Frame, Search};
 use crate::search::rule_list::RuleList;
 use crate::search::tree::{self, Expand, OnCuts, Tree};
 use crate::search::{self, Move, Query};
@@ -12,63 +13,64 @@ use crate::simd::{Simd, dispatch};
 /// A board, and the moves that led to it.
 type Node = (Frame, [Move; 32]);
 
-struct Expander<'a, S, L>(Search<'a, S, L>, Frame);
+struct Expander<S, L> {
+    rules: Rules<S, L>,
+    length: u32,
+}
 
 pub fn of<'a>(grid: &Grid, outside: impl RuleList<Mayan>, query: &Query<'a>) -> Box<dyn Tree + 'a> {
-    dispatch!(|s| {
-        let (search, start) = Search::new(s, grid, outside, query);
-        tree::of(Expander(search, start))
-    })
+    dispatch!(|s| tree::of(Expander { rules: Rules::new(s, grid, outside, query), length: 0 }))
 }
 
-impl<S: Simd, L> Expander<'_, S, L> {
-    /// The rule whose cut the search has counted since this was last asked.
-    fn cutter(&mut self) -> Option<usize> {
-        self.0.meter.tally.cuts.iter_mut().position(|cuts| std::mem::take(cuts) > 0)
-    }
-}
-
-impl<S: Simd, L: RuleList<Mayan>> Expand for Expander<'_, S, L> {
+impl<S: Simd, L: RuleList<Mayan>> Expand for Expander<S, L> {
     type Node = Node;
 
     fn skips(&mut self, length: u32) -> Option<usize> {
-        self.0.length = length;
-        self.0.skips_length(&self.1)
+        self.rules.skips_length(length)
     }
 
     fn root(&mut self, length: u32) -> Result<Node, usize> {
-        let Self(search, start) = self;
-        search.length = length;
-        search.context.s.enter(
+        self.length = length;
+        let start = self.rules.context.s.enter(
             #[inline(always)]
-            || search.survey(start, length),
+            || self.rules.survey_start(),
         );
-        self.cutter().map_or(Ok((self.1, [0; 32])), Err)
+        Ok((start?, [0; 32]))
     }
 
     fn branch(&mut self, (frame, path): &mut Node, left: u32, on_cuts: OnCuts) -> search::Moves {
-        let (search, public) = (&mut self.0, |moves: Moves| moves.map(SlotMove::code).collect());
-        search.path = *path;
-        let open = search.context.s.enter(
+        let (rules, public) = (&self.rules, |moves: Moves| moves.map(SlotMove::code).collect());
+        let path = &path[..(self.length - left) as usize];
+        let open = rules.context.s.enter(
             #[inline(always)]
             || {
-                search.before_expanding(frame, left);
-                search.open_moves(frame, left, |_, rule, barred| on_cuts(rule, public(barred)))
+                if left > 1 {
+                    frame.before_expanding(&rules.context);
+                }
+                rules.open_moves((frame, path, left), |rule, barred| on_cuts(rule, public(barred)))
             },
         );
-        if open.is_empty() && !L::IS_EMPTY {
-            self.cutter().inspect(|&rule| on_cuts(rule, search::Moves::only(0)));
-        }
-        public(open)
+        public(open.unwrap_or_else(|rule| {
+            on_cuts(rule, search::Moves::only(0));
+            Moves::NONE
+        }))
     }
 
     fn child(&mut self, parent: &Node, played: Move, left: u32) -> Result<Node, usize> {
-        let (search, mut child) = (&mut self.0, *parent);
-        child.1[(search.length - left - 1) as usize % 32] = played;
-        let survives = search.context.s.enter(
+        let (context, (mut frame, mut path)) = (&self.rules.context, *parent);
+        path[(self.length - left - 1) as usize % 32] = played;
+        context.s.enter(
             #[inline(always)]
-            || search.follow(&parent.0, &mut child.0, left, SlotMove::of(played)),
-        );
-        if survives { Ok(child) } else { Err(self.cutter().expect("a cut")) }
+            || {
+                let mut runs = frame.follow(context, &parent.0, SlotMove::of(played));
+                while runs != 0 {
+                    runs = match frame.clear(context, runs) {
+                        (_, Some(rule)) => return Err(rule),
+                        (runs, None) => runs,
+                    };
+                }
+                Ok((frame, path))
+            },
+        )
     }
 }

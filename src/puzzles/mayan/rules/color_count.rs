@@ -1,9 +1,8 @@
 //! A color with one or two blocks can never vanish.
 
-use crate::puzzles::mayan::board::Board;
-use crate::puzzles::mayan::hooks::{Context, MayanRule};
+use crate::puzzles::mayan::board::Cells;
+use crate::puzzles::mayan::hooks::MayanRule;
 use crate::search::About;
-use crate::simd::Simd;
 
 pub struct ColorCount;
 
@@ -18,12 +17,8 @@ impl MayanRule for ColorCount {
     type Store = ();
 
     #[inline(always)]
-    fn rejects<S: Simd>(context: &Context<S>, board: &Board) -> bool {
-        let mut stranded = false;
-        for color in 1..=context.colors {
-            stranded |= matches!(board.cells_of(context.s, color).count_ones(), 1 | 2);
-        }
-        stranded
+    fn rejects(blocks: Cells) -> bool {
+        matches!(blocks.count_ones(), 1 | 2)
     }
 }
 

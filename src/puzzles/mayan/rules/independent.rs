@@ -5,7 +5,7 @@
 
 use crate::puzzles::mayan::board::Board;
 use crate::puzzles::mayan::clearing::may_clear;
-use crate::puzzles::mayan::hooks::{Context, MayanRule, QuietMove, View};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, Played, View};
 use crate::puzzles::mayan::moves::{Moves, SlotMove};
 use crate::search::About;
 use crate::simd::Simd;
@@ -18,6 +18,15 @@ pub struct Sleep {
     /// Legal moves that are sure to clear nothing on this board.
     quiet: Moves,
 }
+
+static EARLIER: [Moves; 64] = {
+    let (mut table, mut index) = ([Moves::NONE; 64], 0);
+    while index < 64 {
+        table[index] = Moves::before(SlotMove(index as u32));
+        index += 1;
+    }
+    table
+};
 
 /// The swaps and the steps that do not commute with a move, as a step (0) and as a swap (1).
 static DISTURBED: [[(Moves, Moves); 64]; 2] = {
@@ -58,12 +67,16 @@ impl MayanRule for Independent {
     }
 
     #[inline(always)]
-    fn follow<S: Simd>(_: &Context<S>, before: &Sleep, quiet: &QuietMove) -> Sleep {
-        let (board, played) = (quiet.before, quiet.played);
+    fn follow(before: &Sleep, Played { before: board, played }: Played) -> Sleep {
         let (swaps, steps) = DISTURBED[usize::from(board.is_swap(played))][played.index()];
         let disturbed = swaps & board.swaps() | steps & !board.swaps();
-        let asleep = (before.asleep | Moves::before(played)) & before.quiet & !disturbed;
+        let asleep = (before.asleep | EARLIER[played.index()]) & before.quiet & !disturbed;
         Sleep { asleep, quiet: Moves::NONE }
+    }
+
+    #[inline(always)]
+    fn after_clear(memo: &mut Sleep) {
+        memo.asleep = Moves::NONE;
     }
 
     #[inline(always)]

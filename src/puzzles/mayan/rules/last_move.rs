@@ -15,14 +15,13 @@ impl MayanRule for LastMove {
         "A move that clears nothing leaves every block on the board.",
     )
     .known_as("Lookahead");
+    const IS_SLOW: bool = true;
+    const MOST_LEFT: u32 = 1;
     type Memo = ();
     type Store = ();
 
     #[inline(always)]
-    fn bars<S: Simd>(context: &Context<S>, view: View, (): &(), open: Moves) -> Moves {
-        if view.left > 1 || open.is_empty() {
-            return Moves::NONE;
-        }
+    fn bars<S: Simd>(context: &Context<S>, view: View, (): &(), _: Moves) -> Moves {
         !may_clear(context.s, view.board)
     }
 }

@@ -10,8 +10,9 @@ mod spread;
 mod traffic;
 mod transposition;
 
-use super::board::Board;
-use super::hooks::{Context, MayanRule, QuietMove, View};
+use super::board::{Board, Cells};
+use super::census::Shift;
+use super::hooks::{Context, MayanRule, Played, View};
 use super::moves::Moves;
 use crate::search::{About, Goal, Query, RuleBook, RuleSet};
 use crate::simd::Simd;
@@ -19,6 +20,15 @@ use crate::simd::Simd;
 /// The built-in rules alone.
 pub fn book(goal: Goal) -> RuleBook {
     RuleBook { rules: RULES, metric: None, goal }
+}
+
+/// Which rules to ask for the moves that they bar.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    All,
+    Quick,
+    /// The slow rule at this place.
+    Slow(usize),
 }
 
 macro_rules! rules {
@@ -35,11 +45,15 @@ macro_rules! rules {
         }
 
         #[inline(always)]
-        pub fn rejects<S: Simd>(on: RuleSet, context: &Context<S>, board: &Board) -> Option<usize> {
-            $(if on.has(Place::$rule as usize) && $rule::rejects(context, board) {
-                return Some(Place::$rule as usize);
+        pub fn rejects(on: RuleSet, blocks: Cells) -> Option<usize> {
+            None$(.or((on.has(Place::$rule as usize) & $rule::rejects(blocks)).then_some(Place::$rule as usize)))*
+        }
+
+        #[inline(always)]
+        pub fn slow_passes(on: RuleSet, left: u32, mut make: impl FnMut(Pass)) {
+            $(if $rule::IS_SLOW && on.has(Place::$rule as usize) && left <= $rule::MOST_LEFT {
+                make(Pass::Slow(Place::$rule as usize));
             })*
-            None
         }
 
         #[derive(Clone, Copy, Default)]
@@ -47,39 +61,44 @@ macro_rules! rules {
 
         impl Memos {
             #[inline(always)]
-            pub fn survey<S: Simd>(&mut self, on: RuleSet, context: &Context<S>, view: View) {
-                $(if on.has(Place::$rule as usize) {
-                    self.$module = $rule::survey(context, view);
+            pub fn follow<S: Simd>(&mut self, context: &Context<S>, before: &Self, played: Played) {
+                $(if context.on.has(Place::$rule as usize) {
+                    self.$module = $rule::follow(&before.$module, played);
                 })*
             }
 
             #[inline(always)]
-            pub fn follow<S: Simd>(&mut self, on: RuleSet, context: &Context<S>, before: &Self, quiet: &QuietMove) {
-                $(if on.has(Place::$rule as usize) {
-                    self.$module = $rule::follow(context, &before.$module, quiet);
+            pub fn shift<S: Simd>(&mut self, context: &Context<S>, shift: Shift) {
+                $(if context.on.has(Place::$rule as usize) {
+                    $rule::shift(context, &mut self.$module, shift);
                 })*
             }
 
             #[inline(always)]
-            pub fn before_expanding<S: Simd>(&mut self, on: RuleSet, context: &Context<S>, board: &Board) {
-                $(if on.has(Place::$rule as usize) {
+            pub fn after_clear(&mut self) {
+                $($rule::after_clear(&mut self.$module);)*
+            }
+
+            #[inline(always)]
+            pub fn before_expanding<S: Simd>(&mut self, context: &Context<S>, board: &Board) {
+                $(if context.on.has(Place::$rule as usize) {
                     $rule::before_expanding(context, board, &mut self.$module);
                 })*
             }
 
-            /// The legal moves that no rule bars. `on_cuts` hears which rule barred which.
             #[inline(always)]
-            pub fn open_moves<S: Simd>(
+            pub fn narrow<S: Simd>(
                 &self,
-                on: RuleSet,
-                context: &Context<S>,
+                (context, pass): (&Context<S>, Pass),
                 view: View,
+                mut open: Moves,
                 mut on_cuts: impl FnMut(usize, Moves),
             ) -> Moves {
-                let mut open = view.board.legal_moves();
-                $(if on.has(Place::$rule as usize) {
+                $(let place = Place::$rule as usize;
+                let own = if $rule::IS_SLOW { Pass::Slow(place) } else { Pass::Quick };
+                if (pass == own || pass == Pass::All) && context.on.has(place) && view.left <= $rule::MOST_LEFT {
                     let barred = $rule::bars(context, view, &self.$module, open) & open;
-                    on_cuts(Place::$rule as usize, barred);
+                    on_cuts(place, barred);
                     open = open & !barred;
                 })*
                 open
@@ -99,15 +118,15 @@ macro_rules! rules {
             }
 
             #[inline(always)]
-            pub fn will_look<S: Simd>(&mut self, on: RuleSet, context: &Context<S>, view: View) {
-                $(if on.has(Place::$rule as usize) {
-                    $rule::will_look(context, view, &mut self.$module);
+            pub fn will_look<S: Simd>(&self, context: &Context<S>, view: View) {
+                $(if context.on.has(Place::$rule as usize) {
+                    $rule::will_look(context, view, &self.$module);
                 })*
             }
 
             #[inline(always)]
-            pub fn has_seen<S: Simd>(&mut self, on: RuleSet, context: &Context<S>, view: View) -> Option<usize> {
-                $(if on.has(Place::$rule as usize) && $rule::has_seen(context, view, &mut self.$module) {
+            pub fn has_seen<S: Simd>(&mut self, context: &Context<S>, view: View) -> Option<usize> {
+                $(if context.on.has(Place::$rule as usize) && $rule::has_seen(context, view, &mut self.$module) {
                     return Some(Place::$rule as usize);
                 })*
                 None

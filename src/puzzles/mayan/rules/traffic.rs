@@ -4,23 +4,13 @@
 //! 32 tariffs at once, so that one-way traffic pays for whole moves.
 
 use crate::puzzles::mayan::census::Shift;
-use crate::puzzles::mayan::hooks::{Context, MayanRule, QuietMove, View};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
 use crate::puzzles::mayan::moves::Moves;
 use crate::puzzles::mayan::steps::MOVE_PRICE;
 use crate::search::About;
 use crate::simd::{Bytes, Simd};
 
 pub struct Traffic;
-
-/// What all colors together must pay under each tariff, after a move.
-#[inline(always)]
-fn shifted<S: Simd>(context: &Context<S>, mut bills: Bytes, shifts: [Shift; 2]) -> Bytes {
-    let Context { s, prices, .. } = *context;
-    for Shift { from, to, .. } in shifts {
-        bills = s.add(bills, s.sub(prices[usize::from(to)], prices[usize::from(from)]));
-    }
-    bills
-}
 
 impl MayanRule for Traffic {
     const ABOUT: About = About::new(
@@ -33,21 +23,15 @@ impl MayanRule for Traffic {
     .known_as("Cost partitioning (Katz and Domshlak, 2008)")
     .reads("steps");
     const NEEDS_CENSUS: bool = true;
+    const IS_SLOW: bool = true;
+    /// What all colors together must pay under each tariff.
     type Memo = Bytes;
     type Store = ();
 
     #[inline(always)]
-    fn survey<S: Simd>(context: &Context<S>, view: View) -> Bytes {
-        let mut bills = Bytes::ZERO;
-        for color in 1..=context.colors {
-            bills = context.s.add(bills, context.prices[usize::from(view.census.spread(color))]);
-        }
-        bills
-    }
-
-    #[inline(always)]
-    fn follow<S: Simd>(context: &Context<S>, before: &Bytes, quiet: &QuietMove) -> Bytes {
-        shifted(context, *before, quiet.shifts)
+    fn shift<S: Simd>(context: &Context<S>, bills: &mut Bytes, Shift { from, to, .. }: Shift) {
+        let Context { s, prices, .. } = *context;
+        *bills = s.add(*bills, s.sub(prices[usize::from(to)], prices[usize::from(from)]));
     }
 
     #[inline(always)]
@@ -55,10 +39,15 @@ impl MayanRule for Traffic {
         let s = context.s;
         // A bill that overflows looks smaller, which can cost a cut but never an answer.
         let budget = s.splat((MOVE_PRICE * (view.left as u8 - 1)).min(i8::MAX as u8));
-        let mut barred = 0;
+        // A swap within one color shifts nothing.
+        let idle = Moves::in_slots(s.equal(view.board.near, view.board.far));
+        let mut barred = idle.0 * u64::from(s.greater(*bills, budget) != 0);
+        open = open & !idle;
         while let Some(played) = open.pop_any() {
-            let after = shifted(context, *bills, view.census.shifts(view.board, played));
-            barred |= u64::from(s.greater(after, budget) != 0) << played.index();
+            let ((left, right), boundary) = (view.board.colors(played), played.slot() / 8);
+            let changes = |color| &context.price_changes[usize::from(view.census.spread(color))];
+            let change = s.add(changes(left)[2 * boundary], changes(right)[2 * boundary + 1]);
+            barred |= u64::from(s.greater(s.add(*bills, change), budget) != 0) << played.index();
         }
         Moves(barred)
     }

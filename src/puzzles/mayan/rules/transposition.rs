@@ -4,6 +4,7 @@
 //! thread keeps its table between searches, and a stamp makes old entries stale for free.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use memmap2::MmapMut;
 
@@ -34,18 +35,22 @@ pub struct Table {
     regions: [Region; 32],
     stamp: u32,
     stamp_bytes: Bytes,
-    /// The board at hand, and where it belongs.
-    key: Bytes,
-    place: usize,
 }
 
 impl Table {
+    /// A board as an entry, and the bytes of the table where it belongs.
     #[inline(always)]
-    fn entry(&mut self) -> &mut Bytes {
-        let memory = self.memory.as_mut().expect("an open table");
-        bytemuck::from_bytes_mut(
-            &mut memory[self.place * size_of::<Bytes>()..][..size_of::<Bytes>()],
-        )
+    fn locate<S: Simd>(&self, s: S, view: View) -> (Bytes, Range<usize>) {
+        // Column 4 goes into the high nibbles of column 3, and the stamp into the unused eighth row.
+        let last_column = s.and(view.board.far, Bytes::from_words([0, 0, 0, !0]));
+        let key = s.or(view.board.near, s.shift_left(last_column, [4; 4]));
+        let [a, b, c, d, e] = view.board.columns();
+        let hash = (a | b << 4).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            ^ c.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)
+            ^ (d | e << 4).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        let Region { start, shift } = self.regions[view.left as usize % 32];
+        let first = (start as usize + (hash >> shift) as usize) * size_of::<Bytes>();
+        (s.or(key, self.stamp_bytes), first..first + size_of::<Bytes>())
     }
 }
 
@@ -106,25 +111,17 @@ impl MayanRule for Transposition {
     }
 
     #[inline(always)]
-    fn will_look<S: Simd>(context: &Context<S>, view: View, table: &mut Table) {
-        // Column 4 goes into the high nibbles of column 3, and the stamp into the unused eighth row.
-        let s = context.s;
-        let last_column = s.and(view.board.far, Bytes::from_words([0, 0, 0, !0]));
-        let key = s.or(view.board.near, s.shift_left(last_column, [4; 4]));
-        let [a, b, c, d] = key.words();
-        let hash = (a | b << 4).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            ^ c.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)
-            ^ d.wrapping_mul(0xd6e8_feb8_6659_fd93);
-        let Region { start, shift } = table.regions[view.left as usize % 32];
-        (table.key, table.place) =
-            (s.or(key, table.stamp_bytes), start as usize + (hash >> shift) as usize);
-        s.prefetch(table.entry());
+    fn will_look<S: Simd>(context: &Context<S>, view: View, table: &Table) {
+        let (_, place) = table.locate(context.s, view);
+        context.s.prefetch(&table.memory.as_ref().expect("an open table")[place.start]);
     }
 
     #[inline(always)]
-    fn has_seen<S: Simd>(context: &Context<S>, _: View, table: &mut Table) -> bool {
-        let key = table.key;
-        context.s.equal(std::mem::replace(table.entry(), key), key) == !0
+    fn has_seen<S: Simd>(context: &Context<S>, view: View, table: &mut Table) -> bool {
+        let (key, place) = table.locate(context.s, view);
+        let entry =
+            bytemuck::from_bytes_mut(&mut table.memory.as_mut().expect("an open table")[place]);
+        context.s.equal(std::mem::replace(entry, key), key) == !0
     }
 }
 
