@@ -2,12 +2,12 @@
 
 use super::board::Board;
 use super::frame::Frame;
-use super::hooks::Context;
+use super::hooks::{Context, Turn};
 use super::moves::{Moves, SlotMove};
 use super::puzzle::Mayan;
 use super::reference::{COLORS, Grid};
 use super::rules::{self, Pass};
-use super::steps;
+use super::{steps, upright};
 use crate::search::outside::Outside;
 use crate::search::rule_list::RuleList;
 use crate::search::{self, Move, Query};
@@ -30,15 +30,18 @@ impl<S: Simd, L: RuleList<Mayan>> Rules<S, L> {
         let sizes = (1..=COLORS as u8).map(|color| start.cells_of(s, color).count_ones() as u8);
         let colors = sizes.clone().filter(|&size| size > 0).count() as u8;
         let keeps_census = rules::needs_census(query.rules);
-        let steps = keeps_census.then(|| steps::tables(sizes.max().unwrap_or(0)));
+        let largest = sizes.max().unwrap_or(0);
+        let steps = if keeps_census { steps::tables(largest) } else { steps::blank() };
+        let needs_upright = rules::needs_upright_tables(query.rules);
         let context = Context {
             s,
             on: query.rules,
             colors,
             keeps_census,
-            steps: steps.map_or(&[], |tables| &tables.steps),
-            prices: steps.map_or(&[], |tables| &tables.prices),
-            price_changes: steps.map_or(&[], |tables| &tables.price_changes),
+            steps: &steps.steps,
+            prices: &steps.prices,
+            price_changes: &steps.price_changes,
+            upright: if needs_upright { upright::tables(largest) } else { upright::blank() },
         };
         Self { context, outside: Outside::new(&Mayan, outside, rules::RULES.len(), query), start }
     }
@@ -67,9 +70,16 @@ impl<S: Simd, L: RuleList<Mayan>> Rules<S, L> {
         position @ (frame, _, left): Position,
         mut on_cuts: impl FnMut(usize, Moves),
     ) -> Result<Moves, usize> {
-        let legal = frame.board.legal_moves();
-        let open = frame.narrow((&self.context, Pass::All, left), legal, &mut on_cuts);
-        self.ask_outside(position, open, on_cuts)
+        let mut open = frame.board.legal_moves();
+        for turn in [Turn::Quick, Turn::Slow, Turn::Last] {
+            if turn == Turn::Last {
+                open = self.ask_outside(position, open, &mut on_cuts)?;
+            }
+            if !open.is_empty() {
+                open = frame.narrow((&self.context, Pass::Turn(turn), left), open, &mut on_cuts);
+            }
+        }
+        Ok(open)
     }
 
     /// The same of the outside rules alone, given the moves that the others left `open`.

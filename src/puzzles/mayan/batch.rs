@@ -1,17 +1,17 @@
 //! Nodes of one depth, in move order, and the loops that play and examine them together.
 //!
 //! Whether a move clears, and whether a board has open moves, is too hard for a processor to
-//! predict. So each loop does one thing to every node of a list, and lists without a branch those
+//! predict. So each loop does one thing to every node of a set, and gathers without a branch those
 //! that the next loop needs.
 
 use std::num::NonZero;
 use std::ops::{Index, IndexMut};
 
-use super::board::Cells;
+use super::board::{Board, Cells};
 use super::frame::Frame;
-use super::hooks::Context;
+use super::hooks::{Context, Turn};
 use super::moves::{Moves, SlotMove};
-use super::rules::{self, Pass, Stores};
+use super::rules::{self, Cutters, Pass, Stores};
 use crate::search::RuleSet;
 use crate::simd::Simd;
 
@@ -26,6 +26,8 @@ pub struct Node {
     pub open: Moves,
     /// The cells about to vanish, while a clear is under way.
     runs: Cells,
+    /// The rules that have cut it during that clear.
+    cutters: Cutters,
     /// Its place in the batch before.
     pub parent: u8,
     pub played: SlotMove,
@@ -90,7 +92,7 @@ pub struct Batch {
     pub len: u8,
     /// How many nodes, from the first on, the meter has counted.
     pub counted: u8,
-    /// The nodes that the next loop works on, and in the end those to expand.
+    /// The nodes that the next loop works on, and in the end those still to expand.
     pending: Places,
 }
 
@@ -101,6 +103,7 @@ impl Batch {
             cuts: [0; RuleSet::CAPACITY],
             open: Moves::NONE,
             runs: 0,
+            cutters: Cutters::NONE,
             parent: 0,
             played: SlotMove(0),
         };
@@ -120,102 +123,135 @@ impl Batch {
         self.pending.is_empty()
     }
 
-    /// Lists the moves of the next `parents`: of one, and of more while they fit in `size`.
+    /// Lists the moves of the next `parents`: of one, and of more while they fit in `size`. It stops
+    /// after a move that `is_last`, and says so.
     #[inline(always)]
-    pub fn take_moves(&mut self, parents: &mut Self, size: u32) {
-        let mut len = 0;
-        for parent in parents.pending {
-            let open = parents.nodes[parent].open;
-            if len > 0 && u32::from(len) + open.len() > size {
+    fn take_moves(
+        &mut self,
+        parents: &mut Self,
+        size: u32,
+        mut is_last: impl FnMut(u8, &Board, SlotMove) -> bool,
+    ) -> bool {
+        let (mut len, mut stopped) = (0, false);
+        'parents: for place in parents.pending {
+            let parent = &parents.nodes[place];
+            if len > 0 && u32::from(len) + parent.open.len() > size {
                 break;
             }
-            for played in open {
-                (self.nodes[len].parent, self.nodes[len].played) = (parent, played);
+            for played in parent.open {
+                (self.nodes[len].parent, self.nodes[len].played) = (place, played);
+                stopped = is_last(len, &parent.frame.board, played);
                 len += 1;
+                if stopped {
+                    break 'parents;
+                }
             }
             parents.pending.next();
         }
-        (self.len, self.counted) = (len, 0);
+        (self.len, self.counted, self.pending) = (len, 0, Places(0));
+        stopped
     }
 
-    /// Plays the listed moves as last moves. Returns the first that empties the board.
+    /// Plays the next moves of `parents` as last moves. Returns the first that empties the board.
     #[inline(always)]
-    pub fn play_last<S: Simd>(&mut self, s: S, parents: &Self) -> Option<u8> {
-        let Self { nodes, pending, len, .. } = self;
-        *pending = Places::below(*len);
-        pending.retain(
+    pub fn play_last<S: Simd>(&mut self, s: S, parents: &mut Self) -> Option<u8> {
+        let is_solved = self.take_moves(
+            parents,
+            CAPACITY as u32,
             #[inline(always)]
-            |place| {
-                let node = &mut nodes[place];
-                let board = parents.nodes[node.parent].frame.board.moved(s, node.played);
-                (node.frame.board, node.runs) = (board, board.runs(s));
-                node.runs != 0
+            |_, board, played| {
+                let mut board = board.moved(s, played);
+                board.settle(s);
+                board.filled == 0
             },
         );
-        let mut first = u8::MAX;
-        while !pending.is_empty() {
-            pending.retain(
+        is_solved.then(|| self.len - 1)
+    }
+
+    /// Plays up to `size` next moves of `parents`, which leave `left`, and their clears round by
+    /// round. `rules` are the places in use.
+    #[inline(always)]
+    pub fn play<S: Simd>(
+        &mut self,
+        context: &Context<S>,
+        parents: &mut Self,
+        (size, left): (u32, u32),
+        rules: usize,
+    ) {
+        let mut swaps = 0;
+        self.take_moves(
+            parents,
+            size,
+            #[inline(always)]
+            |place, board, played| {
+                swaps |= u64::from(board.is_swap(played)) << place;
+                false
+            },
+        );
+        let mut clearing = Places(0);
+        // One kind of move after the other, so that the branch between them is predicted.
+        for mut kind in [Places(swaps), Places(Places::below(self.len).0 & !swaps)] {
+            kind.retain(
                 #[inline(always)]
                 |place| {
-                    let node = &mut nodes[place];
-                    let board = node.frame.board.without(s, node.runs);
-                    (node.frame.board, node.runs) = (board, board.runs(s));
-                    if board.filled == 0 {
-                        first = first.min(place);
-                    }
+                    let node = &mut self.nodes[place];
+                    node.cuts[..rules].fill(0);
+                    node.cutters = Cutters::NONE;
+                    let parent = &parents.nodes[node.parent].frame;
+                    node.runs = node.frame.follow(context, parent, node.played);
                     node.runs != 0
                 },
             );
+            clearing.0 |= kind.0;
         }
-        (first != u8::MAX).then_some(first)
-    }
-
-    /// Plays the listed moves, and their clears round by round. `rules` are the places in use.
-    #[inline(always)]
-    pub fn play<S: Simd>(&mut self, context: &Context<S>, parents: &Self, rules: usize) {
-        let (mut clearing, mut cut) = (Places(0), Places(0));
-        for node in self.nodes.0[..usize::from(self.len)].iter_mut().rev() {
-            node.cuts[..rules].fill(0);
-            node.runs = node.frame.follow(context, &parents.nodes[node.parent].frame, node.played);
-            clearing.0 = 2 * clearing.0 + u64::from(node.runs != 0);
-        }
+        let mut cleared = clearing;
         while !clearing.is_empty() {
             clearing.retain(
                 #[inline(always)]
                 |place| {
-                    let (node, cutter);
+                    let (node, cutters);
                     node = &mut self.nodes[place];
-                    (node.runs, cutter) = node.frame.clear(context, node.runs);
-                    node.cut_by(cutter);
-                    cut.0 |= u64::from(cutter.is_some()) << place;
-                    node.runs != 0
+                    (node.runs, cutters) = node.frame.clear(context, node.runs);
+                    node.cutters = node.cutters.and(cutters);
+                    (node.runs != 0) & cutters.first().is_none()
                 },
             );
-            clearing.0 &= !cut.0;
         }
-        self.pending = Places(Places::below(self.len).0 & !cut.0);
-    }
-
-    /// Asks the built-in rules which moves are open, and keeps the nodes that have any.
-    #[inline(always)]
-    pub fn bar_moves<S: Simd>(&mut self, context: &Context<S>, left: u32) {
-        let Self { nodes, pending, .. } = self;
-        pending.retain(
+        let quiet = Places::below(self.len).0 & !cleared.0;
+        cleared.retain(
             #[inline(always)]
             |place| {
-                let node = &mut nodes[place];
-                node.open = node.frame.board.legal_moves();
-                node.narrow((context, Pass::Quick, left))
+                let node = &mut self.nodes[place];
+                node.survives(node.cutters.and(node.frame.is_too_far(context, left)).first())
             },
         );
-        rules::slow_passes(
+        self.pending = Places(quiet | cleared.0);
+    }
+
+    /// Asks the quick rules which legal moves are open, and keeps the nodes that have any.
+    #[inline(always)]
+    pub fn open_moves<S: Simd>(&mut self, context: &Context<S>, left: u32) {
+        self.retain(
+            #[inline(always)]
+            |node| {
+                node.open = node.frame.board.legal_moves();
+                node.narrow((context, Pass::Turn(Turn::Quick), left))
+            },
+        );
+    }
+
+    /// The same for each rule of a later turn.
+    #[inline(always)]
+    pub fn narrow<S: Simd>(&mut self, context: &Context<S>, turn: Turn, left: u32) {
+        rules::in_turn(
             context.on,
+            turn,
             left,
             #[inline(always)]
             |pass| {
-                pending.retain(
+                self.retain(
                     #[inline(always)]
-                    |place| nodes[place].narrow((context, pass, left)),
+                    |node| node.narrow((context, pass, left)),
                 )
             },
         );
@@ -234,15 +270,11 @@ impl Batch {
     #[inline(always)]
     pub fn drop_seen<S: Simd>(&mut self, context: &Context<S>, stores: &mut Stores, left: u32) {
         for place in self.pending {
-            stores.will_look(context, self.nodes[place].frame.view(left));
+            self.nodes[place].frame.will_look(context, stores, left);
         }
         self.retain(
             #[inline(always)]
-            |node| {
-                let cutter = stores.has_seen(context, node.frame.view(left));
-                node.cut_by(cutter);
-                cutter.is_none()
-            },
+            |node| node.survives(node.frame.was_seen(context, stores, left)),
         );
     }
 
@@ -268,9 +300,10 @@ impl Node {
     }
 
     #[inline(always)]
-    fn cut_by(&mut self, cutter: Option<usize>) {
-        for rule in 0..rules::RULES.len() {
-            self.cuts[rule] += u8::from(cutter == Some(rule));
-        }
+    fn survives(&mut self, cutter: Option<usize>) -> bool {
+        // With no cutter this adds 0 somewhere, which needs no branch.
+        let place = cutter.unwrap_or(32) % RuleSet::CAPACITY;
+        self.cuts[place] += u8::from(cutter.is_some());
+        cutter.is_none()
     }
 }

@@ -46,11 +46,11 @@ static CELL: [CellMask; 40] = masks(1, true);
 static CELL_AND_ABOVE: [CellMask; 40] = masks(0xff, true);
 static SLOT: [CellMask; 40] = masks(0x101, false);
 
-/// Each set bit of the index as a byte of ones.
-static BYTE_MASKS: [u64; 256] = {
-    let (mut table, mut bits) = ([0; 256], 1);
+/// Each clear bit of the index as a byte of ones.
+static KEPT_BYTES: [u64; 256] = {
+    let (mut table, mut bits) = ([!0; 256], 1);
     while bits < 256 {
-        table[bits] = (table[bits >> 1] << 8) | ((bits as u64 & 1) * 0xff);
+        table[bits] = (table[bits >> 1] << 8) | ((!bits as u64 & 1) * 0xff);
         bits += 1;
     }
     table
@@ -154,17 +154,25 @@ impl Board {
     /// The board after a legal move and its fall, before anything is cleared.
     #[inline(always)]
     pub fn moved<S: Simd>(&self, s: S, played: SlotMove) -> Self {
+        if self.is_swap(played) { self.swapped(s, played) } else { self.stepped(s, played) }
+    }
+
+    #[inline(always)]
+    pub fn swapped<S: Simd>(&self, s: S, played: SlotMove) -> Self {
+        let (near, far) = SLOT[played.slot()];
         let (left_color, right_color) = self.colors(played);
-        // Of a step, this is the color of the one block.
         let difference = s.splat(left_color ^ right_color);
-        if self.is_swap(played) {
-            let (near, far) = SLOT[played.slot()];
-            return Self {
-                near: s.xor(self.near, s.and(difference, near)),
-                far: s.xor(self.far, s.and(difference, far)),
-                filled: self.filled,
-            };
+        Self {
+            near: s.xor(self.near, s.and(difference, near)),
+            far: s.xor(self.far, s.and(difference, far)),
+            filled: self.filled,
         }
+    }
+
+    #[inline(always)]
+    pub fn stepped<S: Simd>(&self, s: S, played: SlotMove) -> Self {
+        let (left_color, right_color) = self.colors(played);
+        let color = s.splat(left_color | right_color);
         let free_cells = self.filled + BOTTOM_ROW;
         let landing = free_cells & 0xff << (played.target() & !7);
         let old_top = (free_cells & 0xff << (played.source() & !7)) >> 1;
@@ -173,8 +181,8 @@ impl Board {
         let near = s.select(falling.0, lowered(s, self.near, 1), self.near);
         let far = s.select(falling.1, lowered(s, self.far, 1), self.far);
         Self {
-            near: s.or(near, s.and(difference, landed.0)),
-            far: s.or(far, s.and(difference, landed.1)),
+            near: s.or(near, s.and(color, landed.0)),
+            far: s.or(far, s.and(color, landed.1)),
             filled: self.filled ^ old_top ^ landing,
         }
     }
@@ -184,7 +192,7 @@ impl Board {
     pub fn without<S: Simd>(&self, s: S, gone: Cells) -> Self {
         let mut columns = self.columns();
         for (x, column) in columns.iter_mut().enumerate() {
-            *column = s.extract_bits(*column, !BYTE_MASKS[usize::from((gone >> (8 * x)) as u8)]);
+            *column = s.extract_bits(*column, KEPT_BYTES[usize::from((gone >> (8 * x)) as u8)]);
         }
         Self::from_columns(s, columns)
     }

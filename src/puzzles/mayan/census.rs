@@ -1,7 +1,8 @@
 //! How many blocks of each color stand in each column.
 
-use super::board::{Board, Cells};
-use super::moves::SlotMove;
+use bytemuck::Zeroable;
+
+use super::board::Cells;
 use super::reference::COLUMNS;
 
 /// A column at rest holds at most five blocks of a color, and six in the middle of a move.
@@ -12,13 +13,24 @@ pub const SPREADS: usize = BASE.pow(COLUMNS as u32);
 /// One color's blocks in each column, as the digits of a number in [`BASE`].
 pub type Spread = u16;
 
-/// A color's spread before and after a move's swap or a clear.
-#[derive(Clone, Copy, Default)]
+/// A value for each spread. It has room for every index, so that none needs a check, and memory that
+/// is never written costs nothing.
+pub type BySpread<T> = [T; 1 << Spread::BITS];
+
+pub fn zeroed_table<T: Zeroable>() -> Box<BySpread<T>> {
+    bytemuck::zeroed_box()
+}
+
+/// A color's spread before and after a step or a clear.
+#[derive(Clone, Copy)]
 pub struct Shift {
     pub color: u8,
     pub from: Spread,
     pub to: Spread,
 }
+
+/// One of the eight steps, by boundary and then right before left, and what it does to its color.
+pub type Step = (usize, Shift);
 
 /// The spread of each color. That of color 0, the empty cell, stays 0.
 #[derive(Clone, Copy, Default)]
@@ -30,23 +42,47 @@ impl Census {
         self.0[usize::from(color & 15)]
     }
 
-    /// What a move does to the colors of its slot's left and right cell.
+    /// The step of a block of this color.
     #[inline(always)]
-    pub fn shifts(&self, board: &Board, played: SlotMove) -> [Shift; 2] {
-        const RIGHTWARD: [u16; 4] = [6, 42, 294, 2058];
-        let (left, right) = board.colors(played);
-        let step = RIGHTWARD[played.slot() / 8] * u16::from(left != right);
-        let (from_left, from_right) = (self.spread(left), self.spread(right));
-        [
-            Shift { color: left, from: from_left, to: from_left + step * u16::from(left != 0) },
-            Shift { color: right, from: from_right, to: from_right - step * u16::from(right != 0) },
-        ]
+    pub fn step(&self, color: u8, boundary: usize, goes_left: bool) -> Step {
+        const CHANGES: [i16; 8] = [6, -6, 42, -42, 294, -294, 2058, -2058];
+        let (step, from) = (2 * boundary + usize::from(goes_left), self.spread(color));
+        (step, Shift { color, from, to: from.wrapping_add_signed(CHANGES[step]) })
     }
 
     /// The change that leaves a color with these blocks.
     #[inline(always)]
     pub fn shift_to(&self, color: u8, blocks: Cells) -> Shift {
         Shift { color, from: self.spread(color), to: spread_of(blocks) }
+    }
+
+    /// The spreads of these colors after a move in a slot whose cells hold two different colors.
+    /// It changes the census and puts it back, which is quicker than a copy.
+    #[inline(always)]
+    pub fn spreads_after(
+        &mut self,
+        colors: &[u8; COLUMNS],
+        (left, right): (u8, u8),
+        boundary: usize,
+    ) -> [usize; COLUMNS] {
+        let shifts = [self.step(left, boundary, false).1, self.step(right, boundary, true).1];
+        self.apply(shifts[0]);
+        self.apply(shifts[1]);
+        self.0[0] = 0;
+        let spreads = self.spreads(colors);
+        for Shift { color, from, .. } in shifts {
+            self.0[usize::from(color & 15)] = from;
+        }
+        spreads
+    }
+
+    #[inline(always)]
+    pub fn spreads(&self, colors: &[u8; COLUMNS]) -> [usize; COLUMNS] {
+        let mut spreads = [0; COLUMNS];
+        for x in 0..COLUMNS {
+            spreads[x] = usize::from(self.spread(colors[x]));
+        }
+        spreads
     }
 
     #[inline(always)]

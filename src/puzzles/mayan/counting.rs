@@ -16,16 +16,20 @@ impl<S: Simd, L: RuleList<Mayan>> Search<'_, S, L> {
     /// Counts every node up to this one, which has `left` moves left. Breaks if the meter stops.
     #[inline(always)]
     pub fn count_through(&mut self, left: u32, last: u8) -> ControlFlow<()> {
-        let (mut nodes, mut place) = (0, last);
-        for batch in &self.batches[left as usize..self.length as usize] {
+        // Once an ancestor is counted, so are all of its own.
+        let (mut nodes, mut place, mut counted_left) = (0, last, left);
+        for batch in &self.batches[left as usize..] {
+            if place < batch.counted {
+                break;
+            }
             nodes += u64::from(place + 1 - batch.counted);
-            place = batch.nodes[place].parent;
+            (place, counted_left) = (batch.nodes[place].parent, counted_left + 1);
         }
         if !self.meter.try_count_nodes(nodes) {
             return self.count_singly(left, last);
         }
         place = last;
-        for left in left..self.length {
+        for left in left..counted_left {
             self.count_cuts(left, self.batches[left as usize].counted, place + 1);
             self.batches[left as usize].counted = place + 1;
             place = self.batches[left as usize].nodes[place].parent;
@@ -51,7 +55,7 @@ impl<S: Simd, L: RuleList<Mayan>> Search<'_, S, L> {
     #[inline(always)]
     pub fn count_cuts(&mut self, left: u32, from: u8, until: u8) {
         // No rule is asked about a board with no move left.
-        if left == 0 || from == until {
+        if left == 0 {
             return;
         }
         // Even and odd bytes are summed apart, so that each sum has two bytes to grow in.

@@ -1,6 +1,7 @@
 //! Boards built by reverse play, each backward move proven to deepen the board.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
 use rand::RngExt;
@@ -15,7 +16,7 @@ use crate::domain::generator::{Candidate, Generator, Generators, Miss, Oracle};
 use crate::domain::recipe::{Flag, Recipe};
 use crate::random::{self, Random};
 use crate::records::dataset::Claim;
-use crate::search::{Goal, Move, Outcome, Query};
+use crate::search::{Goal, Move, Outcome, Query, RuleSet};
 use crate::simd::dispatch;
 
 const MAX_DEPTH: u32 = 12;
@@ -91,8 +92,15 @@ impl Generators for Mayan {
     }
 }
 
+/// The rules of the first release. Their node counts decide which attempts are dropped, so one more
+/// would change what a seed means.
+const PROVING_RULES: &str =
+    "color_count+left_swap+same_color+idle_swap+independent+spread+last_move+traffic+transposition";
+
 fn query(goal: Goal, limit: u32) -> Query<'static> {
-    Query::new(goal, Some(limit), rules::book(Goal::Shortest).all())
+    static RULES: LazyLock<RuleSet> =
+        LazyLock::new(|| rules::book(Goal::Shortest).parse(PROVING_RULES).expect("built-in rules"));
+    Query::new(goal, Some(limit), *RULES)
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,9 +3,12 @@
 //! No rule cuts the first solution in move order, whichever others are on, so every subset is
 //! safe. The one exception, `same_color` under `exact`, says so.
 
+use std::ops::RangeInclusive;
+
 use super::board::{Board, Cells};
-use super::census::{Census, Shift};
+use super::census::{BySpread, Census, Shift, Step};
 use super::moves::{Moves, SlotMove};
+use super::upright::UprightTables;
 use crate::search::{About, Query, RuleSet};
 use crate::simd::{Bytes, Simd};
 
@@ -16,11 +19,23 @@ pub struct Context<S> {
     pub on: RuleSet,
     /// The board's colors are 1 to this.
     pub colors: u8,
-    /// Whether a rule that is on needs the census. If not, the step tables are empty.
+    /// Whether a rule that is on needs the census. If not, the step tables are blank.
     pub keeps_census: bool,
-    pub steps: &'static [u32],
-    pub prices: &'static [Bytes],
-    pub price_changes: &'static [[Bytes; 8]],
+    pub steps: &'static BySpread<u32>,
+    pub prices: &'static BySpread<Bytes>,
+    pub price_changes: &'static BySpread<[Bytes; 8]>,
+    /// Blank unless a rule that is on needs them.
+    pub upright: &'static UprightTables,
+}
+
+impl<S: Simd> Context<S> {
+    /// The `bills` of all colors after a move that is no swap within one color.
+    #[inline(always)]
+    pub fn bills_after(&self, view: View, bills: Bytes, played: SlotMove) -> Bytes {
+        let ((left, right), step) = (view.board.colors(played), 2 * played.boundary());
+        let changes = |color| &self.price_changes[usize::from(view.census.spread(color))];
+        self.s.add(bills, self.s.add(changes(left)[step], changes(right)[step + 1]))
+    }
 }
 
 /// A board with at least one move left.
@@ -36,6 +51,20 @@ pub struct View<'a> {
 pub struct Played<'a> {
     pub before: &'a Board,
     pub played: SlotMove,
+    pub is_swap: bool,
+    /// None for a swap within one color.
+    pub steps: &'a [Step],
+}
+
+/// When a rule is asked which moves it bars. Rules are listed in this order.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turn {
+    /// In one loop with the other quick rules, about every board.
+    Quick,
+    /// In a loop of its own, about the boards that still have open moves.
+    Slow,
+    /// The same, once the outside rules and `has_seen` have had their say.
+    Last,
 }
 
 /// A rule fills in the hooks that it needs, each marked `#[inline(always)]`.
@@ -43,11 +72,10 @@ pub trait MayanRule {
     const ABOUT: About;
     /// Whether it reads the census and the step tables.
     const NEEDS_CENSUS: bool = false;
-    /// Whether `bars` costs so much that it should hear only of boards that still have open moves.
-    /// Such rules are listed after the others that bar moves.
-    const IS_SLOW: bool = false;
-    /// `bars` is asked only with at most this many moves left.
-    const MOST_LEFT: u32 = u32::MAX;
+    const NEEDS_UPRIGHT_TABLES: bool = false;
+    const TURN: Turn = Turn::Quick;
+    /// `bars` is asked only with this many moves left.
+    const MOVES_LEFT: RangeInclusive<u32> = 0..=u32::MAX;
     /// What it remembers of each board. The default is for the empty one.
     type Memo: Copy + Default;
     /// What it keeps for a whole search.
@@ -60,15 +88,25 @@ pub trait MayanRule {
         false
     }
 
-    /// The memo of a board after a move, before any `shift` or clear.
+    /// Writes the memo of a board after a move, before any clear.
     #[inline(always)]
-    fn follow(before: &Self::Memo, _played: Played) -> Self::Memo {
-        *before
+    fn follow<S: Simd>(
+        _context: &Context<S>,
+        _before: &Self::Memo,
+        _played: Played,
+        _memo: &mut Self::Memo,
+    ) {
     }
 
-    /// A color's spread has changed: at the start, by a move or by a clear.
+    /// A color's spread has changed, at the start or by a clear.
     #[inline(always)]
     fn shift<S: Simd>(_context: &Context<S>, _memo: &mut Self::Memo, _shift: Shift) {}
+
+    /// Whether to cut a board whose clear has ended. It is a short cut for barring every move.
+    #[inline(always)]
+    fn is_too_far<S: Simd>(_context: &Context<S>, _memo: &Self::Memo, _left: u32) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn after_clear(_memo: &mut Self::Memo) {}
@@ -94,11 +132,22 @@ pub trait MayanRule {
 
     /// Comes some time before each `has_seen`, so that a wait for memory can start early.
     #[inline(always)]
-    fn will_look<S: Simd>(_context: &Context<S>, _view: View, _store: &Self::Store) {}
+    fn will_look<S: Simd>(
+        _context: &Context<S>,
+        _view: View,
+        _memo: &mut Self::Memo,
+        _store: &Self::Store,
+    ) {
+    }
 
     /// Whether to cut a board that has open moves, given the boards that came before it.
     #[inline(always)]
-    fn has_seen<S: Simd>(_context: &Context<S>, _view: View, _store: &mut Self::Store) -> bool {
+    fn has_seen<S: Simd>(
+        _context: &Context<S>,
+        _view: View,
+        _memo: &Self::Memo,
+        _store: &mut Self::Store,
+    ) -> bool {
         false
     }
 }

@@ -29,6 +29,7 @@ mod tests;
 #[cfg(test)]
 mod traps;
 mod tree;
+mod upright;
 mod wanted;
 
 pub use domain::domain;

@@ -22,6 +22,12 @@ impl SlotMove {
         self.0 as usize & 31
     }
 
+    /// The column boundary that it crosses, 0 to 3.
+    #[inline(always)]
+    pub const fn boundary(self) -> usize {
+        self.slot() / 8
+    }
+
     #[inline(always)]
     pub const fn goes_left(self) -> bool {
         self.0 >= 32

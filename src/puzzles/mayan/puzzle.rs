@@ -11,7 +11,7 @@ use crate::simd::{Portable, dispatch};
 ///
 /// Its default goal is [`Goal::Exact`](crate::Goal::Exact), under which a rule that only keeps
 /// shortest solutions is unsound. Its search may rename a board's colors, and asks an outside rule
-/// only about boards on which the built-in ones leave a move.
+/// only about boards on which the built-in ones before `transposition` leave a move.
 #[derive(Clone, Copy, Debug)]
 pub struct Mayan;
 

@@ -9,6 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::asking::Rules;
 use super::batch::{self, Batch, Node};
 use super::frame::Frame;
+use super::hooks::Turn;
 use super::moves::Moves;
 use super::puzzle::Mayan;
 use super::reference::{Grid, MAX_LIMIT};
@@ -127,18 +128,12 @@ impl<S: Simd, L: RuleList<Mayan>> Search<'_, S, L> {
         if left == 0 {
             return context.s.enter(
                 #[inline(always)]
-                || {
-                    batch.take_moves(parents, size);
-                    batch.play_last(context.s, parents)
-                },
+                || batch.play_last(context.s, parents),
             );
         }
         context.s.enter(
             #[inline(always)]
-            move || {
-                batch.take_moves(parents, size);
-                batch.play(&context, parents, Self::RULES)
-            },
+            move || batch.play(&context, parents, (size, left), Self::RULES),
         );
         self.examine(left);
         None
@@ -155,7 +150,8 @@ impl<S: Simd, L: RuleList<Mayan>> Search<'_, S, L> {
                 let (batch, earlier) = (self.batches[left as usize..=length as usize])
                     .split_first_mut()
                     .expect("a batch for each number of moves left");
-                batch.bar_moves(&context, left);
+                batch.open_moves(&context, left);
+                batch.narrow(&context, Turn::Slow, left);
                 if rules.outside.are_on() {
                     batch.retain(|node| {
                         let path = &path_to(node, earlier)[..earlier.len()];
@@ -168,6 +164,7 @@ impl<S: Simd, L: RuleList<Mayan>> Search<'_, S, L> {
                     });
                 }
                 batch.drop_seen(&context, &mut self.stores, left);
+                batch.narrow(&context, Turn::Last, left);
                 if left > 1 {
                     batch.before_expanding(&context);
                 }

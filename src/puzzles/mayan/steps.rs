@@ -5,9 +5,9 @@
 //! horizontal runs cover them exactly. Such a spread is *clearable*, and every solution carries
 //! each color to one.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use super::census::{BASE, PLACE, SPREADS, Spread, counts};
+use super::census::{BASE, BySpread, PLACE, SPREADS, Spread, counts, zeroed_table};
 use super::reference::COLUMNS;
 use crate::search::tables::set_up;
 use crate::simd::{Bytes, Portable, Simd};
@@ -57,33 +57,67 @@ const TARIFFS: [[u8; 4]; 32] = [
     [3, 2, 4, 4],
 ];
 
+/// What each of the eight steps costs under each tariff, by boundary and then right before left.
+pub const STEP_PRICES: [Bytes; 8] = {
+    let (mut prices, mut index) = ([[0; 32]; 8], 0);
+    while index < 4 * 32 {
+        let (boundary, tariff) = (index / 32, index % 32);
+        prices[2 * boundary][tariff] = TARIFFS[tariff][boundary];
+        prices[2 * boundary + 1][tariff] = MOVE_PRICE - TARIFFS[tariff][boundary];
+        index += 1;
+    }
+    bytemuck::must_cast(prices)
+};
+
+/// What this many moves can pay. A bill that overflows looks smaller, which can cost a cut but
+/// never an answer.
+#[inline(always)]
+pub fn budget<S: Simd>(s: S, moves: u32) -> Bytes {
+    s.splat((MOVE_PRICE * moves as u8).min(i8::MAX as u8))
+}
+
 pub struct StepTables {
     /// By spread: the cheapest way to a clearable spread under each tariff, or 0 if there is none.
-    pub prices: Vec<Bytes>,
+    pub prices: Box<BySpread<Bytes>>,
     /// By spread: what each of the eight steps adds to those prices.
-    pub price_changes: Vec<[Bytes; 8]>,
+    pub price_changes: Box<BySpread<[Bytes; 8]>>,
     /// By spread: the fewest steps in byte 0, and in bytes 1 and 2 how one step changes them.
     /// Each change is two bits, plus 1, ordered by boundary and then right before left.
-    pub steps: Vec<u32>,
+    pub steps: Box<BySpread<u32>>,
 }
 
 /// Most boards have few blocks of any one color, and their tables take far less time.
-const MOST_BLOCKS: [u8; 2] = [9, 35];
+pub const MOST_BLOCKS: [u8; 2] = [9, 35];
 static TABLES: [OnceLock<StepTables>; 2] = [const { OnceLock::new() }; 2];
+
+#[inline]
+pub fn size_for(blocks: u8) -> usize {
+    usize::from(blocks > MOST_BLOCKS[0])
+}
 
 /// Tables that cover colors of up to `blocks` blocks.
 #[inline]
 pub fn tables(blocks: u8) -> &'static StepTables {
-    let size = usize::from(blocks > MOST_BLOCKS[0]);
+    let size = size_for(blocks);
     set_up::once(&TABLES[size], || {
         set_up::in_memory(format!("mayan-steps-{}", MOST_BLOCKS[size]), || {
             let tables = StepTables::build(MOST_BLOCKS[size]);
-            let bytes = size_of_val(&tables.prices[..])
-                + size_of_val(&tables.price_changes[..])
-                + size_of_val(&tables.steps[..]);
+            let bytes = size_of_val(&tables.prices[..SPREADS])
+                + size_of_val(&tables.price_changes[..SPREADS])
+                + size_of_val(&tables.steps[..SPREADS]);
             (tables, bytes)
         })
     })
+}
+
+/// Stands in for the tables in a search that never reads them.
+pub fn blank() -> &'static StepTables {
+    static BLANK: LazyLock<StepTables> = LazyLock::new(|| StepTables {
+        prices: zeroed_table(),
+        price_changes: zeroed_table(),
+        steps: zeroed_table(),
+    });
+    &BLANK
 }
 
 /// Whether horizontal runs can cover exactly the columns that hold one or two blocks.
@@ -116,21 +150,28 @@ fn neighbors(spread: Spread) -> [Spread; 8] {
     })
 }
 
+fn blocks(spread: Spread) -> u8 {
+    counts(spread).iter().sum()
+}
+
+/// Each spread of up to `most_blocks` blocks, with its neighbors.
+pub fn spreads(most_blocks: u8) -> Vec<(Spread, [Spread; 8])> {
+    let spreads = (0..SPREADS as Spread).filter(|&spread| blocks(spread) <= most_blocks);
+    spreads.map(|spread| (spread, neighbors(spread))).collect()
+}
+
 impl StepTables {
     fn build(most_blocks: u8) -> Self {
-        let blocks = |spread: Spread| counts(spread).iter().sum::<u8>();
-        let (mut prices, mut steps) = (bytemuck::zeroed_vec(SPREADS), vec![0; SPREADS]);
-        let spreads = (0..SPREADS as Spread).filter(|&spread| blocks(spread) <= most_blocks);
-        let spreads: Vec<_> = spreads.map(|spread| (spread, neighbors(spread))).collect();
+        let (spreads, mut steps) = (spreads(most_blocks), zeroed_table());
         let unfinished: Vec<_> = (spreads.iter().copied())
             .filter(|&(spread, _)| {
                 blocks(spread) >= 3 && !is_clearable(counts(spread), [0; COLUMNS])
             })
             .collect();
-        find_prices(&mut prices, &unfinished);
+        let prices = find_prices(&unfinished);
 
         let fewest = |spread: Spread| prices[usize::from(spread)].bytes()[0] / (MOVE_PRICE / 2);
-        let mut price_changes = bytemuck::zeroed_vec(SPREADS);
+        let mut price_changes = zeroed_table();
         for (spread, neighbors) in spreads {
             let price = |spread: Spread| prices[usize::from(spread)];
             price_changes[usize::from(spread)] =
@@ -146,17 +187,10 @@ impl StepTables {
     }
 }
 
-/// Shortest paths under all tariffs at once, by relaxing until nothing changes.
-fn find_prices(prices: &mut [Bytes], unfinished: &[(Spread, [Spread; 8])]) {
-    let s = Portable;
-    let step_prices: [Bytes; 8] = std::array::from_fn(|step| {
-        let rightward = TARIFFS.map(|tariff| tariff[step / 2]);
-        Bytes::new(if step % 2 == 0 {
-            rightward
-        } else {
-            rightward.map(|price| MOVE_PRICE - price)
-        })
-    });
+/// Shortest paths out of the `unfinished` spreads, under all tariffs at once, by relaxing until
+/// nothing changes.
+pub fn find_prices(unfinished: &[(Spread, [Spread; 8])]) -> Box<BySpread<Bytes>> {
+    let (s, mut prices) = (Portable, zeroed_table());
     for &(spread, _) in unfinished {
         prices[usize::from(spread)] = s.splat(100);
     }
@@ -164,13 +198,14 @@ fn find_prices(prices: &mut [Bytes], unfinished: &[(Spread, [Spread; 8])]) {
     while std::mem::take(&mut changed) {
         for (spread, neighbors) in unfinished {
             let old = prices[usize::from(*spread)];
-            let new = neighbors.iter().zip(step_prices).fold(old, |best, (&neighbor, price)| {
+            let new = neighbors.iter().zip(STEP_PRICES).fold(old, |best, (&neighbor, price)| {
                 s.min(best, s.add(prices[usize::from(neighbor)], price))
             });
             changed |= new.bytes() != old.bytes();
             prices[usize::from(*spread)] = new;
         }
     }
+    prices
 }
 
 #[cfg(test)]

@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 use rand::RngExt;
 
+use super::asking::Rules;
 use super::board::Board;
 use super::clearing::may_clear;
+use super::frame::Frame;
 use super::generator::{BoardGenerator, BoardOptions};
 use super::moves::Moves;
 use super::reference::{COLORS, COLUMNS, Grid, ROWS};
@@ -14,8 +16,8 @@ use crate::domain::generator::{Candidate, Generator};
 use crate::domain::{Domain, Replay, State};
 use crate::random::{Random, stream};
 use crate::records::dataset::Claim;
-use crate::search::{Goal, Outcome, RuleSet, Stop};
-use crate::simd::{Path, dispatch};
+use crate::search::{Goal, Outcome, RuleSet, Stop, Tally};
+use crate::simd::{Path, Portable, dispatch};
 use crate::testing::{assert_guarantee, assert_rule_pays, puzzle, query, rules};
 
 fn mayan() -> &'static Domain {
@@ -52,6 +54,23 @@ static CASES: LazyLock<Vec<(State, Option<u32>)>> = LazyLock::new(|| {
 pub fn assert_pays(rule: &str) {
     for &goal in mayan().goals {
         assert_rule_pays(mayan(), goal, "none", rule, &CASES);
+    }
+}
+
+/// Boards of few colors that stand high, tight and with spare moves.
+static TALL_CASES: LazyLock<Vec<(State, Option<u32>)>> = LazyLock::new(|| {
+    let sizes = [(3, 18, 2, 2), (4, 30, 3, 0), (4, 28, 4, 1), (5, 30, 4, 0), (6, 30, 5, 0)];
+    let of_size = |(depth, blocks, colors, slack)| {
+        let (blocks, colors) = (Some(blocks), Some(colors));
+        boards(depth, 30, BoardOptions { blocks, colors, slack, ..Default::default() })
+    };
+    sizes.into_iter().flat_map(of_size).map(|board| (board.state, board.limit)).collect()
+});
+
+/// The test of a rule against all the others, under each goal.
+pub fn assert_pays_on_tall_boards(rule: &str) {
+    for &goal in mayan().goals {
+        assert_rule_pays(mayan(), goal, "all", rule, &TALL_CASES);
     }
 }
 
@@ -171,6 +190,57 @@ fn a_node_limit_stops_at_that_very_node() {
     assert_eq!((stopped.outcome, stopped.tally.nodes), (Outcome::Stopped(Stop::NodeLimit), 2841));
     asked.limits.nodes = Some(2842);
     assert!(mayan().solve(&state, &asked).outcome.solution().is_some());
+}
+
+/// Search of one move at a time. Returns whether it has ended, at a solution or with no node left.
+fn walk(
+    rules: &Rules<Portable, ()>,
+    mut frame: Frame,
+    left: u32,
+    limit: u64,
+    tally: &mut Tally,
+) -> bool {
+    let mut cuts = Vec::new();
+    let open = rules.open_moves((&frame, &[], left), |rule, barred| cuts.push((rule, barred)));
+    frame.before_expanding(&rules.context);
+    let last = open.unwrap().find(|&played| {
+        if tally.nodes == limit {
+            return true;
+        }
+        tally.nodes += 1;
+        if left == 1 {
+            let mut board = frame.board.moved(Portable, played);
+            board.settle(Portable);
+            return board.filled == 0;
+        }
+        match frame.child(&rules.context, played, left - 1) {
+            Ok(child) => walk(rules, child, left - 1, limit, tally),
+            Err(rule) => {
+                tally.cuts[rule] += 1;
+                false
+            }
+        }
+    });
+    for (rule, barred) in cuts {
+        tally.cuts[rule] += u64::from((barred & last.map_or(!Moves::NONE, Moves::before)).len());
+    }
+    last.is_some()
+}
+
+#[test]
+fn batches_count_like_one_move_at_a_time_wherever_they_stop() {
+    for set in ["all-transposition", "left_swap+independent+traffic"] {
+        for (state, moves) in TALL_CASES.iter().step_by(3) {
+            for limit in [0, 1, 17, 100, 1000, 20_000] {
+                let mut asked = query(Goal::Exact, *moves, rules(mayan(), Goal::Exact, set));
+                asked.limits.nodes = Some(limit);
+                let (rules, mut tally) =
+                    (Rules::new(Portable, &state.into(), (), &asked), Tally::ZERO);
+                walk(&rules, rules.survey_start().unwrap(), moves.unwrap(), limit, &mut tally);
+                assert_eq!(mayan().solve(state, &asked).tally, tally, "{set} within {limit}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -57,20 +57,12 @@ impl<S: Simd, L: RuleList<Mayan>> Expand for Expander<S, L> {
     }
 
     fn child(&mut self, parent: &Node, played: Move, left: u32) -> Result<Node, usize> {
-        let (context, (mut frame, mut path)) = (&self.rules.context, *parent);
+        let (context, frame, mut path) = (&self.rules.context, &parent.0, parent.1);
         path[(self.length - left - 1) as usize % 32] = played;
-        context.s.enter(
+        let child = context.s.enter(
             #[inline(always)]
-            || {
-                let mut runs = frame.follow(context, &parent.0, SlotMove::of(played));
-                while runs != 0 {
-                    runs = match frame.clear(context, runs) {
-                        (_, Some(rule)) => return Err(rule),
-                        (runs, None) => runs,
-                    };
-                }
-                Ok((frame, path))
-            },
-        )
+            || frame.child(context, SlotMove::of(played), left),
+        );
+        Ok((child?, path))
     }
 }

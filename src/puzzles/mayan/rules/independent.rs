@@ -67,11 +67,11 @@ impl MayanRule for Independent {
     }
 
     #[inline(always)]
-    fn follow(before: &Sleep, Played { before: board, played }: Played) -> Sleep {
-        let (swaps, steps) = DISTURBED[usize::from(board.is_swap(played))][played.index()];
+    fn follow<S: Simd>(_: &Context<S>, before: &Sleep, played: Played, memo: &mut Sleep) {
+        let Played { before: board, played, is_swap, .. } = played;
+        let (swaps, steps) = DISTURBED[usize::from(is_swap)][played.index()];
         let disturbed = swaps & board.swaps() | steps & !board.swaps();
-        let asleep = (before.asleep | EARLIER[played.index()]) & before.quiet & !disturbed;
-        Sleep { asleep, quiet: Moves::NONE }
+        memo.asleep = (before.asleep | EARLIER[played.index()]) & before.quiet & !disturbed;
     }
 
     #[inline(always)]

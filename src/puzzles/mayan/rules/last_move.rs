@@ -1,7 +1,9 @@
 //! Only a clear can empty the board.
 
+use std::ops::RangeInclusive;
+
 use crate::puzzles::mayan::clearing::may_clear;
-use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, Turn, View};
 use crate::puzzles::mayan::moves::Moves;
 use crate::search::About;
 use crate::simd::Simd;
@@ -15,8 +17,8 @@ impl MayanRule for LastMove {
         "A move that clears nothing leaves every block on the board.",
     )
     .known_as("Lookahead");
-    const IS_SLOW: bool = true;
-    const MOST_LEFT: u32 = 1;
+    const TURN: Turn = Turn::Slow;
+    const MOVES_LEFT: RangeInclusive<u32> = 1..=1;
     type Memo = ();
     type Store = ();
 

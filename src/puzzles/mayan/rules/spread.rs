@@ -3,7 +3,7 @@
 //! The bound after each move is known before it is played: two shuffles look it up for all slots.
 
 use crate::puzzles::mayan::census::Shift;
-use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, Played, View};
 use crate::puzzles::mayan::moves::Moves;
 use crate::search::About;
 use crate::simd::{Bytes, Simd};
@@ -21,6 +21,15 @@ pub struct Needs {
 impl Default for Needs {
     fn default() -> Self {
         Self { steps: [0; 16], changes: [[0b0101_0101; 16]; 2] }
+    }
+}
+
+impl Needs {
+    /// It overflows only with a color that can never vanish, which bars every move anyway.
+    #[inline(always)]
+    fn sum(&self) -> u32 {
+        let [low, high]: [u64; 2] = bytemuck::must_cast(self.steps);
+        (low.wrapping_add(high).wrapping_mul(0x0101_0101_0101_0101) >> 56) as u32
     }
 }
 
@@ -44,6 +53,20 @@ impl MayanRule for Spread {
     type Store = ();
 
     #[inline(always)]
+    fn follow<S: Simd>(context: &Context<S>, before: &Needs, played: Played, needs: &mut Needs) {
+        *needs = *before;
+        for &(_, shift) in played.steps {
+            Self::shift(context, needs, shift);
+        }
+    }
+
+    #[inline(always)]
+    fn is_too_far<S: Simd>(context: &Context<S>, needs: &Needs, left: u32) -> bool {
+        let (s, steps) = (context.s, bytemuck::must_cast([needs.steps; 2]));
+        (needs.sum() > 2 * left) | (s.greater(steps, s.splat(left as u8)) != 0)
+    }
+
+    #[inline(always)]
     fn shift<S: Simd>(context: &Context<S>, needs: &mut Needs, shift: Shift) {
         let color = usize::from(shift.color & 15);
         [needs.steps[color], needs.changes[0][color], needs.changes[1][color], _] =
@@ -55,11 +78,8 @@ impl MayanRule for Spread {
         let (s, board, left) = (context.s, view.board, view.left);
         let steps: Bytes = bytemuck::must_cast([needs.steps; 2]);
         let changes: Bytes = bytemuck::must_cast(needs.changes);
-        // It overflows only with a color that can never vanish, which bars every move anyway.
-        let [low, high]: [u64; 2] = bytemuck::must_cast(needs.steps);
-        let sum = low.wrapping_add(high).wrapping_mul(0x0101_0101_0101_0101) >> 56;
         // Changes are stored plus 1, so 2 is a pair that leaves the sum as it is.
-        let allowance = (2 * left as i32 - sum as i32).max(-1);
+        let allowance = (2 * left as i32 - needs.sum() as i32).max(-1);
         let two_bits = s.splat(3);
         let rightward =
             s.and(s.shift_right(s.shuffle(changes, board.near), [0, 4, 0, 4]), two_bits);

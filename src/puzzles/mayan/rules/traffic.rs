@@ -4,9 +4,9 @@
 //! 32 tariffs at once, so that one-way traffic pays for whole moves.
 
 use crate::puzzles::mayan::census::Shift;
-use crate::puzzles::mayan::hooks::{Context, MayanRule, View};
+use crate::puzzles::mayan::hooks::{Context, MayanRule, Played, Turn, View};
 use crate::puzzles::mayan::moves::Moves;
-use crate::puzzles::mayan::steps::MOVE_PRICE;
+use crate::puzzles::mayan::steps::budget;
 use crate::search::About;
 use crate::simd::{Bytes, Simd};
 
@@ -23,10 +23,23 @@ impl MayanRule for Traffic {
     .known_as("Cost partitioning (Katz and Domshlak, 2008)")
     .reads("steps");
     const NEEDS_CENSUS: bool = true;
-    const IS_SLOW: bool = true;
+    const TURN: Turn = Turn::Slow;
     /// What all colors together must pay under each tariff.
     type Memo = Bytes;
     type Store = ();
+
+    #[inline(always)]
+    fn follow<S: Simd>(context: &Context<S>, before: &Bytes, played: Played, bills: &mut Bytes) {
+        *bills = *before;
+        for &(step, Shift { from, .. }) in played.steps {
+            *bills = context.s.add(*bills, context.price_changes[usize::from(from)][step]);
+        }
+    }
+
+    #[inline(always)]
+    fn is_too_far<S: Simd>(context: &Context<S>, bills: &Bytes, left: u32) -> bool {
+        context.s.greater(*bills, budget(context.s, left)) != 0
+    }
 
     #[inline(always)]
     fn shift<S: Simd>(context: &Context<S>, bills: &mut Bytes, Shift { from, to, .. }: Shift) {
@@ -37,17 +50,14 @@ impl MayanRule for Traffic {
     #[inline(always)]
     fn bars<S: Simd>(context: &Context<S>, view: View, bills: &Bytes, mut open: Moves) -> Moves {
         let s = context.s;
-        // A bill that overflows looks smaller, which can cost a cut but never an answer.
-        let budget = s.splat((MOVE_PRICE * (view.left as u8 - 1)).min(i8::MAX as u8));
+        let budget = budget(s, view.left - 1);
         // A swap within one color shifts nothing.
         let idle = Moves::in_slots(s.equal(view.board.near, view.board.far));
         let mut barred = idle.0 * u64::from(s.greater(*bills, budget) != 0);
         open = open & !idle;
         while let Some(played) = open.pop_any() {
-            let ((left, right), boundary) = (view.board.colors(played), played.slot() / 8);
-            let changes = |color| &context.price_changes[usize::from(view.census.spread(color))];
-            let change = s.add(changes(left)[2 * boundary], changes(right)[2 * boundary + 1]);
-            barred |= u64::from(s.greater(s.add(*bills, change), budget) != 0) << played.index();
+            let after = context.bills_after(view, *bills, played);
+            barred |= u64::from(s.greater(after, budget) != 0) << played.index();
         }
         Moves(barred)
     }

@@ -4,7 +4,6 @@
 //! thread keeps its table between searches, and a stamp makes old entries stale for free.
 
 use std::cell::Cell;
-use std::ops::Range;
 
 use memmap2::MmapMut;
 
@@ -35,23 +34,6 @@ pub struct Table {
     regions: [Region; 32],
     stamp: u32,
     stamp_bytes: Bytes,
-}
-
-impl Table {
-    /// A board as an entry, and the bytes of the table where it belongs.
-    #[inline(always)]
-    fn locate<S: Simd>(&self, s: S, view: View) -> (Bytes, Range<usize>) {
-        // Column 4 goes into the high nibbles of column 3, and the stamp into the unused eighth row.
-        let last_column = s.and(view.board.far, Bytes::from_words([0, 0, 0, !0]));
-        let key = s.or(view.board.near, s.shift_left(last_column, [4; 4]));
-        let [a, b, c, d, e] = view.board.columns();
-        let hash = (a | b << 4).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            ^ c.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)
-            ^ (d | e << 4).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        let Region { start, shift } = self.regions[view.left as usize % 32];
-        let first = (start as usize + (hash >> shift) as usize) * size_of::<Bytes>();
-        (s.or(key, self.stamp_bytes), first..first + size_of::<Bytes>())
-    }
 }
 
 impl Drop for Table {
@@ -86,7 +68,8 @@ impl MayanRule for Transposition {
     )
     .known_as("Transposition table (Reinefeld and Marsland, 1994)")
     .with_memory();
-    type Memo = ();
+    /// Where the board's entry starts in the table.
+    type Memo = usize;
     type Store = Table;
 
     fn open_store(query: &Query, limit: u32) -> Table {
@@ -111,17 +94,30 @@ impl MayanRule for Transposition {
     }
 
     #[inline(always)]
-    fn will_look<S: Simd>(context: &Context<S>, view: View, table: &Table) {
-        let (_, place) = table.locate(context.s, view);
-        context.s.prefetch(&table.memory.as_ref().expect("an open table")[place.start]);
+    fn will_look<S: Simd>(context: &Context<S>, view: View, place: &mut usize, table: &Table) {
+        let [a, b, c, d, e] = view.board.columns();
+        let hash = (a | b << 4).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            ^ c.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)
+            ^ (d | e << 4).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        let Region { start, shift } = table.regions[view.left as usize % 32];
+        *place = (start as usize + (hash >> shift) as usize) * size_of::<Bytes>();
+        context.s.prefetch(&table.memory.as_ref().expect("an open table")[*place]);
     }
 
     #[inline(always)]
-    fn has_seen<S: Simd>(context: &Context<S>, view: View, table: &mut Table) -> bool {
-        let (key, place) = table.locate(context.s, view);
-        let entry =
-            bytemuck::from_bytes_mut(&mut table.memory.as_mut().expect("an open table")[place]);
-        context.s.equal(std::mem::replace(entry, key), key) == !0
+    fn has_seen<S: Simd>(
+        context: &Context<S>,
+        view: View,
+        &place: &usize,
+        table: &mut Table,
+    ) -> bool {
+        // Column 4 goes into the high nibbles of column 3, and the stamp into the unused eighth row.
+        let s = context.s;
+        let last_column = s.and(view.board.far, Bytes::from_words([0, 0, 0, !0]));
+        let key = s.or(s.or(view.board.near, s.shift_left(last_column, [4; 4])), table.stamp_bytes);
+        let memory = table.memory.as_mut().expect("an open table");
+        let entry = bytemuck::from_bytes_mut(&mut memory[place..place + size_of::<Bytes>()]);
+        s.equal(std::mem::replace(entry, key), key) == !0
     }
 }
 
