@@ -33,6 +33,7 @@ impl<S: Simd, L: RuleList<Mayan>> Rules<S, L> {
         let largest = sizes.max().unwrap_or(0);
         let steps = if keeps_census { steps::tables(largest) } else { steps::blank() };
         let needs_upright = rules::needs_upright_tables(query.rules);
+        let upright = if needs_upright { upright::tables(largest) } else { upright::blank() };
         let context = Context {
             s,
             on: query.rules,
@@ -41,7 +42,8 @@ impl<S: Simd, L: RuleList<Mayan>> Rules<S, L> {
             steps: &steps.steps,
             prices: &steps.prices,
             price_changes: &steps.price_changes,
-            upright: if needs_upright { upright::tables(largest) } else { upright::blank() },
+            surcharges: &upright.surcharges,
+            stacked: &upright.stacked,
         };
         Self { context, outside: Outside::new(&Mayan, outside, rules::RULES.len(), query), start }
     }

@@ -1,7 +1,5 @@
 //! How many blocks of each color stand in each column.
 
-use bytemuck::Zeroable;
-
 use super::board::Cells;
 use super::reference::COLUMNS;
 
@@ -12,14 +10,6 @@ pub const SPREADS: usize = BASE.pow(COLUMNS as u32);
 
 /// One color's blocks in each column, as the digits of a number in [`BASE`].
 pub type Spread = u16;
-
-/// A value for each spread. It has room for every index, so that none needs a check, and memory that
-/// is never written costs nothing.
-pub type BySpread<T> = [T; 1 << Spread::BITS];
-
-pub fn zeroed_table<T: Zeroable>() -> Box<BySpread<T>> {
-    bytemuck::zeroed_box()
-}
 
 /// A color's spread before and after a step or a clear.
 #[derive(Clone, Copy)]

@@ -6,9 +6,10 @@
 use std::ops::RangeInclusive;
 
 use super::board::{Board, Cells};
-use super::census::{BySpread, Census, Shift, Step};
+use super::census::{Census, Shift, Step};
 use super::moves::{Moves, SlotMove};
-use super::upright::UprightTables;
+use super::reference::COLUMNS;
+use super::spread_table::BySpread;
 use crate::search::{About, Query, RuleSet};
 use crate::simd::{Bytes, Simd};
 
@@ -24,8 +25,9 @@ pub struct Context<S> {
     pub steps: &'static BySpread<u32>,
     pub prices: &'static BySpread<Bytes>,
     pub price_changes: &'static BySpread<[Bytes; 8]>,
-    /// Blank unless a rule that is on needs them.
-    pub upright: &'static UprightTables,
+    /// The upright tables, blank unless a rule that is on needs them.
+    pub surcharges: &'static BySpread<[Bytes; COLUMNS]>,
+    pub stacked: &'static BySpread<u8>,
 }
 
 impl<S: Simd> Context<S> {

@@ -23,6 +23,7 @@ mod rules;
 mod search;
 mod shrink;
 mod solutions;
+mod spread_table;
 mod steps;
 #[cfg(test)]
 mod tests;

@@ -7,8 +7,9 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::census::{BASE, BySpread, PLACE, SPREADS, Spread, counts, zeroed_table};
+use super::census::{BASE, PLACE, SPREADS, Spread, counts};
 use super::reference::COLUMNS;
+use super::spread_table::SpreadTable;
 use crate::search::tables::set_up;
 use crate::simd::{Bytes, Portable, Simd};
 
@@ -78,12 +79,12 @@ pub fn budget<S: Simd>(s: S, moves: u32) -> Bytes {
 
 pub struct StepTables {
     /// By spread: the cheapest way to a clearable spread under each tariff, or 0 if there is none.
-    pub prices: Box<BySpread<Bytes>>,
+    pub prices: SpreadTable<Bytes>,
     /// By spread: what each of the eight steps adds to those prices.
-    pub price_changes: Box<BySpread<[Bytes; 8]>>,
+    pub price_changes: SpreadTable<[Bytes; 8]>,
     /// By spread: the fewest steps in byte 0, and in bytes 1 and 2 how one step changes them.
     /// Each change is two bits, plus 1, ordered by boundary and then right before left.
-    pub steps: Box<BySpread<u32>>,
+    pub steps: SpreadTable<u32>,
 }
 
 /// Most boards have few blocks of any one color, and their tables take far less time.
@@ -113,9 +114,9 @@ pub fn tables(blocks: u8) -> &'static StepTables {
 /// Stands in for the tables in a search that never reads them.
 pub fn blank() -> &'static StepTables {
     static BLANK: LazyLock<StepTables> = LazyLock::new(|| StepTables {
-        prices: zeroed_table(),
-        price_changes: zeroed_table(),
-        steps: zeroed_table(),
+        prices: SpreadTable::zeroed(),
+        price_changes: SpreadTable::zeroed(),
+        steps: SpreadTable::zeroed(),
     });
     &BLANK
 }
@@ -162,7 +163,7 @@ pub fn spreads(most_blocks: u8) -> Vec<(Spread, [Spread; 8])> {
 
 impl StepTables {
     fn build(most_blocks: u8) -> Self {
-        let (spreads, mut steps) = (spreads(most_blocks), zeroed_table());
+        let (spreads, mut steps) = (spreads(most_blocks), SpreadTable::<u32>::zeroed());
         let unfinished: Vec<_> = (spreads.iter().copied())
             .filter(|&(spread, _)| {
                 blocks(spread) >= 3 && !is_clearable(counts(spread), [0; COLUMNS])
@@ -171,7 +172,7 @@ impl StepTables {
         let prices = find_prices(&unfinished);
 
         let fewest = |spread: Spread| prices[usize::from(spread)].bytes()[0] / (MOVE_PRICE / 2);
-        let mut price_changes = zeroed_table();
+        let mut price_changes = SpreadTable::<[Bytes; 8]>::zeroed();
         for (spread, neighbors) in spreads {
             let price = |spread: Spread| prices[usize::from(spread)];
             price_changes[usize::from(spread)] =
@@ -189,8 +190,8 @@ impl StepTables {
 
 /// Shortest paths out of the `unfinished` spreads, under all tariffs at once, by relaxing until
 /// nothing changes.
-pub fn find_prices(unfinished: &[(Spread, [Spread; 8])]) -> Box<BySpread<Bytes>> {
-    let (s, mut prices) = (Portable, zeroed_table());
+pub fn find_prices(unfinished: &[(Spread, [Spread; 8])]) -> SpreadTable<Bytes> {
+    let (s, mut prices) = (Portable, SpreadTable::<Bytes>::zeroed());
     for &(spread, _) in unfinished {
         prices[usize::from(spread)] = s.splat(100);
     }

@@ -2,8 +2,9 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::census::{BySpread, SPREADS, Spread, counts, zeroed_table};
+use super::census::{SPREADS, Spread, counts};
 use super::reference::COLUMNS;
+use super::spread_table::SpreadTable;
 use super::steps::{self, MOST_BLOCKS};
 use crate::search::tables::set_up;
 use crate::simd::{Bytes, Portable, Simd};
@@ -11,9 +12,9 @@ use crate::simd::{Bytes, Portable, Simd};
 pub struct UprightTables {
     /// By spread and column: how much more, under each tariff, the cheapest way to a clearable
     /// spread costs if it must leave three blocks in that column. With no blocks it is 0.
-    pub surcharges: Box<BySpread<[Bytes; COLUMNS]>>,
+    pub surcharges: SpreadTable<[Bytes; COLUMNS]>,
     /// By spread: a bit for each column that holds three blocks already. With no blocks, all.
-    pub stacked: Box<BySpread<u8>>,
+    pub stacked: SpreadTable<u8>,
 }
 
 static TABLES: [OnceLock<UprightTables>; 2] = [const { OnceLock::new() }; 2];
@@ -39,10 +40,10 @@ pub fn blank() -> &'static UprightTables {
 
 impl UprightTables {
     fn zeroed() -> Self {
-        Self { surcharges: zeroed_table(), stacked: zeroed_table() }
+        Self { surcharges: SpreadTable::zeroed(), stacked: SpreadTable::zeroed() }
     }
 
-    fn build(most_blocks: u8, prices: &BySpread<Bytes>) -> Self {
+    fn build(most_blocks: u8, prices: &SpreadTable<Bytes>) -> Self {
         let spreads = steps::spreads(most_blocks);
         let Self { mut surcharges, mut stacked } = Self::zeroed();
         stacked[0] = (1 << COLUMNS) - 1;

@@ -71,7 +71,7 @@ impl BottomRow {
     fn is_loose_enough<S: Simd>(&self, context: &Context<S>, census: &Census) -> bool {
         let mut stacked = 0;
         for (x, spread) in census.spreads(&self.colors).into_iter().enumerate() {
-            stacked |= context.upright.stacked[spread] & 1 << x;
+            stacked |= context.stacked[spread] & 1 << x;
         }
         self.allows_level_run(stacked.into())
     }
@@ -88,7 +88,7 @@ impl BottomRow {
         let s = context.s;
         let mut loose = 0;
         for x in (0..COLUMNS).rev() {
-            let surcharge = context.upright.surcharges[spreads[x]][x];
+            let surcharge = context.surcharges[spreads[x]][x];
             loose = 2 * loose + u32::from(s.greater(surcharge, spare) == 0);
         }
         if self.allows_level_run(loose) {
