@@ -4,7 +4,6 @@ pub mod checkpoint;
 pub mod dataset;
 pub mod extras;
 pub mod manifest;
-mod plain_rows;
 pub mod probes;
 pub mod results;
 pub mod run_files;

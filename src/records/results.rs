@@ -1,18 +1,14 @@
 //! `results.csv`, a row a solve, and `cuts.csv`, a row for each rule that cut in a solve.
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::path::Path;
-use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 
 use super::dataset::Claim;
 use super::manifest::Manifest;
-use super::plain_rows::{self, Format, Reach};
 use super::run_files::DATASET;
 use super::stream::{Cells, WholeRows};
-use crate::input::sheet::whole_number;
 use crate::input::table;
 use crate::wording::unknown_name;
 
@@ -147,45 +143,6 @@ impl Row<'_> {
     }
 }
 
-struct Results;
-
-impl Format<{ COLUMNS.len() }> for Results {
-    const COLUMNS: [&str; COLUMNS.len()] = COLUMNS;
-    type Row<'a> = Row<'a>;
-
-    fn parse<'a>(cells: [&'a str; COLUMNS.len()]) -> Result<Self::Row<'a>> {
-        fn required<T: FromStr>(text: &str, column: &str) -> Result<T> {
-            whole_number(text, column)?.with_context(|| format!("the column `{column}` is empty"))
-        }
-        let [id, puzzle, metric, depth, limit, goal, config, repeat, outcome, wrong, rest @ ..] =
-            cells;
-        let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, memory, label] =
-            rest;
-        Ok(Row {
-            id,
-            puzzle,
-            metric,
-            depth: whole_number(depth, "depth")?,
-            limit: whole_number(limit, "limit")?,
-            goal,
-            config,
-            repeat: required(repeat, "repeat")?,
-            outcome: Verdict::parse(outcome)?,
-            wrong: required(wrong, "wrong")?,
-            length: whole_number(length, "length")?,
-            solution,
-            nodes: whole_number(nodes, "nodes")?,
-            cpu_ns: required(cpu_ns, "cpu_ns")?,
-            wall_ns: required(wall_ns, "wall_ns")?,
-            nodes_before_last: whole_number(before_last, "nodes_before_last")?,
-            cuts: whole_number(cuts, "cuts")?,
-            reason,
-            peak_memory_bytes: whole_number(memory, "peak_memory_bytes")?,
-            label,
-        })
-    }
-}
-
 /// The ids with an upper bound, in a run from before the `label` column.
 fn bounded_ids(folder: &Path) -> Result<HashSet<String>> {
     let (path, mut ids) = (folder.join(DATASET), HashSet::new());
@@ -203,7 +160,7 @@ fn bounded_ids(folder: &Path) -> Result<HashSet<String>> {
 /// Hands each row to `visit`, whose errors get the file and line added. If the `run.json` beside
 /// the file says that the run is unfinished, a torn last row is left out; if finished, missing
 /// rows are an error.
-pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()> + Send) -> Result<()> {
+pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     let manifest = Manifest::read(folder)?;
     // The last row of an unfinished run may be torn, or still on its way.
@@ -211,14 +168,48 @@ pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()> + Send) -> Res
         Some(run) if !run.finished => WholeRows::open(path, columns(run))?.count()?,
         _ => u64::MAX,
     };
-    let rows = match most {
-        0 => 0,
-        u64::MAX => match plain_rows::read::<Results, _>(path, &mut visit)? {
-            Reach { rows, is_end: true } => rows,
-            Reach { rows, .. } => read_any_form(path, rows..most, visit)?,
-        },
-        _ => read_any_form(path, 0..most, visit)?,
-    };
+    if most == 0 {
+        return Ok(());
+    }
+    let mut sheet = table::open(path, &COLUMNS[..15])?;
+    let [id, puzzle, metric, depth, limit, goal, config, repeat, outcome, wrong, rest @ ..] =
+        COLUMNS.map(|name| sheet.column(name));
+    let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, peak_memory, label] =
+        rest;
+    let has_labels = sheet.titles().iter().any(|title| title.eq_ignore_ascii_case("label"));
+    let bounded = if has_labels { HashSet::new() } else { bounded_ids(folder)? };
+    let mut rows = 0;
+    while rows < most && sheet.advance()? {
+        let mut visit_row = || {
+            visit(Row {
+                id: sheet.text(id),
+                puzzle: sheet.text(puzzle),
+                metric: sheet.text(metric),
+                depth: sheet.number(depth)?,
+                limit: sheet.number(limit)?,
+                goal: sheet.text(goal),
+                config: sheet.text(config),
+                repeat: sheet.required_number(repeat)?,
+                outcome: Verdict::parse(sheet.text(outcome))?,
+                wrong: sheet.required_number(wrong)?,
+                length: sheet.number(length)?,
+                solution: sheet.text(solution),
+                nodes: sheet.number(nodes)?,
+                cpu_ns: sheet.required_number(cpu_ns)?,
+                wall_ns: sheet.required_number(wall_ns)?,
+                nodes_before_last: sheet.number(before_last)?,
+                cuts: sheet.number(cuts)?,
+                reason: sheet.text(reason),
+                peak_memory_bytes: sheet.number(peak_memory)?,
+                label: match bounded.contains(sheet.text(id)) {
+                    true => Claim::UpperBound(0).label(),
+                    false => sheet.text(label),
+                },
+            })
+        };
+        visit_row().map_err(|cause| sheet.fault(cause))?;
+        rows += 1;
+    }
     let solves = manifest.filter(|manifest| manifest.finished).map_or(0, |run| run.solves);
     ensure!(
         rows >= solves,
@@ -227,30 +218,4 @@ pub fn read(path: &Path, mut visit: impl FnMut(Row) -> Result<()> + Send) -> Res
         path.display()
     );
     Ok(())
-}
-
-/// Visits the `wanted` rows, however the file was saved. Returns the number of rows read.
-fn read_any_form(
-    path: &Path,
-    wanted: Range<u64>,
-    mut visit: impl FnMut(Row) -> Result<()>,
-) -> Result<u64> {
-    let mut sheet = table::open(path, &COLUMNS[..15])?;
-    let columns = COLUMNS.map(|name| sheet.column(name));
-    let has_labels = sheet.titles().iter().any(|title| title.eq_ignore_ascii_case("label"));
-    let bounded =
-        if has_labels { HashSet::new() } else { bounded_ids(path.parent().unwrap_or(path))? };
-    let mut rows = 0;
-    while rows < wanted.end && sheet.advance()? {
-        let mut visit_row = || {
-            let row = Results::parse(columns.map(|column| sheet.text(column)))?;
-            let is_bounded = bounded.contains(row.id);
-            visit(if is_bounded { Row { label: Claim::UpperBound(0).label(), ..row } } else { row })
-        };
-        if rows >= wanted.start {
-            visit_row().map_err(|cause| sheet.fault(cause))?;
-        }
-        rows += 1;
-    }
-    Ok(rows)
 }

@@ -42,7 +42,6 @@ impl Simd for Avx2 {
 
     operations! {
         fn splat(byte: u8) -> Bytes = Bytes(_mm256_set1_epi8(byte as i8));
-        fn splat_u32(value: u32) -> Bytes = Bytes(_mm256_set1_epi32(value as i32));
         fn and(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_and_si256(a.0, b.0));
         fn or(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_or_si256(a.0, b.0));
         fn xor(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_xor_si256(a.0, b.0));

@@ -58,7 +58,6 @@ impl Simd for Neon {
 
     operations! {
         fn splat(byte: u8) -> Bytes = must_cast([vdupq_n_u8(byte); 2]);
-        fn splat_u32(value: u32) -> Bytes = must_cast([vdupq_n_u32(value); 2]);
         fn and(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| vandq_u8(a, b));
         fn or(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| vorrq_u8(a, b));
         fn xor(a: Bytes, b: Bytes) -> Bytes = halfwise(a, b, |a, b| veorq_u8(a, b));

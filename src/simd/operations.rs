@@ -50,7 +50,6 @@ pub trait Simd: Copy + Send + Sync {
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
     fn splat(self, byte: u8) -> Bytes;
-    fn splat_u32(self, value: u32) -> Bytes;
     fn and(self, a: Bytes, b: Bytes) -> Bytes;
     fn or(self, a: Bytes, b: Bytes) -> Bytes;
     fn xor(self, a: Bytes, b: Bytes) -> Bytes;

@@ -44,11 +44,6 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn splat_u32(self, value: u32) -> Bytes {
-        must_cast([u32x4::splat(value); 2])
-    }
-
-    #[inline(always)]
     fn and(self, a: Bytes, b: Bytes) -> Bytes {
         halfwise(a, b, |a: u8x16, b| a & b)
     }

@@ -24,7 +24,6 @@ fn check_vectors(s: impl Simd, a: Bytes, b: Bytes, number: u32) {
     let (x, y) = (a.bytes(), b.bytes());
     let bytewise = |operation: fn(u8, u8) -> u8| from_fn(|i| operation(x[i], y[i]));
     assert_eq!(*s.splat(number as u8).bytes(), [number as u8; 32]);
-    assert_eq!(*s.splat_u32(number).bytes(), from_fn(|i| number.to_le_bytes()[i % 4]));
     assert_eq!(*s.and(a, b).bytes(), bytewise(|a, b| a & b));
     assert_eq!(*s.or(a, b).bytes(), bytewise(|a, b| a | b));
     assert_eq!(*s.xor(a, b).bytes(), bytewise(|a, b| a ^ b));

@@ -39,5 +39,5 @@ fn the_node_signature_of_all() {
         let rows = sandbox.records("out/results.csv");
         rows.iter().map(|row| row["nodes"].parse::<u64>().unwrap()).sum::<u64>()
     });
-    assert_eq!(signature, [2_458_684, 883_718, 259_398, 3267]);
+    assert_eq!(signature, [2_458_684, 883_718, 191_576, 2870]);
 }

@@ -123,9 +123,7 @@ impl MayanRule for Transposition {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::puzzles::mayan::tests::assert_pays;
-    use crate::search::{Goal, RuleSet};
 
     #[test]
     fn keeps_answers_and_saves_nodes() {
@@ -135,6 +133,9 @@ mod tests {
     #[test]
     #[cfg(target_os = "linux")]
     fn a_search_touches_no_page_of_its_table_for_the_first_time() {
+        use super::*;
+        use crate::search::{Goal, RuleSet};
+
         let faults = || {
             let status = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
             status.rsplit(") ").next().unwrap().split(' ').nth(7).unwrap().parse::<u64>().unwrap()
