@@ -1,7 +1,7 @@
 //! The path for any processor: the 16-byte vectors that all of its kind have, or else plain loops.
 
 use bytemuck::{Pod, must_cast};
-use wide::{i8x16, u8x16, u32x4, u64x2};
+use wide::{i8x16, u8x16, u64x2};
 
 use super::extract_bits::extract_bits;
 use super::operations::{Bytes, Simd};

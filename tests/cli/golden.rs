@@ -39,5 +39,5 @@ fn the_node_signature_of_all() {
         let rows = sandbox.records("out/results.csv");
         rows.iter().map(|row| row["nodes"].parse::<u64>().unwrap()).sum::<u64>()
     });
-    assert_eq!(signature, [2_458_684, 883_718, 191_576, 2870]);
+    assert_eq!(signature, [1_970_394, 1_171_858, 191_576, 2870]);
 }

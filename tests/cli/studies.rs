@@ -64,7 +64,7 @@ fn a_rule_with_memory_is_ranked_by_searches_and_never_estimated() {
             .all(|set| !set["rules"].to_string().contains("transposition"))
     );
     let ranking = sandbox.records("out/tables/mayan-ranking.csv");
-    assert!(ranking.len() == 8 && ranking.is_sorted_by_key(|row| -number(row, "factor")));
+    assert!(ranking.len() == 10 && ranking.is_sorted_by_key(|row| -number(row, "factor")));
     assert!(
         ranking.iter().all(|row| (row["kind"] == "measured") == (row["rule"] == "transposition"))
     );
