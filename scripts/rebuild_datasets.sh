@@ -9,8 +9,8 @@ while read -ra words; do
 done <datasets/recipes.txt
 
 for dataset in datasets/*.csv; do
-  # Random cubes take a minute each, and only with a large table.
-  [[ $dataset == *korf-10-cubes* ]] && continue
+  # Random cubes need a larger table.
+  [[ $dataset == *korf-10-cubes* || $dataset == *random-proven* ]] && continue
   printf '%s: ' "$dataset"
   "$prunelab" verify "$dataset" --memory 320M
 done

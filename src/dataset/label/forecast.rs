@@ -33,13 +33,17 @@ enum Cost {
 fn cost(instance: &Instance, prover: &Prover) -> Cost {
     let (Instance { puzzle, state, .. }, Limits { nodes, time, .. }) = (instance, prover.limits);
     let most_nodes = nodes.unwrap_or(u64::MAX);
-    let limits = Limits { nodes: Some(most_nodes.min(NODES_OF_A_LOOK)), ..prover.limits };
+    let nodes = Some(most_nodes.min(NODES_OF_A_LOOK));
+    let limits = Limits { nodes, cancel_after_set_up: true, ..prover.limits };
     let query = Query { limits, on_all_threads: None, ..prover.query(instance) };
-    // The second search has its tables at hand.
-    puzzle.solve(state, &query);
-    let started = thread_cpu_time();
-    let answer = puzzle.solve(state, &query);
-    let seconds = (thread_cpu_time() - started).as_secs_f64();
+    // A search that waits for a table ends early, so the next still finds cold caches, as a proof does.
+    let (answer, seconds) = loop {
+        let started = thread_cpu_time();
+        let answer = puzzle.solve(state, &query);
+        if !answer.set_up_tables {
+            break (answer, (thread_cpu_time() - started).as_secs_f64());
+        }
+    };
     let most_seconds = time.map_or(f64::MAX, |time| time.as_secs_f64());
     if !matches!(answer.outcome, Outcome::Stopped(_)) || most_nodes <= NODES_OF_A_LOOK {
         return Cost::Known(seconds);
@@ -61,7 +65,6 @@ fn duration(seconds: f64) -> HumanDuration {
 
 /// `None` for a job that will be over at once.
 pub fn of(instances: &[Instance], prover: &Prover) -> Option<String> {
-    // A look costs a row twice, so a long list gives up a small share of its time.
     let samples = instances.len().div_ceil(50).clamp(8, MOST_SAMPLES).min(instances.len());
     let rows = (0..samples).into_par_iter().map(|k| &instances[k * instances.len() / samples]);
     let costs: Vec<_> = rows.map(|row| (row, cost(row, prover))).collect();

@@ -11,9 +11,8 @@ use crate::search::{Error, Move, Moves, Puzzle};
 /// twice.
 ///
 /// Its tuned search may build a solution from both ends. At the far end, a rule is shown the
-/// inverse of what remains, which is as far from solved, and the path of that end. It asks no rule
-/// within the four opening moves that `busy_first` orders, and no bound where `perimeter` knows
-/// the distance.
+/// inverse of what remains, which is as far from solved, and the path of that end. It asks no bound
+/// where `perimeter` knows the distance.
 #[derive(Clone, Copy, Debug)]
 pub struct Cube(pub(super) Metric);
 
