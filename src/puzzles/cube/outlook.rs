@@ -4,9 +4,9 @@ use super::metric::Metric;
 use super::tables::{LAYOUTS, best_within};
 use crate::domain::{Outlook, Upgrade};
 
-/// By layout: the speed of a whole iteration, as `scripts/table_sizes.py` measures it.
-const SPEEDS: [f64; LAYOUTS.len()] = [1.0, 9.0, 15.0, 52.0, 150.0, 700.0, 1400.0];
-const BUILD_SECONDS_A_BYTE: f64 = 60e-9;
+/// By layout: the measured speed of a whole deep iteration, over that of the smallest.
+const SPEEDS: [f64; LAYOUTS.len()] = [1.0, 9.0, 15.0, 52.0, 140.0, 530.0, 1400.0];
+const BUILD_SECONDS_A_BYTE: f64 = 75e-9;
 
 /// A proof searches a whole iteration if the cube lies deeper, and otherwise up to the first of its
 /// solutions. These shares follow from how many cubes lie at each depth (Rokicki and others, 2014),

@@ -203,6 +203,7 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         left: u32,
         mut on_cuts: impl FnMut(usize, Moves),
     ) -> Moves {
+        #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not always inlined")]
         let open = rules::open_moves(
             self.on,
             self.context.metric,
