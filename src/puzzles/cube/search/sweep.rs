@@ -2,8 +2,8 @@
 //!
 //! Nearly every lookup of a deep search misses the caches. The sweep plays hundreds of moves,
 //! starts all of their lookups, and only then reads them, so the waits overlap. Where there is no
-//! solution, order does not matter and the counts equal the walk's. Where there is
-//! one, or a limit falls, the sweep takes its counts back and leaves the subtree to the walk.
+//! solution, order does not matter and the counts equal the walk's. Where there is one, or a limit
+//! falls, the sweep takes its counts back and leaves the subtree to the walk.
 
 use std::cell::RefCell;
 
@@ -47,8 +47,8 @@ pub enum Roots<'a> {
     Children(&'a [Node], &'a [Move]),
 }
 
-/// Whether the subtrees of the roots, which have so many moves `left`, hold no solution and fit the limits. If so, their
-/// nodes and cuts have been counted; if not, nothing has.
+/// Whether the subtrees of the roots, which have so many moves `left`, hold no solution and fit the
+/// limits. If so, their nodes and cuts have been counted; if not, nothing has.
 #[inline(never)]
 pub fn refutes<S: Simd, L: RuleList<Cube>>(
     pruner: &Pruner<S, L>,
