@@ -34,6 +34,10 @@ fn read_columns(
 }
 
 pub fn check_ids(file: impl Display, instances: &[Instance]) -> Result<()> {
+    // Generated ids rise, which is much quicker to see.
+    if instances.is_sorted_by(|a, b| a.id < b.id) {
+        return Ok(());
+    }
     let mut ids = HashSet::with_capacity(instances.len());
     if let Some(Instance { id, line, .. }) =
         instances.iter().find(|instance| !ids.insert(&instance.id))

@@ -1,5 +1,7 @@
 //! Everything that the program knows of one puzzle in one metric.
 
+use std::time::{Duration, Instant};
+
 use super::cases::Cases;
 use super::contest::Contest;
 use super::engine::{Engine, OutsideSolver};
@@ -8,6 +10,7 @@ use super::model::{Model, State};
 use super::notation::Notation;
 use crate::drawing::Drawing;
 use crate::random::Random;
+use crate::search::clock::thread_cpu_time;
 use crate::search::estimator::Estimator;
 use crate::search::{About, Answer, Goal, Query, RuleBook};
 
@@ -76,6 +79,18 @@ impl Domain {
         match solvers.find(|&(place, _)| query.rules.has(place)) {
             Some((_, solver)) => solver.solve(state, query),
             None => self.engine.solve(state, query),
+        }
+    }
+
+    /// The answer with its CPU and wall time. A search that had to wait for a table is run again.
+    pub fn solve_timed(&self, state: &State, query: &Query) -> (Answer, Duration, Duration) {
+        loop {
+            let (wall, cpu) = (Instant::now(), thread_cpu_time());
+            let answer = self.solve(state, query);
+            let (cpu, wall) = (thread_cpu_time() - cpu, wall.elapsed());
+            if !answer.set_up_tables {
+                return (answer, cpu, wall);
+            }
         }
     }
 }

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
@@ -16,8 +15,7 @@ use super::task::Task;
 use crate::domain::check::{Found, Question, agree};
 use crate::progress::note;
 use crate::records::results::{Row, Verdict};
-use crate::search::clock::thread_cpu_time;
-use crate::search::{Answer, Guarantee, Limits, Move, Outcome, Query, RuleSet, Stop};
+use crate::search::{Guarantee, Limits, Move, Outcome, Query, RuleSet, Stop};
 
 /// Failed checks beyond this many are counted but not described.
 const FAILURES_SHOWN: u64 = 10;
@@ -159,7 +157,8 @@ impl Worker for Solver<'_> {
     fn work(&self, task: &Task, outbox: &Outbox) -> Result<()> {
         let job @ Job { instance, experiment } = &self.jobs[task.job];
         let config = &experiment.configs[task.place];
-        let (answer, cpu, wall) = timed(job, &config.tuning.apply(self.query(job, config.rules)));
+        let query = config.tuning.apply(self.query(job, config.rules));
+        let (answer, cpu, wall) = instance.puzzle.solve_timed(&instance.state, &query);
         let outcome = match answer.outcome {
             Outcome::Solved(_) => Verdict::Solved,
             Outcome::NoSolution => Verdict::NoSolution,
@@ -200,17 +199,5 @@ impl Worker for Solver<'_> {
         };
         outbox.add_with_cuts(task, &row, &answer.tally.cuts);
         Ok(())
-    }
-}
-
-/// The answer with its CPU and wall time. A search that had to wait for a table is run again.
-fn timed(job: &Job, query: &Query) -> (Answer, Duration, Duration) {
-    loop {
-        let (wall, cpu) = (Instant::now(), thread_cpu_time());
-        let answer = job.instance.puzzle.solve(&job.instance.state, query);
-        let (cpu, wall) = (thread_cpu_time() - cpu, wall.elapsed());
-        if !answer.set_up_tables {
-            return (answer, cpu, wall);
-        }
     }
 }

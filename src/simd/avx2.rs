@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::operations::{Bytes, Simd};
+use super::operations::{Bytes, Simd, operations};
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
@@ -16,17 +16,6 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
-}
-
-macro_rules! operations {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
-        #[inline(always)]
-        fn $name(self, $($argument: $type),*) -> $result {
-            // SAFETY: these intrinsics touch no memory, and `self` exists only where `detect`
-            // found the instructions.
-            unsafe { $body }
-        }
-    )*};
 }
 
 impl Simd for Avx2 {

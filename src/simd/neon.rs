@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use bytemuck::must_cast;
 
 use super::extract_bits::extract_bits;
-use super::operations::{Bytes, Simd};
+use super::operations::{Bytes, Simd, operations};
 
 const _: () = assert!(cfg!(target_feature = "neon"), "this path takes NEON for granted");
 
@@ -38,16 +38,6 @@ fn shifted(a: Bytes, counts: [u64; 4]) -> Bytes {
     // SAFETY: this intrinsic touches no memory, and the target has NEON.
     let shift = |a, counts| must_cast(unsafe { vshlq_u64(must_cast(a), must_cast(counts)) });
     halfwise(a, Bytes::from_words(counts), shift)
-}
-
-macro_rules! operations {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
-        #[inline(always)]
-        fn $name(self, $($argument: $type),*) -> $result {
-            // SAFETY: these intrinsics touch no memory, and the target has NEON.
-            unsafe { $body }
-        }
-    )*};
 }
 
 impl Simd for Neon {

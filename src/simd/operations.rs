@@ -94,3 +94,17 @@ pub trait Simd: Copy + Send + Sync {
         self.xor(rest, self.and(mask, self.xor(chosen, rest)))
     }
 }
+
+/// Implements operations of [`Simd`] by intrinsics that touch no memory.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! operations {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $type),*) -> $result {
+            // SAFETY: a path's value exists only where the processor has its instructions.
+            unsafe { $body }
+        }
+    )*};
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use operations;

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::prover::Prover;
 use crate::domain::{Instance, Upgrade};
 use crate::random::stream;
-use crate::search::clock::thread_cpu_time;
 use crate::search::estimator::Estimator;
 use crate::search::memory::{self, size_text};
 use crate::search::{Limits, Outcome, Query};
@@ -37,13 +36,8 @@ fn cost(instance: &Instance, prover: &Prover) -> Cost {
     let limits = Limits { nodes, cancel_after_set_up: true, ..prover.limits };
     let query = Query { limits, on_all_threads: None, ..prover.query(instance) };
     // A search that waits for a table ends early, so the next still finds cold caches, as a proof does.
-    let (answer, seconds) = loop {
-        let started = thread_cpu_time();
-        let answer = puzzle.solve(state, &query);
-        if !answer.set_up_tables {
-            break (answer, (thread_cpu_time() - started).as_secs_f64());
-        }
-    };
+    let (answer, cpu, _) = puzzle.solve_timed(state, &query);
+    let seconds = cpu.as_secs_f64();
     let most_seconds = time.map_or(f64::MAX, |time| time.as_secs_f64());
     if !matches!(answer.outcome, Outcome::Stopped(_)) || most_nodes <= NODES_OF_A_LOOK {
         return Cost::Known(seconds);
