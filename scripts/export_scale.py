@@ -3,11 +3,11 @@
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measure import usage
 
 SECONDS = 60
 MEBIBYTES = 1024
@@ -15,18 +15,8 @@ MEBIBYTES = 1024
 
 def measure(binary: Path, scratch: str, arguments: str) -> tuple[float, float]:
     """Prints and returns the wall time in seconds and the peak resident memory in MiB."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [binary, *arguments.split(), "--threads", "2"],
-        cwd=scratch,
-        env={**os.environ, "PRUNELAB_CACHE": f"{scratch}/tables"},
-        stdout=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"prunelab {arguments} failed")
-    seconds = time.perf_counter() - started
-    mebibytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    os.environ["PRUNELAB_CACHE"] = f"{scratch}/tables"
+    seconds, mebibytes = usage(binary, *arguments.split(), "--threads", 2, cwd=Path(scratch))
     print(f"| `{arguments}` | {seconds:.1f} s | {mebibytes:.0f} MiB |", flush=True)
     return seconds, mebibytes
 
@@ -35,7 +25,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     built = Path(__file__).parent.parent / "target/release/prunelab"
     parser.add_argument("--prunelab", type=Path, default=built, help="the binary to measure")
-    parser.add_argument("--all", action="store_true", help="also time label and first moves")
+    parser.add_argument("--all", action="store_true", help="also time label and the other flags")
     options = parser.parse_args()
     binary = options.prunelab.resolve()
 
@@ -48,6 +38,9 @@ def main() -> int:
         ]
         if options.all:
             measure(binary, scratch, "label cubes.csv -o labeled.csv")
+            strict = "export cubes.csv --format parquet --split 80/10/10 --strict"
+            measure(binary, scratch, f"{strict} -o strict --opaque-ids")
+            measure(binary, scratch, f"{strict} -o steps --steps")
             measure(binary, scratch, "export csv/test.csv -o policy --format parquet --first-moves")
 
     seconds = made[0] + max(seconds for seconds, _ in exports)

@@ -2,9 +2,11 @@
 
 import argparse
 import csv
+import os
 import resource
 import shutil
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +34,35 @@ def timed(*command: object, stdin: str = "", cwd: Path | None = None) -> Timed:
         raise SystemExit(f"{' '.join(words)} failed:\n{done.stderr}")
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return Timed(cpu, wall, done.stdout, done.stderr)
+
+
+@dataclass
+class Figure:
+    name: str
+    value: float
+    unit: str
+    at_most: float | None = None
+    at_least: float | None = None
+
+    def is_met(self) -> bool:
+        return (self.at_least or 0) <= self.value <= (self.at_most or self.value)
+
+    def __str__(self) -> str:
+        target = f"at most {self.at_most}" if self.at_most else ""
+        target = f"at least {self.at_least}" if self.at_least else target
+        verdict = "" if self.is_met() else "  MISSED"
+        return f"{self.name:<58}{self.value:>9.2f} {self.unit:<4} {target}{verdict}"
+
+
+def usage(*command: object, status: int = 0, cwd: Path | None = None) -> tuple[float, float]:
+    """The wall time in seconds, and the peak resident memory in MiB."""
+    words, started = [str(word) for word in command], time.perf_counter()
+    process = subprocess.Popen(words, cwd=cwd, stdout=subprocess.DEVNULL)
+    _, ending, used = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(ending) != status:
+        raise SystemExit(f"{' '.join(words)} failed")
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return time.perf_counter() - started, used.ru_maxrss / unit
 
 
 def read_rows(path: Path) -> list[Row]:

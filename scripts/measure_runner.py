@@ -19,6 +19,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from measure import Figure
+
 TEN_SETS = ["all"] + [
     f"all-{rule}"
     for rule in [
@@ -33,24 +35,6 @@ TEN_SETS = ["all"] + [
         "inverse",
     ]
 ]
-
-
-@dataclass
-class Figure:
-    name: str
-    value: float
-    unit: str
-    at_most: float | None = None
-    at_least: float | None = None
-
-    def is_met(self) -> bool:
-        return (self.at_least or 0) <= self.value <= (self.at_most or self.value)
-
-    def __str__(self) -> str:
-        target = f"at most {self.at_most}" if self.at_most else ""
-        target = f"at least {self.at_least}" if self.at_least else target
-        verdict = "" if self.is_met() else "  MISSED"
-        return f"{self.name:<58}{self.value:>9.2f} {self.unit:<4} {target}{verdict}"
 
 
 @dataclass

@@ -1,7 +1,9 @@
 //! What the unit tests share.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use crate::domain::generator::Generator;
 use crate::domain::{Domain, Registry, Replay, State};
 use crate::search::{Answer, Goal, Guarantee, Query, RuleSet};
 use crate::{About, Error, Lab, Move, Moves, Node, Puzzle, Rule};
@@ -23,6 +25,17 @@ pub fn puzzle(name: &str) -> &'static Domain {
 pub fn find(registry: &'static Registry, name: &str) -> &'static Domain {
     let (name, metric) = name.split_once(' ').unwrap_or((name, ""));
     registry.find(name, metric).unwrap()
+}
+
+/// Draws each of a depth's `population` about twenty times, and holds the counts to chi-squared.
+pub fn assert_uniform(generator: &dyn Generator, population: usize) {
+    let draws = (0..).filter_map(|index| generator.candidate(index).ok());
+    let mut counts = HashMap::<State, f64>::new();
+    draws.take(20 * population).for_each(|drawn| *counts.entry(drawn.state).or_default() += 1.0);
+    let squares: f64 = counts.values().map(|count| (count - 20.0).powi(2) / 20.0).sum();
+    let deviations = (squares - population as f64) / (2.0 * population as f64).sqrt();
+    assert!(deviations.abs() < 4.0, "it is not uniform, by {deviations} standard deviations");
+    assert_eq!(counts.len(), population);
 }
 
 /// A rule made of its two main hooks.

@@ -25,12 +25,25 @@ pub struct Export {
     /// The folder to write
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    #[arg(long, ignore_case = true, value_parser = formats())]
+    #[arg(long, ignore_case = true, default_value = "csv", value_parser = formats())]
     format: Format,
     /// Percent of each depth for train, validation and test, by whole symmetry classes
     #[arg(long, value_name = "80/10/10")]
     split: Option<Shares>,
-    /// The same seed gives the same split
+    /// Hold out no position that is, under symmetry, in train, the inverse of one there, or on the
+    /// solution of one
+    #[arg(long, requires = "split")]
+    strict: bool,
+    /// Replace the ids and the order of the rows, which tell the depth
+    #[arg(long)]
+    opaque_ids: bool,
+    /// Write a row for each position along a solution: id, step, state, distance, move
+    #[arg(long, conflicts_with_all = ["prompts", "first_moves"])]
+    steps: bool,
+    /// Add the column `prompt`: the rules, the position and the form of the answer
+    #[arg(long)]
+    prompts: bool,
+    /// The same seed gives the same split and ids
     #[arg(long, default_value_t = 1, value_name = "S")]
     seed: u64,
     /// Add the column `first_moves`: every move that starts a shortest solution
@@ -59,10 +72,11 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 impl Export {
     pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
         let is_judge = self.format == Format::Judge;
-        ensure!(
-            !(is_judge && self.first_moves),
-            "the judge formats have no place for --first-moves"
-        );
+        let columns =
+            [(self.first_moves, "first-moves"), (self.steps, "steps"), (self.prompts, "prompts")];
+        for (is_given, flag) in columns {
+            ensure!(!(is_judge && is_given), "the judge formats have no place for --{flag}");
+        }
         ensure!(is_judge || self.limit.is_none(), "--limit is for --format judge");
         let inputs = [self.dataset.as_path()];
         let open = |stop| ExportFolder::open(&self.output, &inputs, self.force, stop);
@@ -86,17 +100,22 @@ impl Export {
             seed,
             limit,
             memory,
+            is_strict: self.strict,
+            has_opaque_ids: self.opaque_ids,
+            has_steps: self.steps,
+            has_prompts: self.prompts,
         };
-        let mut export = export::Export::new(request, &instances, extras)?;
+        let mut export = export::Export::new(request, instances, extras)?;
         export.division.gaps().iter().for_each(warn);
         if self.first_moves {
-            match first_moves::of_all(&instances, memory) {
+            match first_moves::of_all(&export.instances, memory) {
                 Ok(moves) => export.add_first_moves(&moves),
                 Err(fault) => return Ok(self.refuse(fault)),
             }
         }
         open(stop_flag())?.write(|path| export.write(path, stop_flag()))?;
-        let written = counted(instances.len(), "instance");
+        export.remarks().for_each(note);
+        let written = counted(export.parts().1, if self.steps { "step" } else { "instance" });
         note(format_args!("Wrote {written} to {}", self.output.display()));
         let (header, rows) = export.count_table();
         print(plain_table(&header, 2, rows)).map(|()| Status::Done)

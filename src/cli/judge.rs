@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use super::status::Status;
 use super::terminal::print;
 use super::values::{self, NodeLimit};
 use crate::domain::Registry;
-use crate::judge::{Entrant, Trial};
+use crate::judge::{Entrant, Findings, Trial};
 use crate::records::shard::Shard;
 use crate::search::Goal;
 
@@ -26,9 +27,13 @@ pub struct Judge {
     /// The run's folder; the same command continues an interrupted run there
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Score this CSV or JSON Lines file, with `id` and `solution`, instead of a program
+    /// Score this table instead of a program: `id`, and `solution` or a model's whole `response`.
+    /// `-` is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["shrink", "rules", "repeats", "limit"])]
     answers: Option<PathBuf>,
+    /// The chance that one of K samples solves an instance, for each K
+    #[arg(long, value_name = "K,...", default_value = "1", value_delimiter = ',', conflicts_with = "program", value_parser = clap::value_parser!(u32).range(1..))]
+    pass_at: Vec<u32>,
     /// The CPU time that a program may take for one instance
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = values::seconds)]
     time_limit: Duration,
@@ -72,11 +77,15 @@ impl Judge {
         let Self { time_limit, limit, shrink: shrinks, .. } = self;
         let program = Entrant::Program { words: &self.program, time_limit, limit, shrinks };
         let is_program = self.answers.is_none();
+        let pass_at = &Vec::from_iter(BTreeSet::from_iter(self.pass_at));
         let trial = Trial {
             registry,
             dataset: &self.dataset,
             folder: &self.output,
-            entrant: self.answers.as_deref().map_or(program, Entrant::Answers),
+            entrant: self
+                .answers
+                .as_deref()
+                .map_or(program, |path| Entrant::Answers { path, pass_at }),
             name: self.name.as_deref().unwrap_or(if is_program { "program" } else { "answers" }),
             puzzle: self.puzzle.as_deref(),
             goal: self.goal,
@@ -87,19 +96,16 @@ impl Judge {
             shard: self.shard,
             stop: stop_flag(),
         };
-        let mut status = Status::Done;
-        print(trial.execute(|ending| {
-            status = conclude(registry, ending, &self.output, is_program && !self.no_report)?;
-            if !is_program
-                && !self.no_report
-                && self.shard.is_none()
-                && status != Status::Interrupted
-            {
-                // Its text is about times, of which answers have none.
-                super::report::write_files(registry, &[&self.output], &self.output)?;
-            }
-            Ok(())
-        })?)?;
+        let Findings { ending, text, has_rejected_samples } = trial.execute()?;
+        let mut status = conclude(registry, &ending, &self.output, is_program && !self.no_report)?;
+        if !is_program && !self.no_report && self.shard.is_none() && ending.is_finished() {
+            // Its text would only repeat the scores.
+            super::report::write_files(registry, &[&self.output], &self.output)?;
+        }
+        print(text)?;
+        if has_rejected_samples {
+            status = Status::CheckFailed;
+        }
         Ok(if stop_flag().load(Relaxed) { Status::Interrupted } else { status })
     }
 }

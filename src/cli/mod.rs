@@ -19,16 +19,14 @@ mod terminal;
 mod values;
 mod verify;
 
-use std::process::ExitCode;
-
 use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::domain::Registry;
 use crate::judge::launcher;
-use crate::progress;
 use crate::search::{DEFAULT_MEMORY, abort};
 use crate::store::Interrupted;
+use crate::{invocation, progress};
 use status::Status;
 
 /// Shows what each pruning rule of a search is worth, on Rubik's cubes, Mayan boards and
@@ -90,7 +88,7 @@ enum Command {
 }
 
 /// The whole program, from its arguments to its exit status.
-pub fn main(registry: Result<&'static Registry>) -> ExitCode {
+pub fn main(registry: Result<&'static Registry>) -> u8 {
     progress::observe(terminal::Terminal::default());
     let ended = abort::catching(|| match launcher::is_this_process() {
         true => launcher::serve().map(|()| Status::Done),
@@ -103,7 +101,7 @@ pub fn main(registry: Result<&'static Registry>) -> ExitCode {
         progress::note(format_args!("error: {error:#}"));
         Status::BadInput
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 fn command(registry: &Registry) -> clap::Command {
@@ -113,7 +111,7 @@ fn command(registry: &Registry) -> clap::Command {
 }
 
 fn execute(registry: &'static Registry) -> Result<Status> {
-    let matches = command(registry).get_matches();
+    let matches = command(registry).get_matches_from(invocation::words());
     let cli = Cli::from_arg_matches(&matches)?;
     if let Some(threads) = cli.resources.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::generate;
 use crate::domain::recipe::Recipe;
 use crate::domain::{Instance, Registry};
+use crate::store::NEVER;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -70,7 +71,11 @@ pub fn bench(
                 Kind::Slack(slack) => boards.with("slack", slack),
                 Kind::Unsolvable => boards.with("unsolvable", true),
             };
-            instances.extend(generate::in_memory(registry, &Recipe { seed, memory, ..recipe })?);
+            instances.extend(generate::in_memory(
+                registry,
+                &Recipe { seed, memory, ..recipe },
+                &NEVER,
+            )?);
         }
         anyhow::Ok(instances)
     };

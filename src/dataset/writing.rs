@@ -22,17 +22,25 @@ pub fn write_with_extras<'a>(
     extras: &Extras,
 ) -> Result<()> {
     let mut writer = dataset::Writer::new(output, extras.names())?;
-    for (number, Instance { id, puzzle, state, limit, claim, solution, .. }) in instances {
-        let row = Row {
-            id,
-            puzzle: puzzle.name,
-            metric: puzzle.metric.unwrap_or_default(),
-            state: &puzzle.model.state_text(state),
-            limit: *limit,
-            claim: *claim,
-            solution: &puzzle.model.moves_text(solution),
-        };
-        writer.write(row, extras.row(number))?;
+    for (number, instance) in instances {
+        write_row(&mut writer, instance, extras.row(number))?;
     }
     writer.finish()
+}
+
+pub fn write_row<'a>(
+    writer: &mut dataset::Writer<impl Write>,
+    Instance { id, puzzle, state, limit, claim, solution, .. }: &Instance,
+    extras: impl Iterator<Item = &'a str>,
+) -> Result<()> {
+    let row = Row {
+        id,
+        puzzle: puzzle.name,
+        metric: puzzle.metric.unwrap_or_default(),
+        state: &puzzle.model.state_text(state),
+        limit: *limit,
+        claim: *claim,
+        solution: &puzzle.model.moves_text(solution),
+    };
+    writer.write(row, extras)
 }

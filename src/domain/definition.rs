@@ -2,6 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result};
+
+use super::arrays::Rows;
 use super::cases::Cases;
 use super::contest::Contest;
 use super::engine::{Engine, OutsideSolver};
@@ -13,6 +16,7 @@ use crate::random::Random;
 use crate::search::clock::thread_cpu_time;
 use crate::search::estimator::Estimator;
 use crate::search::{About, Answer, Goal, Query, RuleBook};
+use crate::wording::counted;
 
 pub type OfState<T> = &'static (dyn Fn(&State) -> T + Send + Sync);
 
@@ -34,6 +38,11 @@ pub struct Domain {
     pub draw: Option<OfState<Drawing>>,
     /// One position that stands for all those that are symmetric to this one.
     pub canonical: OfState<State>,
+    /// Where positions form a group: the one that this one's solution makes of the solved one.
+    pub inverse: Option<OfState<State>>,
+    /// The rules and the position, for someone who has never seen the puzzle.
+    pub explain: Option<OfState<String>>,
+    pub arrays: Option<&'static dyn Rows>,
     /// Whether code from outside has a say in its answers.
     pub has_outside_code: bool,
 }
@@ -59,6 +68,23 @@ impl Domain {
     /// The quickest search for a shortest solution of at most `limit` moves.
     pub fn shortest_query(&self, limit: Option<u32>) -> Query<'static> {
         Query::quick(Goal::Shortest, limit, self.rule_book(Some(Goal::Shortest)).all())
+    }
+
+    /// The question for a language model. A `limit` is stated, and allows "none" for an answer.
+    pub fn prompt(&self, state: &State, limit: Option<u32>) -> Result<String> {
+        let explain = self.explain.with_context(|| {
+            format!("{} has no `Presentation` that could state its rules", self.name)
+        })?;
+        let none = limit.map(|limit| {
+            let moves = counted(limit, "move");
+            format!(" If no solution has at most {moves}, write the word none there instead.")
+        });
+        Ok(format!(
+            "{}\n\nFind a solution with as few moves as possible. You may reason first. End your \
+             reply with the moves, separated by spaces, between the tags <answer> and </answer>.{}",
+            explain(state),
+            none.unwrap_or_default()
+        ))
     }
 
     /// For the first of these positions. The others, if any, follow a solution to its end.

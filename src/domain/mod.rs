@@ -1,5 +1,6 @@
 //! A registered puzzle with its types erased, as the rest of the program sees it.
 
+pub mod arrays;
 pub mod cases;
 pub mod check;
 pub mod contest;

@@ -40,15 +40,14 @@ pub trait Model: Send + Sync {
 
     /// Each legal move with its result, in move order.
     fn successors(&self, state: &State) -> Vec<(Move, State)>;
+    /// `None` if the move is illegal.
+    fn after(&self, state: &State, played: Move) -> Option<State>;
     fn replay(&self, state: &State, moves: &[Move]) -> Replay;
 
     /// The start and the position after each move, as far as the moves are legal.
     fn positions_along(&self, start: &State, moves: &[Move]) -> Vec<State> {
         let mut moves = moves.iter();
-        let next = |state: &State| {
-            let played = *moves.next()?;
-            Some(self.successors(state).into_iter().find(|next| next.0 == played)?.1)
-        };
+        let next = |state: &State| self.after(state, *moves.next()?);
         std::iter::successors(Some(start.clone()), next).collect()
     }
 

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::search::DEFAULT_MEMORY;
+use crate::wording::unknown_name;
 
 /// An option of `generate` that only some puzzles have.
 #[derive(Clone, Copy)]
@@ -19,6 +20,9 @@ pub struct Flag {
     /// The other flags, or fields of [`Recipe`], that cannot be given with it.
     pub excludes: &'static [&'static str],
 }
+
+pub const UNIFORM_DEPTH: Flag =
+    Flag::switch("uniform", "Draw every position of a depth with the same chance");
 
 impl Flag {
     pub const fn switch(name: &'static str, help: &'static str) -> Self {
@@ -75,6 +79,35 @@ impl Recipe {
     pub fn with(mut self, flag: &str, value: impl Into<Value>) -> Self {
         self.flags.insert(flag.to_owned(), value.into());
         self
+    }
+
+    /// With options that no command line has checked. A switch is on unless it is 0.
+    pub fn with_options(
+        mut self,
+        depth: Option<&str>,
+        options: &[(String, u32)],
+        flags: &[Flag],
+    ) -> Result<Self> {
+        let mut given = Vec::new();
+        for (name, value) in options {
+            let unknown = || unknown_name("option", name, flags.iter().map(|flag| flag.name));
+            let flag = flags.iter().find(|flag| flag.name == name).with_context(unknown)?;
+            if flag.value_name.is_some() || *value != 0 {
+                self =
+                    self.with(name, flag.value_name.map_or(Value::Bool(true), |_| (*value).into()));
+                given.push(flag);
+            }
+        }
+        let names =
+            Vec::from_iter(given.iter().map(|flag| flag.name).chain(depth.map(|_| "depth")));
+        for flag in &given {
+            if let Some(other) = flag.excludes.iter().find(|other| names.contains(other)) {
+                bail!("`{}` cannot be given with `{other}`", flag.name);
+            }
+        }
+        let needs_none = given.iter().any(|flag| flag.replaces_depth());
+        self.depth = depths(depth.or(needs_none.then_some("0")).context("`depth` is missing")?)?;
+        Ok(self)
     }
 
     pub fn is_on(&self, flag: &Flag) -> bool {

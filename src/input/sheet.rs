@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::rows::{Rows, place_of};
+use super::rows::{Rows, place_of, places_of};
 use crate::wording::quoted;
 
 /// A column's place, or nothing if the file lacks it. Its cells then read as empty.
@@ -47,6 +47,11 @@ impl Sheet {
 
     pub fn column(&self, name: &'static str) -> Column {
         Column { name, place: place_of(name, &self.titles) }
+    }
+
+    /// For a column that the reader was not asked for.
+    pub fn require(&self, name: &str) -> Result<()> {
+        places_of(&[name], &self.titles, "there is no column").map(drop).context(self.name.clone())
     }
 
     /// Moves to the next row that is not empty. Returns false at the end.

@@ -7,7 +7,7 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -17,15 +17,16 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
 use super::process::{self, Execution};
+use crate::invocation;
 
-/// A launcher is this program under another name, so that it is no command of ours.
-const NAME: &str = "prunelab-launcher";
+/// A launcher is this program with this one argument, which no help mentions.
+const ARGUMENT: &str = "--as-launcher";
 const STOP_CHECK_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 
 type Reply = Result<Execution, String>;
 
 pub fn is_this_process() -> bool {
-    std::env::args_os().next().is_some_and(|name| name == NAME)
+    invocation::words().get(1).is_some_and(|word| word == ARGUMENT)
 }
 
 /// The launcher's side: executes requests until its input is closed.
@@ -50,9 +51,9 @@ struct Launcher {
 
 impl Launcher {
     fn start() -> Result<Self> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = invocation::restart()?;
         // In a group of its own, Ctrl-C does not end it before it has cleaned up.
-        command.arg0(NAME).stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
+        command.arg(ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
         let mut child = command.spawn()?;
         Ok(Self { replies: child.stdout.take().map(BufReader::new), child })
     }

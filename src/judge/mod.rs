@@ -2,12 +2,17 @@
 
 mod answers;
 pub mod launcher;
+mod marks;
 mod process;
 mod program;
+mod reading;
 pub mod referee;
+mod response;
+mod samples;
 mod scores;
 mod shrink;
 mod trial;
 mod verdicts;
 
-pub use trial::{Entrant, Trial};
+pub use marks::{Score, score};
+pub use trial::{Entrant, Findings, Trial};

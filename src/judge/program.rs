@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::launcher::Launchers;
 use super::process::{Ending, Execution, MAX_OUTPUT_BYTES};
-use super::referee::{Referee, Ruling, kind, record};
+use super::referee::{Cost, Referee, Ruling, kind, record};
 use crate::domain::contest::Garbled;
 use crate::domain::{Instance, Replay};
 use crate::records::results::Verdict;
@@ -96,7 +96,13 @@ impl<'a> Program<'a> {
 impl Worker for Program<'_> {
     fn work(&self, task: &Task, outbox: &Outbox) -> Result<()> {
         if let Some((ruling, execution)) = self.try_on(task.instance)? {
-            record(task, &ruling, Some(&execution), outbox);
+            let Execution { cpu, wall, peak_memory_bytes: peak, .. } = execution;
+            record(
+                task,
+                &ruling,
+                Cost { cpu, wall, nodes: None, peak_memory_bytes: Some(peak) },
+                outbox,
+            );
         }
         Ok(())
     }

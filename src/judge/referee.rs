@@ -1,9 +1,9 @@
 //! Deciding whether an answer from outside is right, and if not, why.
 
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use super::process::Execution;
-use crate::domain::check::{Fault, Question, against_rival};
+use crate::domain::check::{Fault, against_rival};
 use crate::domain::{Instance, Replay};
 use crate::records::dataset::Claim;
 use crate::records::results::{Row, Verdict};
@@ -127,10 +127,8 @@ impl Referee<'_> {
                 (kind::NOT_FIRST, format!("{} comes before {}", text(rival), text(moves)))
             }
         };
-        // A program that is not told the limit cannot be faulted for going past it.
-        let told_limit = limit.filter(|_| puzzle.contest.limit().is_none());
-        let question =
-            Question { limit: told_limit, ..instance.question(puzzle.rule_book(self.goal).goal) };
+        // The default limit only excuses "no solution". A longer solution is not held against it.
+        let question = instance.question(puzzle.rule_book(self.goal).goal);
         given
             .map_or(Ok(()), |moves| question.check(moves))
             .map_err(|fault| objection(fault, &[]))?;
@@ -152,7 +150,8 @@ impl Referee<'_> {
             }
             Claim::Exact(depth) if !fits(depth) => Outcome::NoSolution,
             Claim::Unsolvable if given.is_none() => Outcome::NoSolution,
-            _ => self.search(instance, rival_limit),
+            _ => (rival_limit.is_none().then(|| puzzle.engine.any_solution(state)).flatten())
+                .map_or_else(|| self.search(instance, rival_limit), Outcome::Solved),
         };
         match rival {
             Outcome::Stopped(_) => {
@@ -169,10 +168,18 @@ impl Referee<'_> {
     }
 }
 
-pub fn record(task: &Task, ruling: &Ruling, execution: Option<&Execution>, outbox: &Outbox) {
-    let (cpu, wall) =
-        execution.map(|execution| (execution.cpu, execution.wall)).unwrap_or_default();
+/// What an answer took, as far as that is known.
+pub struct Cost {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub nodes: Option<u64>,
+    pub peak_memory_bytes: Option<u64>,
+}
+
+pub fn record(task: &Task, ruling: &Ruling, cost: Cost, outbox: &Outbox) {
+    let Cost { cpu, wall, nodes, peak_memory_bytes } = cost;
     let row = Row {
+        nodes,
         wrong: (ruling.verdict == Verdict::WrongAnswer).into(),
         length: ruling.moves.as_ref().map(|moves| moves.len() as u32),
         solution: &task
@@ -181,7 +188,7 @@ pub fn record(task: &Task, ruling: &Ruling, execution: Option<&Execution>, outbo
             .model
             .moves_text(ruling.moves.as_deref().unwrap_or_default()),
         reason: &ruling.reason,
-        peak_memory_bytes: execution.map(|execution| execution.peak_memory_bytes),
+        peak_memory_bytes,
         ..task.row(ruling.verdict, cpu, wall)
     };
     outbox.add(task, &row);

@@ -4,28 +4,29 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::answers::Answers;
 use super::program::{self, Program};
 use super::referee::Referee;
+use super::scores::{self, Scores};
 use super::verdicts::Verdicts;
-use super::{scores, shrink};
+use super::{samples, shrink};
 use crate::dataset;
 use crate::domain::{Instance, Registry};
-use crate::progress::note;
+use crate::progress::{note, warn};
 use crate::records::shard::Shard;
 use crate::run::experiment::{self, Config, Experiment};
 use crate::run::plan::{Plan, Sets};
 use crate::run::{self, Ending, Request, Settings, Worker};
 use crate::search::Goal;
 use crate::store::Output;
-use crate::wording::counted;
+use crate::wording::{counted, quoted};
 
 #[derive(Clone, Copy)]
 pub enum Entrant<'a> {
     /// A file of answers.
-    Answers(&'a Path),
+    Answers { path: &'a Path, pass_at: &'a [u32] },
     Program {
         words: &'a [String],
         time_limit: Duration,
@@ -54,9 +55,16 @@ pub struct Trial<'a> {
     pub stop: &'a AtomicBool,
 }
 
+pub struct Findings {
+    pub ending: Ending,
+    /// Empty unless the run is finished.
+    pub text: String,
+    /// Whether any sample is rejected. The run holds only the first ones.
+    pub has_rejected_samples: bool,
+}
+
 impl Trial<'_> {
-    /// `on_end` hears how the run ended. If it is finished, the findings are returned as text.
-    pub fn execute(&self, on_end: impl FnOnce(&Ending) -> Result<()>) -> Result<String> {
+    pub fn execute(&self) -> Result<Findings> {
         let &Self { name, goal, node_limit, memory, stop, folder, .. } = self;
         let names_a_set =
             self.registry.domains.iter().any(|puzzle| puzzle.rule_book(None).parse(name).is_ok());
@@ -72,10 +80,10 @@ impl Trial<'_> {
         let run = |identity, worker: &dyn Worker, goal| {
             let ending =
                 self.run(&instances, Config::outside(name.to_owned(), identity), worker, goal)?;
-            on_end(&ending).map(|()| ending.done == ending.solves)
+            anyhow::Ok(Findings { ending, text: String::new(), has_rejected_samples: false })
         };
         match self.entrant {
-            Entrant::Answers(path) => {
+            Entrant::Answers { path, pass_at } => {
                 reserve(scores::FILE)?;
                 let goal = goal.or(Some(Goal::Shortest));
                 let answers = Answers::read(
@@ -83,13 +91,14 @@ impl Trial<'_> {
                     &instances,
                     Referee { goal, wants_first: false, ..referee },
                 )?;
+                check_samples(&answers, pass_at)?;
                 let identity =
                     vec!["--answers".to_owned(), format!("#sha256={}", answers.fingerprint)];
-                if !run(identity, &answers, goal)? {
-                    return Ok(String::new());
+                let mut findings = run(identity, &answers, goal)?;
+                if findings.ending.is_finished() {
+                    self.score(&answers, pass_at, &mut findings)?;
                 }
-                Ok(scores::write(folder, &inputs, stop)?
-                    + &Verdicts::read(folder, name)?.to_string())
+                Ok(findings)
             }
             Entrant::Program { words, time_limit, limit, shrinks } => {
                 shrinks.then(|| reserve(shrink::FILE)).transpose()?;
@@ -99,22 +108,46 @@ impl Trial<'_> {
                 let default_limit = limit.or(instances[0].puzzle.contest.limit());
                 let program =
                     Program::new(words.to_vec(), time_limit, Referee { default_limit, ..referee });
-                if !run(identity, &program, goal)? {
-                    return Ok(String::new());
+                let findings = run(identity, &program, goal)?;
+                if !findings.ending.is_finished() {
+                    return Ok(findings);
                 }
                 let verdicts = Verdicts::read(folder, name)?;
                 let named =
                     |id: &str| instances.iter().find(|instance| shrinks && *instance.id == *id);
                 let rejected = Vec::from_iter(verdicts.first_rejected().filter_map(named));
-                Ok(verdicts.to_string()
-                    + &shrink::shrink_all(&program, &rejected, folder, &inputs)?)
+                let shrunk = shrink::shrink_all(&program, &rejected, folder, &inputs)?;
+                Ok(Findings { text: verdicts.to_string() + &shrunk, ..findings })
             }
         }
     }
 
+    fn score(&self, answers: &Answers, pass_at: &[u32], findings: &mut Findings) -> Result<()> {
+        let (&Self { folder, name, stop, .. }, inputs) = (self, &self.inputs());
+        let marked = samples::mark(answers, folder)?;
+        let scores = Scores::new(answers, &marked, pass_at);
+        let output = Output::begin(folder, scores::FILE, inputs, stop)?;
+        output.write(scores::FILE, |file| scores.write(file))?;
+        // Users keep their own answers under this name, and that must not cost them the scores.
+        match output.check(samples::FILE.as_ref()) {
+            Ok(()) => output.write(samples::FILE, |file| samples::write(file, answers, &marked))?,
+            Err(cause) => warn(format!("the samples' rows are not written: {cause}")),
+        }
+        output.publish(scores::FILE)?;
+        let mut judged = answers.samples.iter().zip(&marked.marks);
+        findings.has_rejected_samples = judged.any(|(sample, marks)| {
+            marked.is_judged[sample.instance as usize] && !marks.is_accepted
+        });
+        findings.text = scores.table();
+        if answers.samples.iter().all(|sample| sample.number == 1) {
+            findings.text += &Verdicts::read(folder, name)?.to_string();
+        }
+        Ok(())
+    }
+
     fn inputs(&self) -> Vec<&Path> {
         match self.entrant {
-            Entrant::Answers(path) => vec![self.dataset, path],
+            Entrant::Answers { path, .. } => vec![self.dataset, path],
             Entrant::Program { words, .. } => {
                 [self.dataset].into_iter().chain(words.iter().map(Path::new)).collect()
             }
@@ -171,11 +204,22 @@ impl Trial<'_> {
         experiments.iter_mut().for_each(|experiment| experiment.configs.push(config.clone()));
         let time_limit = match self.entrant {
             Entrant::Program { time_limit, .. } => Some(time_limit),
-            Entrant::Answers(_) => None,
+            Entrant::Answers { .. } => None,
         };
         let (jobs, inputs) = (&experiment::jobs(instances, &experiments), &self.inputs());
         let settings = Settings { repeats, node_limit, time_limit, memory };
         let request = Request { registry, jobs, settings, shard, outside: Some(worker), inputs };
         run::execute(request, self.folder, self.stop)
     }
+}
+
+/// An instance with no sample fails at every k, but one with too few has no unbiased chance.
+fn check_samples(answers: &Answers, pass_at: &[u32]) -> Result<()> {
+    let most = pass_at.iter().copied().max().unwrap_or(1);
+    let mut counts = answers.instances.iter().zip(&answers.firsts);
+    if let Some((instance, (_, count))) = counts.find(|(_, own)| (1..most).contains(&own.1)) {
+        let (id, count) = (quoted(&instance.id), counted(*count, "sample"));
+        bail!("--pass-at {most} needs as many samples of each id, but {id} has {count}");
+    }
+    Ok(())
 }

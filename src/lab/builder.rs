@@ -1,22 +1,25 @@
 //! Putting a program together from puzzles, rules and solvers.
 
 use std::any::Any;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::arrays::Arrays;
 use super::built_in::BuiltIn;
 use super::parts::{Presentation, Symmetric, Uniform};
 use super::search::Search;
 use super::validate;
-use crate::cli;
+use crate::domain::arrays::Numeric;
 use crate::domain::general::{self, Walks, pack, unpack};
 use crate::domain::{Domain, Registry};
 use crate::puzzles::cube::{self, Cube};
-use crate::puzzles::mayan;
+use crate::puzzles::mayan::{self, Mayan};
 use crate::puzzles::tiles::{self, Tiles};
 use crate::search::rule_list::{Dynamic, RuleList};
 use crate::search::{Error, Puzzle, Rules, Solver};
+use crate::{cli, invocation};
 
 /// The puzzles, rules and solvers of a program. Whatever is registered stays in memory, with its
 /// tables, until the process ends.
@@ -50,13 +53,14 @@ impl Lab {
         let mut lab = Self::new();
         lab.registry.domains =
             vec![cube::domain(&Cube::QTM), cube::domain(&Cube::HTM), mayan::domain()];
+        let lab = lab.numeric(Cube::QTM).numeric(Cube::HTM).numeric(Mayan);
         let mut lab = lab.with_tiles::<8>().with_tiles::<15>();
         lab.registry.domains.iter_mut().for_each(|domain| domain.has_outside_code = false);
         lab
     }
 
     fn with_tiles<const TILES: usize>(self) -> Self {
-        let lab = self.puzzle(Tiles::<TILES>, tiles::rules::all());
+        let lab = self.puzzle(Tiles::<TILES>, tiles::rules::all()).numeric(Tiles::<TILES>);
         lab.presentation(Tiles::<TILES>).symmetry(Tiles::<TILES>).uniform(Tiles::<TILES>)
     }
 
@@ -115,6 +119,7 @@ impl Lab {
         let puzzle = leak(puzzle);
         self.change(puzzle, |domain| {
             domain.description.notation = puzzle.notation();
+            domain.explain = Some(leak(|state: &_| puzzle.explain(&unpack(puzzle, state))));
             domain.draw = Some(leak(|state: &_| puzzle.draw(&unpack(puzzle, state))));
             Ok(())
         })
@@ -131,11 +136,20 @@ impl Lab {
         })
     }
 
-    /// Gives a registered puzzle `generate --random`.
+    /// Gives a registered puzzle `generate --random` and `--uniform`.
     pub fn uniform<P: Uniform>(self, puzzle: P) -> Self {
         let puzzle = leak(puzzle);
         self.change(puzzle, |domain| {
-            domain.generators = leak(Walks { puzzle, uniform: Some(P::random) });
+            domain.generators = leak(Walks { puzzle, uniform: Some((P::random, P::outline)) });
+            Ok(())
+        })
+    }
+
+    /// Gives a registered puzzle [`arrays`](Self::arrays).
+    pub fn numeric(self, puzzle: impl Numeric) -> Self {
+        let puzzle = leak(puzzle);
+        self.change(puzzle, |domain| {
+            domain.arrays = Some(puzzle);
             Ok(())
         })
     }
@@ -143,14 +157,30 @@ impl Lab {
     /// Runs the command line of `prunelab`, for everything that is registered. It takes over the
     /// process's signals and thread pool, so it is meant to be all that `main` does.
     pub fn main(self) -> ExitCode {
+        cli::main(self.into_registry()).into()
+    }
+
+    /// The same inside an interpreter, whose own arguments are not the command's. `restart` is the
+    /// command that starts this program again, which `judge` does. Returns the exit status.
+    pub fn main_within(self, restart: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+        invocation::set(restart, arguments);
         cli::main(self.into_registry())
+    }
+
+    /// Prepares work on many positions at once, for a puzzle named as for [`search`](Self::search).
+    pub fn arrays(&'static self, puzzle: &str) -> Result<Arrays<'static>, Error> {
+        Ok(Arrays::new(&self.registry, self.find(puzzle)?)?)
     }
 
     /// Prepares a search of a puzzle, such as `"tiles15"`, or with a metric `"cube htm"`.
     pub fn search(&self, puzzle: &str) -> Result<Search<'_>, Error> {
+        Ok(Search::new(&self.registry, self.find(puzzle)?))
+    }
+
+    fn find(&self, puzzle: &str) -> Result<&Domain, Error> {
         self.fault.as_deref().map_or(Ok(()), Err)?;
         let (name, metric) = puzzle.split_once(' ').unwrap_or((puzzle, ""));
-        Ok(Search::new(&self.registry, self.registry.find(name, metric)?))
+        Ok(self.registry.find(name, metric)?)
     }
 
     pub(crate) fn into_registry(self) -> Result<&'static Registry> {

@@ -1,5 +1,6 @@
 //! The front of the library: registering puzzles, rules and solvers, and searching with them.
 
+mod arrays;
 mod builder;
 mod built_in;
 mod parts;
@@ -8,6 +9,7 @@ mod search;
 mod tests;
 mod validate;
 
+pub use arrays::Arrays;
 pub use builder::Lab;
 pub use built_in::BuiltIn;
 pub use parts::{Presentation, Symmetric, Uniform};

@@ -28,6 +28,14 @@ pub trait Presentation: Puzzle {
 
     /// The position as colored squares.
     fn draw(&self, state: &Self::State) -> Drawing;
+
+    /// The rules and this position, for someone who has never seen the puzzle: the start of a
+    /// prompt. By default, the notation with the moves, the goal and the position.
+    fn explain(&self, state: &Self::State) -> String {
+        let (moves, goal) = (self.move_names().join(" "), self.text(&self.solved()));
+        let (notation, position) = (self.notation(), self.text(state));
+        format!("{notation}\n\nThe moves: {moves}\nThe goal: {goal}\nThe position: {position}")
+    }
 }
 
 /// A puzzle with symmetries. `export --split` then keeps symmetric positions in one part. It is
@@ -51,8 +59,8 @@ pub trait Symmetric: Puzzle {
     fn canonical(&self, state: &Self::State) -> Self::State;
 }
 
-/// A puzzle whose positions can be drawn uniformly, which gives it `generate --random`. It is
-/// registered with [`Lab::uniform`](crate::Lab::uniform).
+/// A puzzle whose positions can be drawn uniformly, which gives it `generate --random` and
+/// `--uniform`. It is registered with [`Lab::uniform`](crate::Lab::uniform).
 ///
 /// ```
 #[doc = include_str!("dial.md")]
@@ -71,4 +79,10 @@ pub trait Uniform: Puzzle {
     /// Any position that has a solution, each as likely as the next. `below(n)` draws one of the
     /// numbers from 0 to `n - 1`, and must be the only source of chance.
     fn random(&self, below: &mut dyn FnMut(usize) -> usize) -> Self::State;
+
+    /// What decides the legal moves, now and after any moves: for the tiles, the blank's place.
+    /// `--uniform` counts walks by it. The default suits a puzzle whose moves are always legal.
+    fn outline(&self, _state: &Self::State) -> u64 {
+        0
+    }
 }

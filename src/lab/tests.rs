@@ -238,7 +238,9 @@ fn a_weighted_bound_is_reported_by_its_lengths_and_not_as_wrong() {
     let about = About::new("weighted", "", "").guarantee(Guarantee::Unsound);
     let lab = Lab::standard().rule(Tiles::<8>, Hooks { about, bound: doubled, ..Hooks::idle("") });
     let (registry, folder) = (lab.into_registry().unwrap(), tempfile::tempdir().unwrap());
-    let instances = generate::in_memory(registry, &Recipe::new("tiles8", 24, 20)).unwrap();
+    let instances =
+        generate::in_memory(registry, &Recipe::new("tiles8", 24, 20), &crate::store::NEVER)
+            .unwrap();
     let plan = Plan::of(Sets::Named(["classic", "undo+weighted"].map(String::from).into()));
     let experiments = plan.experiments(registry, &instances).unwrap();
     let settings =

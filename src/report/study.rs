@@ -32,6 +32,8 @@ pub struct Family {
     pub is_estimated: bool,
     /// What `run.json` says of its rules and sets.
     pub plan: Option<PuzzlePlan>,
+    /// The outside programs among the plan's sets.
+    programs: IndexSet<String>,
     pub ids: IndexSet<Box<str>>,
     /// In the order of `ids`.
     pub instances: Vec<Instance>,
@@ -156,6 +158,8 @@ impl Study {
                     ..plan
                 },
             });
+            let sets = plan.iter().flat_map(|plan| &plan.sets).filter(|set| set.program.is_some());
+            let programs = sets.map(|set| set.name.clone()).collect();
             let (puzzle, metric, goal) = (puzzle.into(), metric.into(), goal.into());
             self.families.push(Family {
                 puzzle,
@@ -163,6 +167,7 @@ impl Study {
                 goal,
                 is_estimated,
                 plan,
+                programs,
                 ..Family::default()
             });
         }
@@ -308,9 +313,10 @@ impl Family {
         self.sets.get(set).map_or(&[], |solves| solves)
     }
 
-    /// An outside program, unlike a rule set, counts no nodes.
+    /// Without `run.json`, an outside program shows only in that it counts no nodes.
     pub fn is_program(&self, set: &str) -> bool {
         self.solves(set).first().is_some_and(|solve| solve.nodes.is_none())
+            || self.programs.contains(set)
     }
 
     pub fn solution(&self, solve: &Solve) -> &str {

@@ -90,6 +90,8 @@ pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Endin
     if !ending.is_finished() {
         return journal.sync().and(folder.save()).map(|()| ending);
     }
+    // The probes load tables, and the witnesses of a million instances are as large.
+    drop(solver);
     // One shard probes for all.
     let probe = || {
         let is_first = request.shard.is_none_or(|shard| shard.index == 1);

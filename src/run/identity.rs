@@ -13,7 +13,7 @@ use crate::records::manifest::{
     BUILD, FORMAT_VERSION, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry, rounded,
 };
 use crate::records::shard::Shard;
-use crate::simd;
+use crate::{invocation, simd};
 
 /// Sets beyond this many are counted but not named.
 const SETS_SHOWN: usize = 6;
@@ -58,8 +58,10 @@ pub fn manifest(
 
 /// Without the path to the program, which would tell others only where it was installed.
 pub fn command_line(registry: &Registry) -> Vec<String> {
-    let arguments =
-        std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let arguments = invocation::words()
+        .into_iter()
+        .skip(1)
+        .map(|argument| argument.to_string_lossy().into_owned());
     std::iter::once(registry.program()).chain(arguments).collect()
 }
 

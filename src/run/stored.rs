@@ -39,9 +39,9 @@ pub fn check_stored(registry: &'static Registry, folder: &Path) -> Result<()> {
         let is_vouched_for = row.outcome.is_answer() && row.wrong == 0 && !lacks_moves;
         let Some(instance) = by_id.get(row.id).filter(|_| is_vouched_for) else { return Ok(()) };
         let moves = instance.puzzle.model.parse_moves(row.solution)?;
-        // Only our own rule sets count nodes.
+        // Only our own rule sets count cuts.
         let goal = Goal::named(row.goal)
-            .filter(|goal| row.nodes.is_some() && instance.puzzle.goals.contains(goal));
+            .filter(|goal| row.cuts.is_some() && instance.puzzle.goals.contains(goal));
         check::stored(instance, goal, is_solved.then_some(&moves))?;
         check::stored_length(row.length.unwrap_or(0).into(), &moves)
     })?;

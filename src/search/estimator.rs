@@ -185,7 +185,10 @@ mod tests {
             ("tiles15", 40, 2, &["classic", "sequences+linear_conflict+perimeter"]),
         ] {
             let recipe = Recipe { memory: SMALL_MEMORY, ..Recipe::new(name, depth, 8) };
-            for instance in crate::dataset::generate::in_memory(standard(), &recipe).unwrap() {
+            for instance in
+                crate::dataset::generate::in_memory(standard(), &recipe, &crate::store::NEVER)
+                    .unwrap()
+            {
                 for set in sets {
                     // Below the depth there is no solution, so search counts the whole tree.
                     let (puzzle, limit) = (instance.puzzle, depth - fewer);

@@ -1,6 +1,8 @@
 //! `judge --answers`.
 
-use crate::sandbox::Sandbox;
+use std::fs::File;
+
+use crate::sandbox::{Sandbox, finish};
 
 const DATASET: &str = "id,puzzle,state,limit,depth,label\n\
     1,mayan,a/aa///,3,1,exact\n2,mayan,a/aa///,3,1,exact\n3,mayan,a/aa///,3,1,exact\n\
@@ -38,8 +40,9 @@ fn shares_count_missing_and_unreadable_answers_as_failures() {
         assert_eq!(finished.stderr.contains("`stray` is not in the dataset"), form == "csv");
         // The released columns keep their places.
         let scores = sandbox.read(&format!("{form}/scores.csv"));
+        let released = |line: &str| Vec::from_iter(line.split(',').take(12)).join(",") + "\n";
         assert_eq!(
-            scores.replace(",upper_bound\n", ",\n").replace(",\n", "\n"),
+            scores.lines().map(released).collect::<String>(),
             include_str!("../fixtures/scores.csv")
         );
     }
@@ -63,12 +66,73 @@ fn files_that_cannot_be_scored_are_refused() {
     sandbox.write("boards.csv", DATASET);
     for (text, cause) in [
         ("id,solution\n1,10R\n1,11R\n", "line 3: the id `1` is already on line 2"),
+        ("{\"id\": 1, \"response\": \"10R\"}\n\n{\"id\": 2, \"resp", "line 3: EOF"),
         ("id,moves\n1,10R\n", "no column `solution`"),
         ("id,solution\nx,10R\n", "neither is any other"),
         ("{\"id\": 1, \"solution\": \"10R\"}\n{\"id\": 2", "line 2"),
-        ("{\"id\": 1, \"moves\": \"10R\"}\n", "the key `solution`"),
+        ("{\"id\": 1, \"moves\": \"10R\"}\n", "no column `solution`"),
     ] {
         sandbox.write("answers", text);
         sandbox.refuses("judge boards.csv -o out --answers answers", cause);
     }
+}
+
+#[test]
+fn samples_get_a_row_each_and_an_unbiased_pass_at_k() {
+    let sandbox = Sandbox::new();
+    sandbox.write("boards.csv", DATASET);
+    let samples = [
+        (1, "Not `00R`. <answer>10R</answer>"),
+        (9, ""),
+        (1, "The solution is: 00R, 10R."),
+        (9, "I think that there is"),
+        (1, "**00R**"),
+        (9, "<answer>none</answer>"),
+        (1, "```\n10R"),
+    ];
+    let line = |(id, text)| {
+        format!(
+            "{}\n",
+            serde_json::json!({"id": id, "response": text, "nodes": 10 * id, "seconds": 0.5})
+        )
+    };
+    sandbox.write("a.jsonl", samples.map(line).concat());
+    let row = |(id, text)| format!("{id};\"{text}\";{id}0;0,5\n");
+    sandbox.write("a.csv", format!("ID;Response;nodes;seconds\n{}", samples.map(row).concat()));
+    for form in ["jsonl", "csv"] {
+        let mut command =
+            sandbox.command(&format!("judge boards.csv -o {form} --answers - --pass-at 1,2"));
+        let finished =
+            finish(command.stdin(File::open(sandbox.path(&format!("a.{form}"))).unwrap()));
+        assert!(finished.status == 1 && finished.stdout.contains("pass@2"), "{finished:?}");
+        assert_eq!(
+            sandbox.read(&format!("{form}/answers.csv")),
+            "id,sample,extracted,legal,solving,optimal,length,reward,within_limit\n\
+             1,1,10R,1,1,1,1,1.0,1\n9,1,,0,0,0,,0.0,0\n1,2,00R 10R,1,1,0,2,0.25,1\n9,2,,0,0,0,,0.0,0\n\
+             1,3,00R,1,0,0,1,0.0,0\n9,3,none,1,1,1,,1.0,1\n1,4,,0,0,0,,0.0,0\n"
+        );
+        let scores = sandbox.records(&format!("{form}/scores.csv"));
+        let cells = |row: usize| {
+            ["samples", "pass_at_1", "pass_at_2", "length_ratio", "nodes"]
+                .map(|name| &*scores[row][name])
+        };
+        // Six of the seven boards of depth 1 have no sample.
+        assert_eq!(cells(0), ["4", "0.071429", "0.119048", "1.500000", "10.0"]);
+        assert_eq!(cells(2), ["3", "0.333333", "0.666667", "", "90.0"]);
+        let first = &sandbox.records(&format!("{form}/results.csv"))[0];
+        assert_eq!([&first["nodes"], &first["cpu_ns"]], ["10", "500000000"]);
+    }
+    sandbox.refuses("judge boards.csv -o new --answers a.csv --pass-at 4", "`9` has 3 samples");
+}
+
+#[test]
+fn a_datasets_own_solution_is_not_scored_beside_a_response() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one.csv", "puzzle,state,limit\nmayan,a/aa///,1\n");
+    sandbox.write("own/answers.csv", "id,solution,response\n1,10R,I give up.\n");
+    sandbox.write("copy.csv", "id,state,solution,response\n1,a/aa///,10R,I give up.\n");
+    let own = sandbox.run("judge one.csv -o own --answers own/answers.csv");
+    assert!(own.status == 0 && own.stderr.contains("scoring `solution`"), "{own:?}");
+    assert!(sandbox.read("own/answers.csv").contains("I give up"));
+    assert_eq!(sandbox.run("judge one.csv -o copy --answers copy.csv").status, 1);
 }

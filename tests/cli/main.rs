@@ -13,6 +13,7 @@ mod golden;
 mod interrupting;
 mod judge;
 mod label;
+mod learning;
 mod ownership;
 mod rendering;
 mod report;

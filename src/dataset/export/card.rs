@@ -1,13 +1,11 @@
 //! The dataset card, in Hugging Face's format: YAML that `datasets` loads by, then Markdown.
 
-use anyhow::Result;
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::contents::{Export, Format, WHOLE};
+use super::contents::{Export, Format, PROMPT, WHOLE};
 use super::first_moves;
 use super::typed::{Cell, Column, Kind};
-use crate::dataset::origin;
 use crate::domain::recipe::{Origin, Recipe};
 use crate::domain::{Domain, Instance};
 use crate::input::cell::guard;
@@ -23,16 +21,15 @@ const GUARD_NOTE: &str = "\nSo that no spreadsheet runs it as a formula, text th
     pandas do not: the id `-a` loads as `'-a`. An export with `--format parquet` has no such guard.\n";
 
 /// `checksums` are those of the parts' files, if they are tables.
-pub fn text(export: &Export, columns: &[Column], checksums: &[String]) -> Result<String> {
-    let mut puzzles = Instance::puzzles(export.request.registry, export.instances);
+pub fn text(export: &Export, checksums: &[String]) -> String {
+    let mut puzzles = Instance::puzzles(export.request.registry, &export.instances);
     puzzles.dedup_by_key(|puzzle| puzzle.name);
     let names: Vec<_> = puzzles.iter().map(|puzzle| puzzle.description.title).collect();
-    let (title, origin) =
-        (names.join(" and "), origin::of(export.request.dataset, export.instances)?);
+    let (title, columns) = (names.join(" and "), &export.columns());
     let contents = match export.request.format {
         Format::Judge => files(export, &puzzles),
-        Format::Csv => column_table(columns, &puzzles) + GUARD_NOTE,
-        _ => column_table(columns, &puzzles),
+        Format::Csv => column_table(export, columns, &puzzles) + GUARD_NOTE,
+        _ => column_table(export, columns, &puzzles),
     };
     let sections = [
         front_matter(export, columns, checksums, &title, &puzzles),
@@ -43,16 +40,16 @@ pub fn text(export: &Export, columns: &[Column], checksums: &[String]) -> Result
         ),
         contents,
         counts(export, &puzzles),
-        rebuilding(export, &origin),
-        bias(export, &origin),
+        leaks(export),
+        rebuilding(export, &export.origin),
+        bias(export, &export.origin),
     ];
-    Ok(sections.join("\n"))
+    sections.join("\n")
 }
 
 fn hub_type(export: &Export, column: &Column) -> &'static str {
     let is_csv = export.request.format == Format::Csv;
-    let has_nulls =
-        || (0..export.instances.len()).any(|row| matches!((column.cell)(row), Cell::Null));
+    let has_nulls = || (0..export.parts().1).any(|row| matches!((column.cell)(row), Cell::Null));
     match column.kind {
         Kind::Words if !is_csv => "sequence: string",
         Kind::Text | Kind::Words => "dtype: string",
@@ -71,7 +68,7 @@ fn front_matter(
     puzzles: &[&Domain],
 ) -> String {
     let sizes = ["n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M"];
-    let size = sizes[(export.instances.len().ilog10() as usize).clamp(2, 7) - 2];
+    let size = sizes[(export.parts().1.max(1).ilog10() as usize).clamp(2, 7) - 2];
     let mut yaml = format!("---\npretty_name: {}\nsize_categories:\n- {size}\n", json!(title));
     yaml += "tags:\n- prunelab\n- puzzle\n- search\n";
     yaml.extend(puzzles.iter().map(|puzzle| format!("- {}\n", puzzle.name)));
@@ -91,12 +88,12 @@ fn front_matter(
     };
     // `datasets` caches a folder under a hash of `configs` and `dataset_info`, and of nothing else.
     yaml += "configs:\n- config_name: default\n  description: |\n";
-    for (part, checksum) in export.division.parts.iter().zip(checksums) {
+    for (part, checksum) in export.parts().0.iter().zip(checksums) {
         yaml += &format!("    SHA256 ({}) = {checksum}\n", export.file_of(part));
     }
     yaml += "  data_files:\n";
     // `datasets` refuses a split without rows.
-    for part in export.division.parts.iter().filter(|part| !part.rows.is_empty()) {
+    for part in export.parts().0.iter().filter(|part| !part.rows.is_empty()) {
         let split = if part.name == WHOLE { "train" } else { part.name };
         yaml += &format!("  - split: {split}\n    path: {}\n", export.file_of(part));
     }
@@ -129,9 +126,10 @@ fn markdown_table(header: &[&str], rows: Vec<Vec<String>>) -> String {
     format!("| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(header.len()))
 }
 
-fn meaning(column: &str) -> &'static str {
+fn meaning(export: &Export, column: &str) -> &'static str {
+    let is_step = export.steps.is_some();
     match column {
-        "id" => "Unique in the dataset.",
+        "id" => "Names one instance of the dataset.",
         "puzzle" => "Which puzzle it is.",
         "metric" => "What counts as one move, where the puzzle leaves a choice.",
         "state" => "The position.",
@@ -139,17 +137,25 @@ fn meaning(column: &str) -> &'static str {
         "depth" => "The moves in `solution`. Missing if there is none.",
         "label" => {
             "`exact`: search has shown that no solution is shorter. `upper-bound`: one may be. \
-             `unsolvable`: none exists within `limit`. Empty: nothing is proven."
+             `unsolvable`: none exists within `limit`, though a longer one may. Empty: nothing is proven."
         }
         "solution" => "One solution, its moves separated by spaces.",
         first_moves::COLUMN => {
             "Every move that starts a shortest solution. Known for `exact` rows only."
         }
+        "step" if is_step => "The moves of the instance's solution that lead here, from 0.",
+        "distance" if is_step => {
+            "The moves in a shortest solution from here. Missing if not proven."
+        }
+        "move" if is_step => "The next move of the solution. Empty at its end.",
+        PROMPT if export.request.has_prompts => {
+            "The rules, the position and the form of the answer, for a language model."
+        }
         _ => "Kept from the dataset.",
     }
 }
 
-fn column_table(columns: &[Column], puzzles: &[&Domain]) -> String {
+fn column_table(export: &Export, columns: &[Column], puzzles: &[&Domain]) -> String {
     let row = |column: &Column| {
         let kind = match column.kind {
             Kind::Text => "text",
@@ -157,7 +163,7 @@ fn column_table(columns: &[Column], puzzles: &[&Domain]) -> String {
             Kind::Real => "number",
             Kind::Words => "list of moves",
         };
-        vec![escaped(column.name), kind.to_owned(), meaning(column.name).to_owned()]
+        vec![escaped(column.name), kind.to_owned(), meaning(export, column.name).to_owned()]
     };
     let table = markdown_table(&["column", "type", "meaning"], columns.iter().map(row).collect());
     let notation =
@@ -189,13 +195,28 @@ fn counts(export: &Export, puzzles: &[&Domain]) -> String {
         format!("## Counts by depth\n\n{}\nA class is {class}.\n", markdown_table(&header, rows));
     if let Some(shares) = &export.request.shares {
         text += &format!(
-            "\nEach depth is split {shares} by whole classes, so no class occurs in two splits. \
-             Positions on the way to a solution are not kept apart, and neither is a position's \
-             inverse.\n"
+            "\nEach depth is split {shares} by whole classes, so no class occurs in two splits.\n"
         );
         text.extend(export.division.gaps().iter().map(|gap| format!("\n- {gap}.\n")));
     }
     text
+}
+
+fn leaks(export: &Export) -> String {
+    let measured = export.leaks.as_ref().map(|(leaks, plain)| {
+        let (header, rows) = leaks.table(plain.as_ref());
+        format!(
+            "The held-out rows that are, under symmetry, a training position, the inverse of one, or \
+             on the `solution` of one:\n\n{}",
+            markdown_table(&header, rows).trim_end()
+        )
+    });
+    let measured = measured.unwrap_or("No rows are held out from train, so none can leak.".into());
+    let is_telling = !export.request.has_opaque_ids && !export.origin.recipes.is_empty();
+    let ids = "The ids and the order of the rows tell the depth. `--opaque-ids` hides both.";
+    let paragraphs =
+        [measured].into_iter().chain(export.remarks()).chain(is_telling.then(|| ids.into()));
+    format!("## Leaks\n\n{}\n", Vec::from_iter(paragraphs).join("\n\n"))
 }
 
 fn rebuilding(export: &Export, origin: &Origin) -> String {
@@ -235,11 +256,18 @@ fn rebuilding(export: &Export, origin: &Origin) -> String {
     };
     script += &format!("sha256sum {name}  # {}\n", export.sha256);
     script += &format!("{program} export {name} -o export --format {}", request.format.name());
-    script.extend(
-        request.shares.iter().map(|shares| format!(" --split {shares} --seed {}", request.seed)),
-    );
+    script.extend(request.shares.iter().map(|shares| format!(" --split {shares}")));
+    let is_seeded = request.shares.is_some() || request.has_opaque_ids;
+    script.extend(is_seeded.then(|| format!(" --seed {}", request.seed)));
     script.extend(request.limit.map(|limit| format!(" --limit {limit}")));
-    script.extend(export.has_first_moves.then_some(" --first-moves"));
+    let switches = [
+        (export.has_first_moves, " --first-moves"),
+        (request.is_strict, " --strict"),
+        (request.has_opaque_ids, " --opaque-ids"),
+        (request.has_steps, " --steps"),
+        (request.has_prompts, " --prompts"),
+    ];
+    script.extend(switches.into_iter().filter_map(|(is_on, switch)| is_on.then_some(switch)));
     format!(
         "## Rebuilding\n\n{introduction}\n\n```sh\n{script}\n```\n\nThe export replayed the \
          solution of each labeled row. `{program} verify {name}` proves the depths again.\n"

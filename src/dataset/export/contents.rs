@@ -1,23 +1,32 @@
 //! What an export holds: its rows, columns and parts.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use digest_io::IoWrapper;
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::first_moves;
+use super::kinship::Kinship;
+use super::leaks::Leaks;
 use super::split::{self, Division, Part, Shares};
+use super::steps::Steps;
 use super::typed::{Cell, Column, Kind};
+use crate::dataset::origin;
 use crate::dataset::writing::write_with_extras;
-use crate::domain::{Instance, Registry};
+use crate::domain::recipe::Origin;
+use crate::domain::{Domain, Instance, Registry};
 use crate::records::dataset::Claim;
 use crate::records::extras::{Extras, TextColumn};
 use crate::search::Move;
 
 /// The name of the one part of an export that is not split.
 pub const WHOLE: &str = "data";
+pub const PROMPT: &str = "prompt";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -49,29 +58,129 @@ pub struct Request<'a> {
     /// For the answers of the judge formats.
     pub limit: Option<u32>,
     pub memory: u64,
+    pub is_strict: bool,
+    pub has_opaque_ids: bool,
+    pub has_steps: bool,
+    pub has_prompts: bool,
 }
 
 pub struct Export<'a> {
     pub request: Request<'a>,
-    pub instances: &'a [Instance],
+    pub instances: Vec<Instance>,
+    pub origin: Origin,
     pub extras: Extras,
     /// Of the dataset as this program writes it, whatever has saved it since.
     pub sha256: String,
     /// Whether the last extra column holds first moves that this export has found.
     pub has_first_moves: bool,
     pub division: Division,
+    /// Where rows are held out: the leaks, and under `--strict` those of a plain split.
+    pub leaks: Option<(Leaks, Option<Leaks>)>,
+    pub steps: Option<Steps>,
+    /// The puzzles with unsolvable rows. Only their prompts need to state a limit.
+    limited: Vec<&'static Domain>,
+}
+
+/// Ids that depend on the position alone, and so tell nothing that it does not.
+fn conceal_ids(instances: &mut [Instance], seed: u64) {
+    let mut taken = HashSet::with_capacity(instances.len());
+    for Instance { id, puzzle, state, .. } in instances {
+        let position = [puzzle.name.as_bytes(), state.bytes()].concat();
+        let rehash = |hash: &u64| Some(xxh3_64_with_seed(&position, *hash));
+        let mut hashes = std::iter::successors(Some(seed), rehash).skip(1);
+        // The letter keeps spreadsheets from taking it for a number.
+        *id = format!("p{:016x}", hashes.find(|&hash| taken.insert(hash)).expect("no end")).into();
+    }
 }
 
 impl<'a> Export<'a> {
-    pub fn new(request: Request<'a>, instances: &'a [Instance], extras: Extras) -> Result<Self> {
+    pub fn new(
+        request: Request<'a>,
+        mut instances: Vec<Instance>,
+        mut extras: Extras,
+    ) -> Result<Self> {
+        let Request { registry, seed, is_strict, has_prompts, .. } = request;
         let shares = request.shares.clone().unwrap_or(Shares(vec![(WHOLE, 100.0)]));
-        let mut hasher = IoWrapper(Sha256::new());
-        let (division, hashed) = rayon::join(
-            || split::divide(instances, &shares, request.seed),
+        let (mut hasher, holds_out) = (IoWrapper(Sha256::new()), shares.holds_out());
+        ensure!(
+            holds_out || !is_strict,
+            "--strict needs a share for train, and one for another part"
+        );
+        let mut limited = Instance::puzzles(registry, &instances);
+        for row in limited.iter().flat_map(|own| instances.iter().find(|row| row.puzzle == *own)) {
+            has_prompts.then(|| row.puzzle.prompt(&row.state, None)).transpose()?;
+        }
+        limited.retain(|own| {
+            instances.iter().any(|row| row.puzzle == *own && row.claim == Claim::Unsolvable)
+        });
+        let (kin, hashed) = rayon::join(
+            || Kinship::new(&instances, seed, holds_out),
             || write_with_extras(&mut hasher, instances.iter().enumerate(), &extras),
         );
         let sha256 = hashed.map(|()| hex::encode(hasher.0.finalize()))?;
-        Ok(Self { request, instances, extras, sha256, has_first_moves: false, division })
+        let origin = origin::of(request.dataset, &instances)?;
+
+        let divide = |is_strict| split::divide(&instances, &kin, &shares, is_strict);
+        let measure = |division: &Division| Leaks::measure(&instances, &kin, division);
+        let mut division = divide(is_strict);
+        let leaks =
+            holds_out.then(|| (measure(&division), is_strict.then(|| measure(&divide(false)))));
+        if request.has_opaque_ids {
+            conceal_ids(&mut instances, seed);
+            // The dataset's order would tell the depth too.
+            for part in &mut division.parts {
+                part.rows.par_sort_unstable_by_key(|&row| &instances[row].id);
+            }
+        }
+        let steps = || Steps::new(&instances, &division.parts, holds_out.then_some(is_strict));
+        let steps = request.has_steps.then(steps);
+        extras.columns.retain(|column| !(has_prompts && column.name.eq_ignore_ascii_case(PROMPT)));
+        let has_first_moves = false;
+        Ok(Self {
+            request,
+            instances,
+            origin,
+            extras,
+            sha256,
+            has_first_moves,
+            division,
+            leaks,
+            steps,
+            limited,
+        })
+    }
+
+    /// The parts of the tables that are written, and all their rows.
+    pub fn parts(&self) -> (&[Part], usize) {
+        match &self.steps {
+            Some(steps) => (&steps.parts, steps.len()),
+            None => (&self.division.parts, self.instances.len()),
+        }
+    }
+
+    pub fn prompt(&self, Instance { puzzle, state, limit, .. }: &Instance) -> String {
+        let limit = limit.filter(|_| self.limited.contains(puzzle));
+        puzzle.prompt(state, limit).expect("a puzzle that has been tried")
+    }
+
+    /// What the user and the card's readers should know of leaks, in paragraphs.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let summary = self.leaks.iter().map(|(leaks, plain)| leaks.summary(plain.as_ref()));
+        let steps = self.steps.iter().flat_map(|steps| steps.remarks.iter().cloned());
+        summary.chain(steps).chain(self.telling_limits().map(str::to_owned))
+    }
+
+    fn telling_limits(&self) -> Option<&'static str> {
+        let tells = |puzzle: &&Domain| {
+            let mut limits =
+                self.instances.iter().filter(|row| row.puzzle == *puzzle).map(|row| row.limit);
+            let first = limits.next();
+            limits.any(|limit| Some(limit) != first)
+        };
+        (self.request.has_prompts && self.limited.iter().any(tells)).then_some(
+            "Since some rows are unsolvable, the prompts state each row's limit. Those differ, and may \
+             give the depth away; `generate --limit` makes them one.",
+        )
     }
 
     pub fn add_first_moves(&mut self, moves: &[Box<[Move]>]) {
@@ -85,7 +194,10 @@ impl<'a> Export<'a> {
     }
 
     pub fn columns(&self) -> Vec<Column<'_>> {
-        let instances = self.instances;
+        let instances = &self.instances[..];
+        if let Some(steps) = &self.steps {
+            return steps.columns(instances);
+        }
         let text = |name, get: fn(&Instance) -> Cow<'_, str>| Column {
             name,
             kind: Kind::Text,
@@ -123,6 +235,10 @@ impl<'a> Export<'a> {
             };
             columns.push(Column { name: &extra.name, kind, cell: Box::new(cell) });
         }
+        if self.request.has_prompts {
+            let cell = Box::new(move |row: usize| Cell::Text(self.prompt(&instances[row]).into()));
+            columns.push(Column { name: PROMPT, kind: Kind::Text, cell });
+        }
         columns
     }
 
@@ -132,7 +248,7 @@ impl<'a> Export<'a> {
 
     /// The counts by depth: a header, and a row for each stratum and for all.
     pub fn count_table(&self) -> (Vec<&str>, Vec<Vec<String>>) {
-        let Division { parts, counts } = &self.division;
+        let Division { parts, counts, .. } = &self.division;
         let names = parts.iter().map(|part| if part.name == WHOLE { "rows" } else { part.name });
         let shown = |count: usize| indicatif::HumanCount(count as u64).to_string();
         let mut rows: Vec<Vec<String>> = Vec::new();

@@ -5,8 +5,11 @@ mod contents;
 pub mod first_moves;
 pub mod folder;
 pub mod judge;
+mod kinship;
+mod leaks;
 mod parquet;
 pub mod split;
+mod steps;
 mod typed;
 mod writing;
 

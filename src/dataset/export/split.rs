@@ -1,14 +1,14 @@
 //! Dividing a dataset so that each part has its share of every depth, and no symmetry class lies
 //! in two parts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_128_with_seed;
 
+use super::kinship::Kinship;
 use crate::domain::Instance;
 use crate::records::dataset::Claim;
 
@@ -38,6 +38,13 @@ impl FromStr for Shares {
         // Rounded, so that 0.07 and 7 are one share.
         let percents = shares.map(|share| (share * scale * 1e9).round() / 1e9);
         Ok(Self(PART_NAMES.into_iter().zip(percents).filter(|&(_, share)| share > 0.0).collect()))
+    }
+}
+
+impl Shares {
+    /// Whether there is a part to train on, which is then the first, and another.
+    pub fn holds_out(&self) -> bool {
+        self.0.len() > 1 && self.0[0].0 == PART_NAMES[0]
     }
 }
 
@@ -77,7 +84,7 @@ impl Display for Depth {
 }
 
 impl Stratum {
-    fn of(Instance { puzzle, claim, limit, .. }: &Instance) -> Self {
+    pub fn of(Instance { puzzle, claim, limit, .. }: &Instance) -> Self {
         let depth = match *claim {
             Claim::Exact(depth) => Depth::Exact(depth),
             Claim::UpperBound(depth) => Depth::AtMost(depth),
@@ -109,52 +116,64 @@ pub struct Part {
 pub struct Division {
     pub parts: Vec<Part>,
     pub counts: Vec<Count>,
+    is_strict: bool,
 }
 
-/// For each row, the number of its class. The seed shuffles these numbers, and the order of the
-/// rows has no effect on them. One position has one class in every metric.
-fn class_numbers(instances: &[Instance], seed: u64) -> Vec<usize> {
-    let key = |(row, Instance { puzzle, state, .. }): (usize, &Instance)| {
-        let class = [puzzle.name.as_bytes(), (puzzle.canonical)(state).bytes()].concat();
-        (xxh3_128_with_seed(&class, seed), row)
-    };
-    let mut keys: Vec<_> = instances.par_iter().enumerate().map(key).collect();
-    keys.par_sort_unstable();
-    let mut numbers = vec![0; instances.len()];
-    for (number, class) in keys.chunk_by(|a, b| a.0 == b.0).enumerate() {
-        class.iter().for_each(|&(_, row)| numbers[row] = number);
+const TRAIN: Option<u8> = Some(0);
+
+/// A strict division keeps a class with its inverse, and gives train whatever a training solution
+/// passes through. So it deals the deepest rows first, and holds out from what they leave.
+pub fn divide(instances: &[Instance], kin: &Kinship, shares: &Shares, is_strict: bool) -> Division {
+    // By class: the one that stands for all that go to its part with it.
+    let mut leaders = Vec::from_iter(0..instances.len());
+    for (&class, inverse) in kin.classes.iter().zip(&kin.inverses).filter(|_| is_strict) {
+        leaders[class as usize] = class.min(inverse.unwrap_or(class)) as usize;
     }
-    numbers
-}
-
-pub fn divide(instances: &[Instance], shares: &Shares, seed: u64) -> Division {
-    let classes = class_numbers(instances, seed);
+    let leader = |row: usize| leaders[kin.classes[row] as usize];
+    let mut by_leader = Vec::from_iter((0..instances.len()).map(|row| (leader(row), row)));
+    by_leader.par_sort_unstable();
     let mut strata = BTreeMap::<Stratum, Vec<usize>>::new();
-    for (instance, &class) in instances.iter().zip(&classes) {
-        strata.entry(Stratum::of(instance)).or_default().push(class);
+    for &(_, row) in &by_leader {
+        strata.entry(Stratum::of(&instances[row])).or_default().push(row);
     }
-    let mut part_of_class = vec![None; instances.len()];
-    let deal = |(stratum, mut members): (Stratum, Vec<usize>)| {
-        members.par_sort_unstable();
-        let sizes: Vec<_> = members.chunk_by(|a, b| a == b).map(|c| (c[0], c.len())).collect();
-        Count { stratum, classes: sizes.len(), rows: deal(&sizes, shares, &mut part_of_class) }
-    };
-    let counts = strata.into_iter().map(deal).collect();
+
+    let (mut part_of, mut is_followed) = (vec![None; leaders.len()], vec![false; leaders.len()]);
+    let mut order = Vec::from_iter(strata.values());
+    if is_strict {
+        order.reverse();
+    }
+    for rows in order {
+        let groups = rows.chunk_by(|&a, &b| leader(a) == leader(b));
+        let sizes = Vec::from_iter(groups.map(|group| (leader(group[0]), group.len())));
+        deal(&sizes, shares, &mut part_of);
+        let groups = sizes.iter().map(|size| size.0);
+        let mut trained = Vec::from_iter(groups.filter(|&own| is_strict && part_of[own] == TRAIN));
+        while let Some(group) = trained.pop() {
+            part_of[group] = TRAIN;
+            if !std::mem::replace(&mut is_followed[group], true) {
+                let members = &by_leader[by_leader.partition_point(|member| member.0 < group)..];
+                let members = members.iter().take_while(|member| member.0 == group);
+                let passed = members.flat_map(|&(_, row)| &kin.passed[row]);
+                trained.extend(passed.map(|&class| leaders[class as usize]));
+            }
+        }
+    }
+
+    let part = |row| usize::from(part_of[leader(row)].expect("a part for each class"));
     let mut parts: Vec<_> =
         shares.0.iter().map(|&(name, _)| Part { name, rows: Vec::new() }).collect();
-    for (row, class) in classes.into_iter().enumerate() {
-        parts[usize::from(part_of_class[class].expect("a part for each class"))].rows.push(row);
-    }
-    Division { parts, counts }
+    (0..instances.len()).for_each(|row| parts[part(row)].rows.push(row));
+    let count = |(stratum, members): (Stratum, Vec<usize>)| {
+        let classes = HashSet::<_>::from_iter(members.iter().map(|&row| kin.classes[row])).len();
+        let mut rows = vec![0; parts.len()];
+        members.into_iter().for_each(|row| rows[part(row)] += 1);
+        Count { stratum, classes, rows }
+    };
+    Division { counts: strata.into_iter().map(count).collect(), parts, is_strict }
 }
 
 /// Gives each of a stratum's classes, as (number, rows), to the part that lags its share the most.
-/// Returns the rows in each part.
-fn deal(
-    classes: &[(usize, usize)],
-    shares: &Shares,
-    part_of_class: &mut [Option<u8>],
-) -> Vec<usize> {
+fn deal(classes: &[(usize, usize)], shares: &Shares, part_of_class: &mut [Option<u8>]) {
     let mut rows = vec![0; shares.0.len()];
     let mut open = Vec::new();
     for &(class, size) in classes {
@@ -176,7 +195,6 @@ fn deal(
         part_of_class[class] = Some(part as u8);
         rows[part] += size;
     }
-    rows
 }
 
 impl Division {
@@ -190,6 +208,7 @@ impl Division {
                 few if few < rows.len() => {
                     format!("has only {few} symmetry classes, too few to split")
                 }
+                _ if self.is_strict => "lies on training solutions, or nearly all of it".to_owned(),
                 _ => "shares too many symmetry classes with other rows to be split".to_owned(),
             };
             let (kind, depth, parts) = (stratum.kind(), stratum.depth, empty.join(" or "));

@@ -1,4 +1,4 @@
-//! Tables whose columns have types, and their JSON Lines form.
+//! Tables whose columns have types, and their forms as text.
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -6,6 +6,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::Number;
+
+use crate::input::cell::guard;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -88,6 +90,20 @@ pub fn write_json_lines(mut output: impl Write, columns: &[Column], rows: &[usiz
         output.write_all(b"}\n")?;
     }
     Ok(())
+}
+
+pub fn write_csv(output: impl Write, columns: &[Column], rows: &[usize]) -> Result<()> {
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(output);
+    writer.write_record(columns.iter().map(|column| column.name))?;
+    for &row in rows {
+        let guarded = |cell| match cell {
+            Cell::Text(text) => Cell::Text(guard(&text).into_owned().into()),
+            other => other,
+        };
+        writer
+            .serialize(Vec::from_iter(columns.iter().map(|column| guarded((column.cell)(row)))))?;
+    }
+    Ok(writer.flush()?)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Writing an export's files.
 
 use std::fs::{self, File};
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
@@ -10,42 +10,51 @@ use digest_io::HashWriter;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::contents::{Export, Format, WHOLE};
+use super::contents::{Export, Format, PROMPT, WHOLE};
 use super::split::Part;
-use super::typed::{self, Column};
-use super::{card, judge, parquet};
-use crate::dataset::writing::write_with_extras;
+use super::{card, judge, parquet, typed};
+use crate::dataset::writing::write_row;
 use crate::progress::{Gauge, warn};
+use crate::records::dataset::Writer;
 use crate::wording::counted;
 
 impl Export<'_> {
     /// Writes the data and the card into an empty folder.
     pub fn write(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {
-        let columns = self.columns();
         let checksums = match self.request.format {
             Format::Judge => self.write_cases(folder, stop).map(|()| Vec::new())?,
-            _ => (self.division.parts.par_iter())
-                .map(|part| self.write_table(folder, part, &columns))
+            _ => (self.parts().0.par_iter())
+                .map(|part| self.write_table(folder, part))
                 .collect::<Result<_>>()?,
         };
-        Ok(fs::write(folder.join(card::FILE), card::text(self, &columns, &checksums)?)?)
+        Ok(fs::write(folder.join(card::FILE), card::text(self, &checksums))?)
     }
 
     /// Returns the file's SHA-256.
-    fn write_table(&self, folder: &Path, part: &Part, columns: &[Column]) -> Result<String> {
+    fn write_table(&self, folder: &Path, part: &Part) -> Result<String> {
         let file = HashWriter::<Sha256, _>::new(File::create(folder.join(self.file_of(part)))?);
         let mut file = BufWriter::with_capacity(1 << 16, file);
         match self.request.format {
-            Format::Jsonl => typed::write_json_lines(&mut file, columns, &part.rows)?,
-            Format::Parquet => parquet::write(&mut file, columns, &part.rows)?,
-            _ => {
-                let rows = part.rows.iter().map(|&row| (row, &self.instances[row]));
-                write_with_extras(&mut file, rows, &self.extras)?;
-            }
+            Format::Jsonl => typed::write_json_lines(&mut file, &self.columns(), &part.rows)?,
+            Format::Parquet => parquet::write(&mut file, &self.columns(), &part.rows)?,
+            _ if self.steps.is_some() => typed::write_csv(&mut file, &self.columns(), &part.rows)?,
+            _ => self.write_dataset(&mut file, &part.rows)?,
         }
         let (hasher, file) = file.into_inner().map_err(|error| error.into_error())?.into_parts();
         file.sync_all()?;
         Ok(hex::encode(hasher.finalize()))
+    }
+
+    /// The other columns keep their spelling.
+    fn write_dataset(&self, output: impl Write, rows: &[usize]) -> Result<()> {
+        let Self { request, instances, extras, .. } = self;
+        let mut writer =
+            Writer::new(output, extras.names().chain(request.has_prompts.then_some(PROMPT)))?;
+        for &row in rows {
+            let prompt = request.has_prompts.then(|| self.prompt(&instances[row]));
+            write_row(&mut writer, &instances[row], extras.row(row).chain(prompt.as_deref()))?;
+        }
+        writer.finish()
     }
 
     fn write_cases(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {
@@ -54,8 +63,14 @@ impl Export<'_> {
         let mut unanswered = 0;
         for Part { name, rows } in &self.division.parts {
             let folder = if *name == WHOLE { folder.to_owned() } else { folder.join(name) };
-            unanswered +=
-                judge::write(self.request.registry, &folder, self.instances, rows, search, &gauge)?;
+            unanswered += judge::write(
+                self.request.registry,
+                &folder,
+                &self.instances,
+                rows,
+                search,
+                &gauge,
+            )?;
         }
         if unanswered > 0 {
             warn(format_args!(

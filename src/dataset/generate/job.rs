@@ -1,6 +1,7 @@
 //! One `generate` command: the whole of it, a shard of it, or the merge of its shards.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -17,6 +18,7 @@ use crate::records::checkpoint::{Header, Steps};
 use crate::records::manifest::Machine;
 use crate::records::shard::Shard;
 use crate::search::{Goal, Query};
+use crate::store::NEVER;
 use crate::store::file::NewFile;
 use crate::wording::counted;
 
@@ -67,13 +69,7 @@ impl Job<'_> {
     ) -> Result<()> {
         let Self { recipe, output, force, machine, shards: (shards, steps) } = self;
         let (&Recipe { count, memory, .. }, pool, shard) = (&recipe, recipe.pool(), machine.shard);
-        ensure!(pool >= count, "--hardest-of {pool} is less than --count {count}");
-        let total = pool.saturating_mul(recipe.depth.clone().count() as u64);
-        ensure!(
-            total <= MAX_INSTANCES,
-            "{} are more than the limit of {MAX_INSTANCES}",
-            counted(total, "instance")
-        );
+        check_size(&recipe)?;
         let file =
             NewFile::check(output, force, &Vec::from_iter(shards.iter().map(PathBuf::as_path)))?;
         let puzzle = registry.find(&recipe.puzzle, &recipe.metric)?;
@@ -87,7 +83,14 @@ impl Job<'_> {
         let gather = |progress: &StepLog| {
             let mut instances = Vec::new();
             for generator in generators {
-                let sampler = Sampler { puzzle, generator: &*generator, progress, memory, ranking };
+                let sampler = Sampler {
+                    puzzle,
+                    generator: &*generator,
+                    progress,
+                    memory,
+                    ranking,
+                    stop: &NEVER,
+                };
                 if let Some(shard) = shard {
                     sampler.share(pool, shard)?;
                     continue;
@@ -129,14 +132,29 @@ impl Job<'_> {
 }
 
 /// The recipe's instances, with no checkpoint, no ranking and short ids.
-pub fn in_memory(registry: &'static Registry, recipe: &Recipe) -> Result<Vec<Instance>> {
+pub fn in_memory(
+    registry: &'static Registry,
+    recipe: &Recipe,
+    stop: &AtomicBool,
+) -> Result<Vec<Instance>> {
+    check_size(recipe)?;
     let (puzzle, mut instances) = (registry.find(&recipe.puzzle, &recipe.metric)?, Vec::new());
     for generator in generators(puzzle, recipe)? {
         let (progress, memory) = (&StepLog::default(), recipe.memory);
-        let sampler = Sampler { puzzle, generator: &*generator, progress, memory, ranking: None };
+        let sampler =
+            Sampler { puzzle, generator: &*generator, progress, memory, ranking: None, stop };
         instances.extend(numbered(generator.id_prefix(), puzzle, sampler.distinct(recipe.count)?));
     }
     Ok(instances)
+}
+
+fn check_size(recipe: &Recipe) -> Result<()> {
+    let (count, pool) = (recipe.count, recipe.pool());
+    ensure!(pool >= count, "--hardest-of {pool} is less than --count {count}");
+    let total = pool.saturating_mul(recipe.depth.clone().count() as u64);
+    let instances = counted(total, "instance");
+    ensure!(total <= MAX_INSTANCES, "{instances} are more than the limit of {MAX_INSTANCES}");
+    Ok(())
 }
 
 fn generators(puzzle: &Domain, recipe: &Recipe) -> Result<Vec<Box<dyn Generator>>> {

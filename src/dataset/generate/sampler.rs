@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -18,6 +19,7 @@ use crate::records::checkpoint::StoredClaim;
 use crate::records::manifest::SEARCH_SIGNATURE;
 use crate::records::shard::Shard;
 use crate::search::Query;
+use crate::store::go_on_unless;
 use crate::wording::counted;
 
 /// A request is given up after this many attempts in a row that bring nothing new,
@@ -36,6 +38,7 @@ pub struct Sampler<'a> {
     pub memory: u64,
     /// Keeps only so many candidates: those that cost this search the most nodes, the hardest first.
     pub ranking: Option<(u64, Query<'a>)>,
+    pub stop: &'a AtomicBool,
 }
 
 /// The error of a request that has lost patience. Trying again would end the same way.
@@ -157,6 +160,7 @@ impl Sampler<'_> {
     }
 
     fn attempt(&self, stage: &str, index: u64) -> Result<Result<Candidate, Miss>> {
+        go_on_unless(self.stop)?;
         let puzzle = self.puzzle;
         let store = |attempt: &Result<Candidate, Miss>| match attempt {
             Ok(Candidate { state, limit, claim, solution, identity }) => StoredAttempt::Found(

@@ -4,12 +4,13 @@ use anyhow::{Result, ensure};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use super::even_walks::{EvenWalks, Outline};
 use super::text::pack;
 use crate::domain::generator::{Candidate, Generator, Generators, Miss, Oracle};
-use crate::domain::recipe::{Flag, Recipe};
+use crate::domain::recipe::{Flag, Recipe, UNIFORM_DEPTH};
 use crate::random::{self, Random};
 use crate::records::dataset::Claim;
-use crate::search::space::{self, successors};
+use crate::search::space::{self, move_between, successors};
 use crate::search::{Move, Outcome, Puzzle, Query};
 
 /// A depth is listed whole if no more positions than this lie within it.
@@ -22,13 +23,16 @@ const NODES_PER_ATTEMPT: u64 = 4_000_000_000;
 const RANDOM: Flag =
     Flag::switch("random", "Uniformly random positions, each with its proven depth")
         .excluding(&["depth"]);
+const UNIFORM: Flag = UNIFORM_DEPTH.excluding(&["random"]);
+/// Uniform draws in one attempt. At some depths, few of them are kept.
+const DRAWS: u32 = 32;
 
 /// Draws a position, given a source of numbers below a bound.
 pub type Draw<P> = fn(&P, &mut dyn FnMut(usize) -> usize) -> <P as Puzzle>::State;
 
 pub struct Walks<P: Puzzle> {
     pub puzzle: &'static P,
-    pub uniform: Option<Draw<P>>,
+    pub uniform: Option<(Draw<P>, Outline<P>)>,
 }
 
 enum Source<P: Puzzle> {
@@ -36,6 +40,8 @@ enum Source<P: Puzzle> {
     /// All positions of the depth, shuffled.
     Listed(Vec<P::State>),
     Uniform(Draw<P>),
+    /// Every position of the depth is equally likely.
+    Even(EvenWalks<P>, Draw<P>),
 }
 
 struct OneDepth<P: Puzzle> {
@@ -46,6 +52,7 @@ struct OneDepth<P: Puzzle> {
     seed: u64,
     depth: u32,
     source: Source<P>,
+    is_uniform: bool,
 }
 
 impl<P: Puzzle> Generators for Walks<P> {
@@ -54,15 +61,21 @@ impl<P: Puzzle> Generators for Walks<P> {
     }
 
     fn flags(&self) -> &'static [Flag] {
-        if self.uniform.is_some() { &[RANDOM] } else { &[] }
+        if self.uniform.is_some() { &[RANDOM, UNIFORM] } else { &[] }
     }
 
     fn open(&self, recipe: &Recipe, depth: u32, oracle: Oracle) -> Result<Box<dyn Generator>> {
         let (puzzle, seed) = (self.puzzle, recipe.seed);
         let name = [puzzle.name()].into_iter().chain(puzzle.metric()).collect::<Vec<_>>().join("-");
-        let mut source =
-            self.uniform.filter(|_| recipe.is_on(&RANDOM)).map_or(Source::Walk, Source::Uniform);
-        if let Source::Walk = source {
+        let is_uniform = recipe.is_on(&UNIFORM);
+        let mut source = match self.uniform {
+            Some((draw, _)) if recipe.is_on(&RANDOM) => Source::Uniform(draw),
+            Some((draw, outline)) if is_uniform => {
+                Source::Even(EvenWalks::new(puzzle, outline, depth)?, draw)
+            }
+            _ => Source::Walk,
+        };
+        if !recipe.is_on(&RANDOM) {
             let mut layers =
                 space::layers(puzzle, depth, ALWAYS_LISTED.max(4 * recipe.pool() as usize));
             let (reached, mut last) = (layers.len() - 1, layers.pop().unwrap_or_default());
@@ -77,13 +90,16 @@ impl<P: Puzzle> Generators for Walks<P> {
                 source = Source::Listed(last);
             }
         }
-        Ok(Box::new(OneDepth { puzzle, name, oracle, seed, depth, source }))
+        Ok(Box::new(OneDepth { puzzle, name, oracle, seed, depth, source, is_uniform }))
     }
 
     fn biases(&self, recipe: &Recipe) -> Vec<&'static str> {
         vec![if recipe.is_on(&RANDOM) {
             "A `--random` position is drawn uniformly from all that have a solution, so shallow ones \
              are as rare as they are there."
+        } else if recipe.is_on(&UNIFORM) {
+            "With `--uniform`, every position of a depth is equally likely. The count of each depth \
+             is chosen, not sampled."
         } else {
             "Positions near the solved one are all listed and drawn uniformly. A deeper one ends a \
              random walk that goes one move deeper wherever it can, which is not uniform: a \
@@ -140,15 +156,46 @@ impl<P: Puzzle> OneDepth<P> {
         Err(*spent)
     }
 
+    fn any_position(&self, draw: Draw<P>, random: &mut Random) -> P::State {
+        draw(self.puzzle, &mut |bound| random.random_range(0..bound as u64) as usize)
+    }
+
+    /// Tries two ways in turn, each of which gives all positions of the depth the same chance. A
+    /// walk is kept only if it is its end's first shortest solution, backward, which is common at
+    /// low depths. A random position is kept if it has the depth, which is common at high ones.
+    fn draw_evenly(
+        &self,
+        (walks, draw): (&EvenWalks<P>, Draw<P>),
+        random: &mut Random,
+        spent: &mut Miss,
+    ) -> Result<(P::State, Vec<Move>), Miss> {
+        let (depth, limit) = (self.depth as usize, Some(self.depth));
+        for _ in 0..DRAWS {
+            let walk = walks.draw(random).ok_or(*spent)?;
+            let back =
+                walk.windows(2).rev().map(|step| move_between(self.puzzle, step[1], step[0]));
+            if let Some(back) = back.collect::<Option<Vec<Move>>>()
+                && self.solve(&walk[depth], limit, spent)?.is_some_and(|first| first == back)
+            {
+                return Ok((walk[depth], back));
+            }
+            let state = self.any_position(draw, random);
+            if let Some(first) = self.solve(&state, limit, spent)?.filter(|m| m.len() == depth) {
+                return Ok((state, first));
+            }
+        }
+        Err(*spent)
+    }
+
     /// The position, where it takes no search to find.
     fn drawn(&self, index: u64) -> Option<P::State> {
         match &self.source {
-            Source::Walk => None,
+            Source::Walk | Source::Even(..) => None,
             Source::Listed(states) => states.get(index as usize).copied(),
             Source::Uniform(draw) => {
                 let mut random =
                     random::stream(&format!("{} random", self.name), self.seed, 0, index);
-                Some(draw(self.puzzle, &mut |bound| random.random_range(0..bound as u64) as usize))
+                Some(self.any_position(*draw, &mut random))
             }
         }
     }
@@ -164,6 +211,10 @@ impl<P: Puzzle> Generator for OneDepth<P> {
         format!("{}-{kind}", self.name)
     }
 
+    fn id_suffix(&self) -> String {
+        if self.is_uniform { "-uniform" } else { "" }.to_owned()
+    }
+
     fn population(&self) -> Option<u64> {
         if let Source::Listed(states) = &self.source { Some(states.len() as u64) } else { None }
     }
@@ -174,13 +225,19 @@ impl<P: Puzzle> Generator for OneDepth<P> {
 
     fn candidate(&self, index: u64) -> Result<Candidate, Miss> {
         let (mut spent, wanted) = (Miss::default(), self.wanted_depth());
-        let state = match self.source {
-            Source::Walk => self
-                .walk(&mut random::stream(&self.name, self.seed, self.depth, index), &mut spent)?,
-            _ => self.drawn(index).ok_or(spent)?,
+        let mut random = random::stream(&self.name, self.seed, self.depth, index);
+        let (state, known) = match &self.source {
+            Source::Walk => (self.walk(&mut random, &mut spent)?, None),
+            Source::Even(walks, draw) => {
+                let (state, solution) =
+                    self.draw_evenly((walks, *draw), &mut random, &mut spent)?;
+                (state, Some(solution))
+            }
+            _ => (self.drawn(index).ok_or(spent)?, None),
         };
         // Where moves cannot be taken back, the way out says nothing about the way home.
-        let solution = self.solve(&state, wanted, &mut spent)?;
+        let solution =
+            if known.is_some() { known } else { self.solve(&state, wanted, &mut spent)? };
         let solution = solution
             .filter(|moves| wanted.is_none_or(|d| moves.len() == d as usize))
             .ok_or(spent)?;
@@ -199,5 +256,46 @@ impl<P: Puzzle> Generator for OneDepth<P> {
         "few positions are this deep, or their proofs take too long; ask for fewer, lower --depth, \
          or raise --memory"
             .to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::tiles::Tiles;
+    use crate::search::Goal;
+    use crate::testing::{SMALL_MEMORY, assert_uniform, puzzle};
+    use crate::{Uniform, search::abort};
+
+    /// It draws, though `open` would list a depth as small as these.
+    fn drawing<P: Uniform>(tiles: &'static P, depth: u32, outline: Outline<P>) -> OneDepth<P> {
+        let domain = puzzle(tiles.name());
+        let rules = domain.rule_book(None).parse("undo+manhattan").unwrap();
+        let query = Query { memory: SMALL_MEMORY, ..Query::quick(Goal::Shortest, None, rules) };
+        let source = Source::Even(EvenWalks::new(tiles, outline, depth).unwrap(), P::random);
+        let oracle = Oracle { engine: domain.engine, query };
+        OneDepth {
+            puzzle: tiles,
+            name: "t".into(),
+            oracle,
+            seed: 1,
+            depth,
+            source,
+            is_uniform: true,
+        }
+    }
+
+    #[test]
+    fn uniform_draws_cover_a_whole_depth_evenly() {
+        assert_uniform(&drawing(&Tiles::<15>, 11, Tiles::outline), 3938);
+        // Here both ways of drawing succeed often.
+        assert_uniform(&drawing(&Tiles::<8>, 16, Tiles::outline), 4485);
+    }
+
+    #[test]
+    fn a_false_outline_is_found_out() {
+        let generator = drawing(&Tiles::<15>, 11, |_, _| 0);
+        let drawn = abort::catching(|| Ok((0..20).flat_map(|n| generator.candidate(n)).count()));
+        assert!(drawn.unwrap_err().to_string().contains("than its `outline` says"));
     }
 }

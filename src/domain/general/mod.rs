@@ -2,6 +2,7 @@
 
 mod cases;
 mod engine;
+mod even_walks;
 mod generator;
 mod text;
 
@@ -36,6 +37,9 @@ pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain 
         },
         draw: None,
         canonical: &State::clone,
+        inverse: None,
+        explain: None,
+        arrays: None,
         has_outside_code: true,
     }
 }

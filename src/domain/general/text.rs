@@ -108,6 +108,12 @@ impl<P: Puzzle> Model for Text<P> {
         successors.map(|(played, after)| (played, pack(self.puzzle, &after))).collect()
     }
 
+    fn after(&self, state: &State, played: Move) -> Option<State> {
+        let state = unpack(self.puzzle, state);
+        let is_legal = self.puzzle.moves(&state).has(played);
+        is_legal.then(|| pack(self.puzzle, &self.puzzle.play(&state, played)))
+    }
+
     fn replay(&self, state: &State, moves: &[Move]) -> Replay {
         match self.walk(unpack(self.puzzle, state), moves) {
             Ok(states) if states[moves.len()] == self.puzzle.solved() => Replay::Solved,

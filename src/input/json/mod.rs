@@ -1,5 +1,6 @@
 //! JSON as a table, from a whole file or from lines: an object is a row, and a key a column.
 
+pub mod lines;
 mod path;
 mod raw;
 mod record;

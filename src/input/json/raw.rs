@@ -83,7 +83,9 @@ pub fn members(value: &str) -> Result<Vec<(String, &str)>> {
     }
 
     ensure!(is_object(value), "this row is no object, as the first one is");
-    serde_json::Deserializer::from_str(value).deserialize_map(Members).map_err(|e| cause(&e))
+    let mut text = serde_json::Deserializer::from_str(value);
+    let members = text.deserialize_map(Members);
+    members.and_then(|members| text.end().map(|()| members)).map_err(|error| cause(&error))
 }
 
 /// A string is its text, `null` is empty, and any other value stays JSON.

@@ -7,7 +7,7 @@ use super::engine::engine;
 use super::judge::Zoj;
 use super::metric::Metric;
 use super::puzzle::Cube;
-use super::{drawing, moves, notation, reference, rules, symmetry};
+use super::{drawing, explanation, moves, notation, reference, rules, symmetry};
 use crate::domain::notation::{Entry, Event, Notation};
 use crate::domain::{Description, Domain, Model, Replay, State};
 use crate::search::{Goal, Move, Puzzle};
@@ -39,6 +39,9 @@ pub fn domain(cube @ Cube(metric): &'static Cube) -> Domain {
         canonical: &|state| {
             dispatch!(|s| symmetry::least_image(s, Cubies::of(state))).stickers().into()
         },
+        inverse: Some(&|state| Cubies::of(state).inverse().stickers().into()),
+        explain: Some(Box::leak(Box::new(|state: &State| explanation::of(&state.into(), *metric)))),
+        arrays: None,
         has_outside_code: false,
     }
 }
@@ -68,6 +71,10 @@ impl Model for Metric {
         self.moves()
             .map(|played| (played, reference::turned(state.into(), &[played]).into()))
             .collect()
+    }
+
+    fn after(&self, state: &State, played: Move) -> Option<State> {
+        self.moves().has(played).then(|| reference::turned(state.into(), &[played]).into())
     }
 
     fn replay(&self, state: &State, moves: &[Move]) -> Replay {

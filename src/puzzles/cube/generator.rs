@@ -11,11 +11,11 @@ use super::cubies::{Cubies, TWISTS};
 use super::hooks::{End, Readings};
 use super::layers::Layers;
 use super::metric::Metric;
-use super::moves::{History, undoing};
+use super::moves::{History, Moves, undoing};
 use super::{rules, search, two_phase};
 use crate::domain::State;
 use crate::domain::generator::{Candidate, Generator, Generators, Miss, Oracle};
-use crate::domain::recipe::{Flag, Recipe};
+use crate::domain::recipe::{Flag, Recipe, UNIFORM_DEPTH};
 use crate::progress::note;
 use crate::random::{self, Random};
 use crate::records::dataset::Claim;
@@ -30,6 +30,8 @@ const LONG_WORK: Duration = Duration::from_secs(5);
 enum Proof {
     /// Search shows that no solution is shorter than the scramble.
     Exact,
+    /// The same, and each position has one scramble that is kept, so all are equally likely.
+    Uniform,
     /// The scramble's length is given as an upper bound.
     Unproven,
     /// The cube is drawn uniformly from all, and a quick solution gives an upper bound.
@@ -39,6 +41,7 @@ enum Proof {
 const UNPROVEN: Flag =
     Flag::switch("unproven", "Skip the proof: write scrambles of any length, labeled upper-bound")
         .excluding(&["hardest_of"]);
+const UNIFORM: Flag = UNIFORM_DEPTH.excluding(&["unproven", "random"]);
 const RANDOM: Flag = Flag::switch(
     "random",
     "Uniformly random states with a quick solution each, labeled upper-bound",
@@ -47,11 +50,13 @@ const RANDOM: Flag = Flag::switch(
 
 impl Proof {
     fn of(recipe: &Recipe) -> Self {
-        match (recipe.is_on(&UNPROVEN), recipe.is_on(&RANDOM)) {
-            (true, _) => Self::Unproven,
-            (_, true) => Self::RandomState,
-            _ => Self::Exact,
-        }
+        let flags =
+            [(UNPROVEN, Self::Unproven), (RANDOM, Self::RandomState), (UNIFORM, Self::Uniform)];
+        flags.iter().find(|(flag, _)| recipe.is_on(flag)).map_or(Self::Exact, |chosen| chosen.1)
+    }
+
+    fn is_exact(self) -> bool {
+        matches!(self, Self::Exact | Self::Uniform)
     }
 }
 
@@ -61,7 +66,7 @@ impl Generators for Metric {
     }
 
     fn flags(&self) -> &'static [Flag] {
-        &[UNPROVEN, RANDOM]
+        &[UNPROVEN, RANDOM, UNIFORM]
     }
 
     /// It searches with the built-in rules alone, so that a seed means the same in every program.
@@ -74,10 +79,16 @@ impl Generators for Metric {
             Proof::Exact => {
                 "A cube of proven depth comes from a random scramble in which no moves cancel, and is \
              kept if search finds no shorter solution. That is not uniform over the positions of a \
-             depth: one with several shortest solutions has a chance for each, and its `solution` \
-             is the scramble undone. Only where at least half of a depth's positions are asked for \
-             are they all listed and drawn uniformly. The count of each depth is chosen, not \
+             depth: each move is drawn from those that may follow the last one, and their number \
+             varies. At 5 quarter turns, a cube's chance is 0.53 to 1.91 times the mean. Only with \
+             `--uniform`, or where at least half of a depth's positions are asked for, are they \
+             drawn uniformly. The count of each depth is chosen, not \
              sampled: a uniformly random cube is nearly always 16 or more moves deep."
+            }
+            Proof::Uniform => {
+                "With `--uniform`, every cube of a depth is equally likely, and its `solution` is \
+             the first shortest one in move order. The count of each depth is chosen, not sampled: \
+             a uniformly random cube is nearly always 16 or more moves deep."
             }
             Proof::Unproven => {
                 "An `--unproven` cube comes from a random scramble in which no moves cancel. Its \
@@ -119,7 +130,7 @@ impl CubeGenerator {
             (recipe, recipe.pool(), Proof::of(recipe));
         let deepest = metric.diameter();
         ensure!(
-            depth <= deepest || proof != Proof::Exact,
+            depth <= deepest || !proof.is_exact(),
             "no cube is deeper than {deepest} in {}; add --unproven for longer scrambles",
             metric.label()
         );
@@ -129,47 +140,54 @@ impl CubeGenerator {
         );
         let is_crowded =
             known_counts(metric).get(depth as usize).is_some_and(|&all| all <= 2 * count);
-        let everything = (is_crowded && proof == Proof::Exact).then(|| {
+        let everything = (is_crowded && proof.is_exact()).then(|| {
             let mut cubes = Layers::new(metric, depth).into_last();
             cubes.shuffle(&mut random::stream("cube layer", seed, depth, metric as u64));
             cubes
         });
         let book = rules::book(metric);
         let sequence_rules = book.parse("undo+repeat+commute").expect("core rules");
-        let refutation =
-            Query { memory, ..Query::quick(book.goal, Some(depth.saturating_sub(1)), book.all()) };
+        let (limit, rules) = match proof {
+            Proof::Uniform => (depth, book.same_answer()),
+            _ => (depth.saturating_sub(1), book.all()),
+        };
+        let refutation = Query { memory, ..Query::quick(book.goal, Some(limit), rules) };
         Ok(Self { depth, seed, metric, proof, sequence_rules, count, refutation, everything })
     }
 
-    fn scramble(&self, random: &mut Random) -> Vec<Move> {
+    /// A sequence in which no moves cancel, if `choose` finds each among those that may follow.
+    fn sequence(&self, mut choose: impl FnMut(Moves) -> Option<Move>) -> Option<Vec<Move>> {
         let mut end = End { history: History::EMPTY, readings: Readings::NONE, left: 1 };
         let draw = |_| {
-            let mut open = rules::open_moves(self.sequence_rules, self.metric, &end, |_, _| {});
-            let played =
-                open.nth(random.random_range(0..open.len()) as usize).expect("an open move");
-            end.history = end.history.then(played);
-            played
+            let open = rules::open_moves(self.sequence_rules, self.metric, &end, |_, _| {});
+            choose(open).inspect(|&played| end.history = end.history.then(played))
         };
         (0..self.depth).map(draw).collect()
     }
 
+    /// The solution of a scramble.
+    fn draw_solution(&self, random: &mut Random) -> Vec<Move> {
+        let mut any = |mut moves: Moves| moves.nth(random.random_range(0..moves.len()) as usize);
+        if self.proof != Proof::Uniform {
+            return undoing(&self.sequence(any).expect("an open move"));
+        }
+        // Drawing from all moves, and starting again at a barred one, favors no sequence.
+        let mut any_if_open = |open: Moves| any(self.metric.moves()).filter(|&m| open.has(m));
+        std::iter::repeat_with(|| self.sequence(&mut any_if_open)).flatten().next().expect("no end")
+    }
+
     fn labeled(&self, cube: Cubies, solution: Vec<Move>) -> Candidate {
         let (state, length) = (State::from(cube.stickers()), solution.len() as u32);
-        let claim = if self.proof == Proof::Exact {
-            Claim::Exact(length)
-        } else {
-            Claim::UpperBound(length)
-        };
+        let claim =
+            if self.proof.is_exact() { Claim::Exact(length) } else { Claim::UpperBound(length) };
         Candidate { identity: state.clone(), state, limit: None, claim, solution }
     }
 
     fn scrambled(&self, index: u64) -> Candidate {
         let Self { seed, metric, .. } = *self;
-        let scramble = self.scramble(&mut random::stream(metric.label(), seed, self.depth, index));
-        self.labeled(
-            scramble.iter().copied().fold(Cubies::SOLVED, Cubies::turned),
-            undoing(&scramble),
-        )
+        let solution =
+            self.draw_solution(&mut random::stream(metric.label(), seed, self.depth, index));
+        self.labeled(undoing(&solution).into_iter().fold(Cubies::SOLVED, Cubies::turned), solution)
     }
 
     fn random_state(&self, index: u64) -> Cubies {
@@ -203,10 +221,14 @@ impl Generator for CubeGenerator {
     fn id_prefix(&self) -> String {
         let (metric, depth) = (self.metric.label(), self.depth);
         match self.proof {
-            Proof::Exact => format!("{metric}-d{depth:02}"),
+            Proof::Exact | Proof::Uniform => format!("{metric}-d{depth:02}"),
             Proof::Unproven => format!("{metric}-scramble{depth:02}"),
             Proof::RandomState => format!("{metric}-random"),
         }
+    }
+
+    fn id_suffix(&self) -> String {
+        if self.proof == Proof::Uniform { "-uniform" } else { "" }.to_owned()
     }
 
     fn population(&self) -> Option<u64> {
@@ -214,7 +236,7 @@ impl Generator for CubeGenerator {
     }
 
     fn prepare(&self) {
-        if self.proof != Proof::Exact {
+        if !self.proof.is_exact() {
             return;
         }
         search::prepare(self.metric, &self.refutation, self.depth);
@@ -251,14 +273,11 @@ impl Generator for CubeGenerator {
         if self.proof == Proof::Unproven {
             return Ok(candidate);
         }
-        // The scramble undone is a solution, so only shorter ones are left to refute.
-        match search::solve(metric, Cubies::of(&candidate.state), (), &self.refutation)
-            .outcome
-            .solution()
-        {
-            None => Ok(candidate),
-            Some(_) => Err(Miss::default()),
-        }
+        // The scramble undone is a solution, so only shorter ones are left to refute, and for a
+        // uniform draw those before it in move order.
+        let answer = search::solve(metric, Cubies::of(&candidate.state), (), &self.refutation);
+        let is_beaten = answer.outcome.solution().is_some_and(|found| found != candidate.solution);
+        if is_beaten { Err(Miss::default()) } else { Ok(candidate) }
     }
 
     fn could_make(&self, index: u64, candidate: &Candidate) -> bool {
@@ -274,7 +293,7 @@ impl Generator for CubeGenerator {
 
     fn advice(&self) -> String {
         match self.proof {
-            Proof::Exact => {
+            Proof::Exact | Proof::Uniform => {
                 "nearly all scrambles of this length have a shorter solution; lower --depth"
             }
             _ => {
@@ -297,4 +316,30 @@ fn random_state(random: &mut Random) -> Cubies {
     let flips = flips | (flips.count_ones() % 2) << 11;
     let edges = std::array::from_fn(|slot| edges[slot] | ((flips >> slot & 1) as u8) << 4);
     Cubies::from_pieces(edges, corners).with_twist(random.random_range(0..TWISTS as u32) as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{SMALL_MEMORY, assert_uniform};
+
+    fn generator(metric: Metric, depth: u32, is_uniform: bool) -> CubeGenerator {
+        let recipe = Recipe { memory: SMALL_MEMORY, ..Recipe::new("cube", depth, 1) };
+        CubeGenerator::new(metric, &recipe.with("uniform", is_uniform), depth).unwrap()
+    }
+
+    #[test]
+    fn uniform_draws_cover_a_whole_depth_evenly() {
+        // At 4 half turns, some cubes first have two shortest sequences.
+        for (metric, depth) in [(Metric::Qtm, 4), (Metric::Htm, 4)] {
+            let all = known_counts(metric)[depth as usize] as usize;
+            assert_uniform(&generator(metric, depth, true), all);
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "is not uniform")]
+    fn plain_draws_do_not() {
+        assert_uniform(&generator(Metric::Qtm, 3, false), 1068);
+    }
 }

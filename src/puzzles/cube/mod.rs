@@ -1,10 +1,12 @@
 //! The 3x3x3 Rubik's cube, in the quarter-turn and the half-turn metric.
 
+mod array;
 mod cases;
 mod cubies;
 mod domain;
 mod drawing;
 mod engine;
+mod explanation;
 mod generator;
 mod hooks;
 mod judge;

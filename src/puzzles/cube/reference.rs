@@ -67,7 +67,7 @@ fn turn_point([a, b, c]: Point, [x, y, z]: Point) -> Point {
 }
 
 /// For each move, where it takes each sticker.
-static DESTINATIONS: LazyLock<[[u8; 54]; MOVES]> = LazyLock::new(|| {
+pub static DESTINATIONS: LazyLock<[[u8; 54]; MOVES]> = LazyLock::new(|| {
     std::array::from_fn(|played| {
         let (normal, turns) = (NORMALS[face(played as Move)], quarter_turns(played as Move));
         let turned = |point| (0..turns).fold(point, |point, _| turn_point(normal, point));

@@ -40,13 +40,16 @@ fn played_backward(
 ) -> Option<(Grid, Vec<Move>)> {
     let blocks = random.random_range(blocks);
     let new_colors = random.random_range(blocks.div_ceil(8)..=(blocks / 3).min(COLORS as u32));
-    let mut wanted = Wanted { moves, blocks, new_colors, colors_in_use: 0 };
+    let mut wanted = Wanted::new(moves, blocks, new_colors);
     let (mut board, mut line) = (Board::default(), Vec::new());
     while wanted.moves > 0 {
         let played;
         ((board, played), wanted) = (0..50).find_map(|_| {
             let (rounds, rest) = wanted.draw(random)?;
-            Some((dispatch!(|s| reverse::step_back(s, &board, &rounds, random))?, rest))
+            Some((
+                dispatch!(|s| reverse::step_back(s, &board, &rounds, &rest.heights, random))?,
+                rest,
+            ))
         })?;
         line.insert(0, played);
     }

@@ -6,7 +6,7 @@ use super::engine::engine;
 use super::judge::Noip;
 use super::puzzle::Mayan;
 use super::reference::Grid;
-use super::{drawing, notation, rules};
+use super::{drawing, explanation, notation, rules};
 use crate::domain::notation::{Entry, Notation};
 use crate::domain::{Description, Domain, Model, Replay, State};
 use crate::search::{Goal, Move, Puzzle};
@@ -34,6 +34,9 @@ pub fn domain() -> Domain {
         },
         draw: Some(&|state| drawing::board(&state.into())),
         canonical: &|state| Grid::from(state).canonical().into(),
+        inverse: None,
+        explain: Some(&|state| explanation::of(&state.into())),
+        arrays: None,
         has_outside_code: false,
     }
 }
@@ -61,6 +64,11 @@ impl Model for Mayan {
 
     fn successors(&self, state: &State) -> Vec<(Move, State)> {
         Grid::from(state).successors().map(|(played, after)| (played, after.into())).collect()
+    }
+
+    fn after(&self, state: &State, played: Move) -> Option<State> {
+        let mut grid = Grid::from(state);
+        grid.play(played.into()).map(|_| grid.into())
     }
 
     fn replay(&self, state: &State, moves: &[Move]) -> Replay {

@@ -10,7 +10,7 @@ use super::board::Board;
 use super::puzzle::Mayan;
 use super::reference::{COLORS, COLUMNS, Grid, MAX_LIMIT, ROWS, Run};
 use super::wanted::Wanted;
-use super::{reverse, rules, search, solutions};
+use super::{notation, reverse, rules, search, solutions};
 use crate::domain::Replay;
 use crate::domain::generator::{Candidate, Generator, Generators, Miss, Oracle};
 use crate::domain::recipe::{Flag, Recipe};
@@ -29,6 +29,11 @@ const SPOILS: u32 = 30;
 /// An attempt whose proofs take more nodes than this is dropped.
 const NODES_PER_ATTEMPT: u64 = 200_000_000;
 
+/// With `--matched`, boards of this depth and these blocks are the models for all depths,
+const MODEL: (u32, RangeInclusive<u32>) = (5, 20..=26);
+/// and each gets so many tries. Every model that is given up is a trace of the depth.
+const TRIES_AT_A_MODEL: u32 = 2000;
+
 const COLOR_COUNT: Flag =
     Flag::number("colors", "C", "Colors on each board [default: about a quarter of its blocks]");
 const BLOCKS: Flag =
@@ -37,6 +42,12 @@ const SLACK: Flag = Flag {
     default: Some("0"),
     ..Flag::number("slack", "K", "Spare moves: the limit is the depth plus K")
 };
+const LIMIT: Flag = Flag::number("limit", "N", "One limit for all depths, so that it tells none")
+    .excluding(&["slack"]);
+const MATCHED: Flag = Flag::switch(
+    "matched",
+    "Draw the heights, and the blocks of each color, in the same way at every depth",
+);
 const UNSOLVABLE: Flag = Flag::switch(
     "unsolvable",
     "Exchange two blocks of each board, so that nothing within the limit solves it",
@@ -53,7 +64,7 @@ impl Generators for Mayan {
     }
 
     fn flags(&self) -> &'static [Flag] {
-        &[COLOR_COUNT, BLOCKS, SLACK, UNSOLVABLE, UNIQUE]
+        &[COLOR_COUNT, BLOCKS, SLACK, LIMIT, MATCHED, UNSOLVABLE, UNIQUE]
     }
 
     /// It searches with the built-in rules alone: their node counts decide which attempts are
@@ -64,6 +75,8 @@ impl Generators for Mayan {
             colors: recipe.number(&COLOR_COUNT),
             blocks: recipe.number(&BLOCKS),
             slack: recipe.number(&SLACK).unwrap_or(0),
+            limit: recipe.number(&LIMIT),
+            matched: recipe.is_on(&MATCHED),
             unsolvable: recipe.is_on(&UNSOLVABLE),
             unique: recipe.is_on(&UNIQUE),
         };
@@ -75,13 +88,27 @@ impl Generators for Mayan {
             "A board is built backward from the empty one, by putting runs back and taking a move \
              back, and each step is kept if search finds no shortcut. That is far from uniform. The \
              blocks are spread evenly over the moves on average; the shapes of runs follow fixed \
-             weights, with runs of three the most common; and unless `--blocks` is given, deeper \
-             boards have more blocks, so their number gives the depth away in part. Colors are named \
-             in the order in which they appear, and boards whose proofs take too long are dropped.",
+             weights, with runs of three the most common; and boards whose proofs take too long are \
+             dropped.",
+            if recipe.is_on(&MATCHED) {
+                "With `--matched`, each board takes its heights and the number of blocks of each \
+                 color from a model, which is drawn in the same way at every depth."
+            } else {
+                "Without `--matched`, the heights and the numbers of blocks give the depth away in \
+                 part: unless `--blocks` is given, deeper boards have more. Colors are named in the \
+                 order in which they appear."
+            },
         ];
+        biases.extend(
+            recipe
+                .number(&LIMIT)
+                .is_none()
+                .then_some("Without `--limit`, `limit` gives the depth away."),
+        );
         biases.extend(recipe.is_on(&UNSOLVABLE).then_some(
             "An unsolvable board is a solvable one with two blocks exchanged, in a way that \
-             counting each color's blocks by column does not reveal.",
+             counting each color's blocks by column does not reveal. It is unsolvable only within \
+             its `limit`: most such boards have a longer solution.",
         ));
         biases.extend(
             recipe
@@ -109,6 +136,9 @@ pub struct BoardOptions {
     pub colors: Option<u32>,
     pub blocks: Option<u32>,
     pub slack: u32,
+    /// In place of the depth and the slack.
+    pub limit: Option<u32>,
+    pub matched: bool,
     pub unsolvable: bool,
     pub unique: bool,
 }
@@ -124,7 +154,11 @@ impl BoardGenerator {
             (1..=MAX_DEPTH).contains(&depth),
             "boards have depths 1 to {MAX_DEPTH}, not {depth}"
         );
-        let BoardOptions { slack, colors, blocks, .. } = options;
+        let BoardOptions { slack, limit, colors, blocks, .. } = options;
+        if let Some(limit) = limit {
+            notation::check_limit(Some(limit))?;
+            ensure!(limit >= depth, "--limit {limit} is below the depth {depth}");
+        }
         ensure!(
             depth.saturating_add(slack) <= MAX_LIMIT,
             "depth {depth} with slack {slack} is above the highest limit, {MAX_LIMIT}"
@@ -146,8 +180,13 @@ impl BoardGenerator {
         Ok(Self { depth, options })
     }
 
+    fn limit(&self) -> u32 {
+        self.options.limit.unwrap_or(self.depth + self.options.slack)
+    }
+
     fn usual_blocks(&self) -> RangeInclusive<u32> {
         let (fewest, most) = match self.depth {
+            _ if self.options.matched => MODEL.1.into_inner(),
             1 => (7, 13),
             2 => (10, 18),
             3 => (14, 22),
@@ -171,13 +210,21 @@ impl BoardGenerator {
         let usual_colors =
             blocks.div_ceil(5).min(blocks / 3)..=(blocks * 2 / 7).max(blocks.div_ceil(5));
         let colors = self.options.colors.unwrap_or_else(|| random.random_range(usual_colors));
-        Wanted { moves: self.depth, blocks, new_colors: colors, colors_in_use: 0 }
+        Wanted::new(if self.options.matched { MODEL.0 } else { self.depth }, blocks, colors)
+    }
+
+    fn build(&self, random: &mut Random, prover: &mut Prover) -> Option<Grid> {
+        let grid = play_backward(self.draw_size(random), random, prover)?;
+        if !self.options.matched {
+            return Some(grid);
+        }
+        let wanted = Wanted::like(&grid, self.depth);
+        (0..TRIES_AT_A_MODEL).find_map(|_| play_backward(wanted, random, prover))
     }
 
     fn attempt(&self, random: &mut Random, prover: &mut Prover) -> Option<Candidate> {
-        let BoardOptions { slack, unsolvable, unique, .. } = self.options;
-        let (depth, limit) = (self.depth, self.depth + slack);
-        let mut grid = play_backward(self.draw_size(random), random, prover)?;
+        let BoardOptions { matched, unsolvable, unique, .. } = self.options;
+        let (depth, limit, mut grid) = (self.depth, self.limit(), self.build(random, prover)?);
         let (claim, solution) = if unsolvable {
             grid = spoil(grid, limit, random, prover)?;
             (Claim::Unsolvable, Vec::new())
@@ -191,7 +238,9 @@ impl BoardGenerator {
                 prover.search(grid, query(Goal::Exact, depth))?.solution()?.to_vec(),
             )
         };
-        let (state, identity) = (grid.recolored().into(), grid.canonical().into());
+        // Names by the order of appearance would tell where the larger colors lie.
+        let named = if matched { grid } else { grid.recolored() };
+        let (state, identity) = (named.into(), grid.canonical().into());
         Some(Candidate { state, limit: Some(limit), claim, solution, identity })
     }
 }
@@ -204,10 +253,12 @@ impl Generator for BoardGenerator {
     }
 
     fn id_suffix(&self) -> String {
-        let BoardOptions { colors, blocks, unique, .. } = self.options;
+        let BoardOptions { colors, blocks, limit, matched, unique, .. } = self.options;
         let parts = [
             colors.map(|colors| format!("-colors{colors}")),
             blocks.map(|blocks| format!("-blocks{blocks}")),
+            limit.map(|limit| format!("-limit{limit}")),
+            matched.then(|| "-matched".to_owned()),
             unique.then(|| "-unique".to_owned()),
         ];
         parts.into_iter().flatten().collect()
@@ -225,9 +276,9 @@ impl Generator for BoardGenerator {
     }
 
     fn could_make(&self, _index: u64, candidate: &Candidate) -> bool {
-        let (BoardOptions { slack, unsolvable, blocks, .. }, grid) =
+        let (BoardOptions { unsolvable, blocks, .. }, grid) =
             (self.options, Grid::from(&candidate.state));
-        candidate.limit == Some(self.depth + slack)
+        candidate.limit == Some(self.limit())
             && candidate.claim
                 == if unsolvable { Claim::Unsolvable } else { Claim::Exact(self.depth) }
             && candidate.identity == grid.canonical().into()
@@ -306,7 +357,8 @@ fn deepen(
     let mut proofs = 0;
     for _ in 0..RECIPES {
         let Some((rounds, rest)) = wanted.draw(random) else { continue };
-        let Some((before, played)) = dispatch!(|s| reverse::step_back(s, board, &rounds, random))
+        let Some((before, played)) =
+            dispatch!(|s| reverse::step_back(s, board, &rounds, &rest.heights, random))
         else {
             continue;
         };

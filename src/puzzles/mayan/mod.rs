@@ -1,5 +1,6 @@
 //! Mayan: a falling-block, match-three puzzle on five columns of seven rows.
 
+mod array;
 mod asking;
 mod batch;
 mod board;
@@ -10,6 +11,7 @@ mod counting;
 mod domain;
 mod drawing;
 mod engine;
+mod explanation;
 mod frame;
 mod generator;
 mod hooks;

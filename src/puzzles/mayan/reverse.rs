@@ -30,29 +30,40 @@ impl Shape {
 pub type Round = Vec<(Shape, u8)>;
 
 type Columns = [u64; COLUMNS];
+pub type Heights = [u32; COLUMNS];
 
 /// A board at rest and a move from which `rounds` vanish, last round first, and leave `after`.
+/// It is no higher than `ceiling`.
 #[inline(always)]
 pub fn step_back<S: Simd>(
     s: S,
     after: &Board,
     rounds: &[Round],
+    ceiling: &Heights,
     random: &mut Random,
 ) -> Option<(Board, Move)> {
     let mut board = *after;
     for round in rounds {
-        board = put_back(s, &board, round, random)?;
+        board = put_back(s, &board, round, ceiling, random)?;
     }
-    take_back(s, &board, random)
+    take_back(s, &board, ceiling, random)
 }
 
 #[inline(always)]
-fn put_back<S: Simd>(s: S, after: &Board, round: &Round, random: &mut Random) -> Option<Board> {
+fn put_back<S: Simd>(
+    s: S,
+    after: &Board,
+    round: &Round,
+    ceiling: &Heights,
+    random: &mut Random,
+) -> Option<Board> {
     for _ in 0..PLACINGS {
         let mut columns = after.columns();
         if round
             .iter()
             .all(|&(shape, color)| insert_shape(&mut columns, shape, color, random).is_some())
+            // Taking back a step may still lower a column.
+            && excess(columns, ceiling) <= 1
         {
             // The new blocks must break up the runs of later rounds, and join no old block.
             let board = Board::from_columns(s, columns);
@@ -66,6 +77,15 @@ fn put_back<S: Simd>(s: S, after: &Board, round: &Round, random: &mut Random) ->
 
 fn height(column: u64) -> u32 {
     (64 - column.leading_zeros()).div_ceil(8)
+}
+
+/// The blocks above the ceiling.
+fn excess(columns: Columns, ceiling: &Heights) -> u32 {
+    columns
+        .into_iter()
+        .zip(ceiling)
+        .map(|(column, &most)| height(column).saturating_sub(most))
+        .sum()
 }
 
 /// Pushes a block into a column at `row`, lifting those above.
@@ -96,7 +116,12 @@ fn insert_shape(columns: &mut Columns, shape: Shape, color: u8, random: &mut Ran
 
 /// One of the boards at rest from which a move, with its fall, gives `moved`.
 #[inline(always)]
-fn take_back<S: Simd>(s: S, moved: &Board, random: &mut Random) -> Option<(Board, Move)> {
+fn take_back<S: Simd>(
+    s: S,
+    moved: &Board,
+    ceiling: &Heights,
+    random: &mut Random,
+) -> Option<(Board, Move)> {
     let mut options = Vec::new();
     for played in moved.swaps() {
         let (left_color, right_color) = moved.colors(played);
@@ -124,5 +149,6 @@ fn take_back<S: Simd>(s: S, moved: &Board, random: &mut Random) -> Option<(Board
             }
         }
     }
+    options.retain(|(board, _)| excess(board.columns(), ceiling) == 0);
     options.choose(random).copied()
 }

@@ -2,9 +2,10 @@
 //! that were asked for.
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::reverse::{Round, Shape};
+use super::reference::{COLORS, COLUMNS, Grid, ROWS};
+use super::reverse::{Heights, Round, Shape};
 use crate::random::Random;
 
 /// Shapes as (width, height), with their weights. Long and crossing runs fit into a board less
@@ -30,10 +31,30 @@ pub struct Wanted {
     pub moves: u32,
     pub blocks: u32,
     pub new_colors: u32,
-    pub colors_in_use: u32,
+    colors_in_use: u32,
+    /// Where they are prescribed: the blocks that each color lacks.
+    by_color: Option<[u32; COLORS]>,
+    /// No column may grow above these.
+    pub heights: Heights,
 }
 
 impl Wanted {
+    pub fn new(moves: u32, blocks: u32, new_colors: u32) -> Self {
+        let heights = [ROWS as u32; COLUMNS];
+        Self { moves, blocks, new_colors, colors_in_use: 0, by_color: None, heights }
+    }
+
+    /// A board with the model's heights, and as many blocks of each color.
+    pub fn like(model: &Grid, moves: u32) -> Self {
+        let size =
+            |color| model.0.as_flattened().iter().filter(|&&own| own == color).count() as u32;
+        Self {
+            by_color: Some(std::array::from_fn(|place| size(place as u8 + 1))),
+            heights: std::array::from_fn(|column| model.height(column) as u32),
+            ..Self::new(moves, model.blocks() as u32, 0)
+        }
+    }
+
     /// The rounds that the next backward move puts back, and what is wanted after it.
     pub fn draw(mut self, random: &mut Random) -> Option<(Vec<Round>, Self)> {
         let mut gain = self.draw_gain(random);
@@ -42,13 +63,16 @@ impl Wanted {
             let sizes = |&((width, height), _): &((u32, u32), u32)| Shape { width, height };
             let fits = |shape: Shape| {
                 let colors_after = self.new_colors.saturating_sub(1);
-                can_leave(gain, shape.blocks()) && self.blocks - shape.blocks() >= 3 * colors_after
+                let has_room = |size: &u32| can_leave(*size, shape.blocks());
+                can_leave(gain, shape.blocks())
+                    && self.blocks - shape.blocks() >= 3 * colors_after
+                    && self.by_color.is_none_or(|sizes| sizes.iter().any(has_room))
             };
             let weight = |entry: &((u32, u32), u32)| entry.1 * u32::from(fits(sizes(entry)));
             let shape = sizes(SHAPES.choose_weighted(random, weight).ok()?);
             gain -= shape.blocks();
             self.blocks -= shape.blocks();
-            let piece = (shape, self.draw_color(random));
+            let piece = (shape, self.draw_color(shape, random));
             match rounds.last_mut() {
                 Some(round) if round.len() == 1 && random.random_ratio(1, 4) => round.push(piece),
                 _ => rounds.push(vec![piece]),
@@ -73,7 +97,14 @@ impl Wanted {
     }
 
     /// The color of a shape whose blocks have just been taken from `self.blocks`.
-    fn draw_color(&mut self, random: &mut Random) -> u8 {
+    fn draw_color(&mut self, shape: Shape, random: &mut Random) -> u8 {
+        if let Some(sizes) = &mut self.by_color {
+            let fitting = (0..COLORS).filter(|&place| can_leave(sizes[place], shape.blocks()));
+            let place = fitting.choose(random).expect("a shape that fits");
+            sizes[place] -= shape.blocks();
+            self.colors_in_use = COLORS as u32;
+            return place as u8 + 1;
+        }
         let shapes_to_come = 1 + self.blocks / 4;
         let is_new = self.new_colors > 0
             && (self.colors_in_use == 0

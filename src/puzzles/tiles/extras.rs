@@ -1,14 +1,35 @@
-//! The tiles' drawing, symmetry and random positions.
+//! The tiles' drawing, rules in words, symmetry, random positions and arrays.
 
 use super::board::{Board, mirrored};
+use super::notation;
 use super::puzzle::Tiles;
-use crate::{Drawing, Presentation, Symmetric, Uniform};
+use crate::{Drawing, Error, Moves, Numeric, Presentation, Puzzle, Symmetric, Uniform};
 
 impl<const TILES: usize> Presentation for Tiles<TILES> {
     fn notation(&self) -> &'static str {
         "A board of sliding tiles is its numbers row by row, with 0 for the blank. The goal is \
          `0 1 2 …`, as in Korf's instances. The moves `U`, `L`, `R` and `D` say which way the blank \
          goes. Its symmetric image is its reflection in the main diagonal, tiles renamed to match."
+    }
+
+    fn explain(&self, board: &Board) -> String {
+        let picture = |board: &Board| {
+            let row = |y| {
+                Vec::from_iter(
+                    (0..Self::SIDE).map(|x| format!("{:2}", board.tile_at(y * Self::SIDE + x))),
+                )
+            };
+            Vec::from_iter((0..Self::SIDE).map(|y| row(y).join(" "))).join("\n")
+        };
+        format!(
+            "Solve this sliding puzzle.\n\nThe board holds numbered tiles and one blank, written 0. \
+             A move exchanges the blank with the tile next to it, and is named after the way that \
+             the blank goes: U (up), L (left), R (right) or D (down). The blank cannot leave the \
+             board. The goal is:\n\n{}\n\nThe board, row by row:\n\n{}\n\nThe same as a picture:\n\n{}",
+            picture(&self.solved()),
+            self.text(board),
+            picture(board)
+        )
     }
 
     /// Tiles that are at home are green.
@@ -43,5 +64,33 @@ impl<const TILES: usize> Uniform for Tiles<TILES> {
                 return board;
             }
         }
+    }
+
+    fn outline(&self, board: &Board) -> u64 {
+        board.place_of(0) as u64
+    }
+}
+
+/// The tile at each place.
+impl<const TILES: usize> Numeric for Tiles<TILES> {
+    const WIDTH: usize = TILES + 1;
+    const VALUES: u8 = TILES as u8 + 1;
+
+    fn decode(&self, row: &[u8]) -> Result<Board, Error> {
+        let seen = row.iter().fold(0, |seen, &tile| seen | 1_u32 << tile);
+        let board = Board::new(row.iter().map(|&tile| usize::from(tile)));
+        if seen.trailing_ones() as usize == Self::WIDTH && board.is_solvable(Self::SIDE) {
+            return Ok(board);
+        }
+        // For its message.
+        notation::parse(&Vec::from_iter(row.iter().map(u8::to_string)).join(" "), Self::SIDE)
+    }
+
+    fn possible_moves(&self) -> Moves {
+        Moves::first(4)
+    }
+
+    fn encode(&self, board: &Board, row: &mut [u8]) {
+        (0..).zip(row).for_each(|(place, tile)| *tile = board.tile_at(place) as u8);
     }
 }

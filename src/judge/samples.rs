@@ -1,0 +1,86 @@
+//! Marking every sample, and `answers.csv`, which has a row for each.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::answers::{Answers, Sample};
+use super::marks::{Marks, Score};
+use crate::input::cell::guard;
+use crate::progress::Gauge;
+use crate::records::results::{self, Verdict};
+use crate::records::run_files;
+use crate::store::go_on_unless;
+
+pub const FILE: &str = "answers.csv";
+const COLUMNS: [&str; 9] = [
+    "id",
+    "sample",
+    "extracted",
+    "legal",
+    "solving",
+    "optimal",
+    "length",
+    "reward",
+    "within_limit",
+];
+
+pub struct Marked {
+    /// By instance: whether the run has it. A shard has only some.
+    pub is_judged: Vec<bool>,
+    /// By sample.
+    pub marks: Vec<Marks>,
+}
+
+/// The verdicts on first samples come from the finished run, since they may have taken hours.
+pub fn mark(answers: &Answers, folder: &Path) -> Result<Marked> {
+    let Answers { instances, samples, referee, .. } = answers;
+    let (mut verdicts, mut kinds) = (vec![None; instances.len()], indexmap::IndexSet::new());
+    results::read(&folder.join(run_files::RESULTS), |row| {
+        let instance = answers.place_of(row.id).context("the dataset has no such id")?;
+        let kind = kinds.insert_full(super::referee::kind::of(row.reason).to_owned()).0;
+        verdicts[instance] = Some((row.outcome, kind as u8));
+        Ok(())
+    })?;
+    let gauge = Gauge::new("scoring", samples.len() as u64);
+    let mark = |Sample { instance, number, reading }: &Sample| {
+        let (instance, verdict) = (&instances[*instance as usize], verdicts[*instance as usize]);
+        gauge.advance(1);
+        match verdict.filter(|_| go_on_unless(referee.stop).is_ok()) {
+            None => Marks::default(),
+            Some((verdict, kind)) if *number == 1 => {
+                let verdict: (Verdict, &str) = (verdict, &kinds[usize::from(kind)]);
+                Marks::of(instance, reading, verdict, referee)
+            }
+            Some(_) => Marks::judged(instance, reading, referee),
+        }
+    };
+    let marks = samples.par_iter().with_max_len(64).map(mark).collect();
+    go_on_unless(referee.stop)?;
+    Ok(Marked { is_judged: verdicts.iter().map(Option::is_some).collect(), marks })
+}
+
+pub fn write(output: impl Write, answers: &Answers, marked: &Marked) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(output);
+    writer.write_record(COLUMNS)?;
+    let samples = answers.samples.iter().zip(&marked.marks);
+    for (sample, &marks) in samples.filter(|(own, _)| marked.is_judged[own.instance as usize]) {
+        let instance = &answers.instances[sample.instance as usize];
+        let Score { extracted, legal, solving, optimal, length, reward } =
+            Score::new(instance, &sample.reading, marks);
+        let (flags, within_limit) =
+            ([legal, solving, optimal].map(u8::from), u8::from(marks.is_within_limit));
+        writer.serialize((
+            guard(&instance.id),
+            sample.number,
+            guard(&extracted),
+            flags,
+            length,
+            reward,
+            within_limit,
+        ))?;
+    }
+    Ok(writer.flush()?)
+}

@@ -1,0 +1,278 @@
+//! Work on many positions at once, for training and testing models.
+
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, anyhow, ensure};
+use rayon::prelude::*;
+
+use crate::dataset::generate;
+use crate::domain::arrays::Rows;
+use crate::domain::recipe::Recipe;
+use crate::domain::{Domain, Instance, Registry, State};
+use crate::judge::{self, Score};
+use crate::records::dataset::Claim;
+use crate::search::{DEFAULT_MEMORY, Error, Knob, Move, Query, abort};
+use crate::store::{NEVER, go_on_unless};
+use crate::wording::counted;
+
+/// Rows that take no search go to the threads in chunks of this many.
+const CHUNK: usize = Arrays::ROWS_OF_ONE_THREAD;
+
+/// A [`Numeric`](crate::Numeric) puzzle, from [`Lab::arrays`](crate::Lab::arrays).
+///
+/// Positions are rows of [`width`](Self::width) numbers, end to end, and a move is a place in
+/// [`moves`](Self::moves). Calls use rayon's current thread pool. An error names its row, from 0.
+///
+/// ```
+/// let cube = Box::leak(Box::new(prunelab::Lab::standard())).arrays("cube qtm")?;
+/// let turned = cube.step(&cube.solved().repeat(2), &[0, 5])?;
+/// assert_eq!(cube.is_solved(&cube.step(&turned, &[1, 1])?)?, [true, false]);
+/// # Ok::<(), prunelab::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Arrays<'a> {
+    registry: &'static Registry,
+    puzzle: &'static Domain,
+    rows: &'static dyn Rows,
+    memory: u64,
+    stop: &'a AtomicBool,
+}
+
+impl Arrays<'_> {
+    /// A call with no more rows than this, and no search, stays on the calling thread.
+    pub const ROWS_OF_ONE_THREAD: usize = 2048;
+
+    pub(super) fn new(
+        registry: &'static Registry,
+        puzzle: &'static Domain,
+    ) -> anyhow::Result<Self> {
+        let rows = puzzle.arrays.with_context(|| format!("{} is not `Numeric`", puzzle.name))?;
+        Ok(Self { registry, puzzle, rows, memory: DEFAULT_MEMORY, stop: &NEVER })
+    }
+
+    /// Sets the budget for tables, written as for `--memory`.
+    pub fn memory(self, size: &str) -> Result<Self, Error> {
+        Ok(Self { memory: Knob::Memory.value(size)?, ..self })
+    }
+
+    /// Ends a call with an error soon after the flag is set, though not while a table is built.
+    pub fn cancel_on(self, stop: &AtomicBool) -> Arrays<'_> {
+        Arrays { stop, ..self }
+    }
+
+    /// The numbers in a row.
+    pub fn width(&self) -> usize {
+        self.rows.shape().0
+    }
+
+    /// Each number is below this.
+    pub fn values(&self) -> usize {
+        self.rows.shape().1.into()
+    }
+
+    /// The names of the moves, in move order.
+    pub fn moves(&self) -> Vec<&'static str> {
+        self.rows.all_moves().map(|played| self.puzzle.model.move_name(played)).collect()
+    }
+
+    /// The row of the solved position.
+    pub fn solved(&self) -> Vec<u8> {
+        let mut row = vec![0; self.width()];
+        self.rows.solved_row(&mut row);
+        row
+    }
+
+    /// Reads positions as a dataset writes them.
+    pub fn parse(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Vec<u8>, Error> {
+        self.fill((texts.len(), self.width()), CHUNK, |n, row| {
+            self.rows.parse_row(texts[n].as_ref(), row)
+        })
+    }
+
+    /// The positions as a dataset writes them.
+    pub fn text(&self, states: &[u8]) -> Result<Vec<String>, Error> {
+        self.each(states, CHUNK, |row| self.rows.row_text(row))
+    }
+
+    /// Each position after its move.
+    pub fn step(&self, states: &[u8], moves: &[i64]) -> Result<Vec<u8>, Error> {
+        let (count, width) = (self.count(states)?, self.width());
+        if moves.len() != count {
+            let (moves, states) = (counted(moves.len(), "move"), counted(count, "state"));
+            return Err(format!("each state needs one move, but {states} came with {moves}").into());
+        }
+        let all: Vec<Move> = self.rows.all_moves().collect();
+        self.fill((count, width), CHUNK, |n, after| {
+            let played = usize::try_from(moves[n]).ok().and_then(|place| all.get(place));
+            let unknown = || format!("the moves are 0 to {}, not {}", all.len() - 1, moves[n]);
+            self.rows.step(&states[n * width..], *played.ok_or_else(unknown)?, after)
+        })
+    }
+
+    /// For each position and move, whether it can be played.
+    pub fn legal(&self, states: &[u8]) -> Result<Vec<bool>, Error> {
+        let all: Vec<Move> = self.rows.all_moves().collect();
+        self.widen(states, all.len(), |row, marks| {
+            let legal = self.rows.legal(row)?;
+            marks.iter_mut().zip(&all).for_each(|(mark, &played)| *mark = legal.has(played));
+            Ok(())
+        })
+    }
+
+    /// Whether each position is the solved one.
+    pub fn is_solved(&self, states: &[u8]) -> Result<Vec<bool>, Error> {
+        self.each(states, CHUNK, |row| self.rows.is_solved(row))
+    }
+
+    /// Each number as [`values`](Self::values) numbers, of which the one in its place is 1.
+    pub fn one_hot(&self, states: &[u8]) -> Result<Vec<u8>, Error> {
+        let values = self.values();
+        self.widen(states, self.width() * values, |row, bits| {
+            self.rows.is_solved(row)?;
+            bits.chunks_mut(values)
+                .zip(row)
+                .for_each(|(bits, &value)| bits[usize::from(value)] = 1);
+            Ok(())
+        })
+    }
+
+    /// For each position, the one that stands for all its symmetric images.
+    pub fn canonical(&self, states: &[u8]) -> Result<Vec<u8>, Error> {
+        self.widen(states, self.width(), |row, image| {
+            self.encode(&(self.puzzle.canonical)(&self.decode(row)?), image)
+        })
+    }
+
+    /// The moves in each position's shortest solution, or -1 if none lies within the limit.
+    pub fn distance(&self, states: &[u8], limit: Option<u32>) -> Result<Vec<i32>, Error> {
+        self.check_limit(limit)?;
+        // A bad row must not wait behind hours of search.
+        self.is_solved(states)?;
+        let mut query = Query { memory: self.memory, ..self.puzzle.shortest_query(limit) };
+        query.limits.cancel = Some(self.stop);
+        self.each(states, 1, |row| {
+            let outcome = self.puzzle.solve(&self.decode(row)?, &query).outcome;
+            Ok(outcome.solution().map_or(-1, |moves| moves.len() as i32))
+        })
+    }
+
+    /// The positions that `generate` writes. `flags` are the puzzle's own, with 1 for a switch.
+    pub fn generate(
+        &self,
+        depth: Option<&str>,
+        count: u64,
+        seed: u64,
+        flags: &[(String, u32)],
+    ) -> Result<Vec<u8>, Error> {
+        let Self { registry, puzzle, memory, stop, .. } = *self;
+        let metric = puzzle.metric.unwrap_or_default().to_owned();
+        let recipe = Recipe { metric, seed, memory, ..Recipe::new(puzzle.name, 0, count) };
+        let recipe = recipe.with_options(depth, flags, puzzle.generators.flags())?;
+        let instances = abort::catching(|| generate::in_memory(registry, &recipe, stop))?;
+        self.fill((instances.len(), self.width()), CHUNK, |n, row| {
+            self.encode(&instances[n].state, row)
+        })
+    }
+
+    /// The question for a language model on each position. A `limit` is stated in it.
+    pub fn prompt(
+        &self,
+        texts: &[impl AsRef<str> + Sync],
+        limit: Option<u32>,
+    ) -> Result<Vec<String>, Error> {
+        self.check_limit(limit)?;
+        self.fill((texts.len(), 1), CHUNK, |n, prompt| {
+            prompt[0] =
+                self.puzzle.prompt(&self.puzzle.model.parse_state(texts[n].as_ref())?, limit)?;
+            Ok(())
+        })
+    }
+
+    /// Scores a model's whole text on each position, as `judge --answers` does.
+    pub fn score(
+        &self,
+        pairs: &[(String, String)],
+        limit: Option<u32>,
+    ) -> Result<Vec<Score>, Error> {
+        self.check_limit(limit)?;
+        let Self { puzzle, memory, stop, .. } = *self;
+        self.fill((pairs.len(), 1), 1, |n, score| {
+            let (state, claim) = (puzzle.model.parse_state(&pairs[n].0)?, Claim::Unlabeled(None));
+            let (id, solution) = Default::default();
+            let instance = Instance { id, puzzle, state, limit, claim, solution, line: 0 };
+            score[0] = judge::score(&instance, &pairs[n].1, memory, stop);
+            Ok(())
+        })
+    }
+
+    fn check_limit(&self, limit: Option<u32>) -> anyhow::Result<()> {
+        limit.map_or(Ok(()), |_| self.puzzle.model.check_limit(limit))
+    }
+
+    fn decode(&self, row: &[u8]) -> Result<State, Error> {
+        Ok(self.puzzle.model.parse_state(&self.rows.row_text(row)?)?)
+    }
+
+    fn encode(&self, state: &State, row: &mut [u8]) -> Result<(), Error> {
+        self.rows.parse_row(&self.puzzle.model.state_text(state), row)
+    }
+
+    fn count(&self, states: &[u8]) -> anyhow::Result<usize> {
+        let (numbers, width) = (states.len(), self.width());
+        ensure!(numbers % width == 0, "{numbers} numbers are no whole rows of {width}");
+        Ok(numbers / width)
+    }
+
+    /// One result a position.
+    fn each<T: Clone + Default + Send>(
+        &self,
+        states: &[u8],
+        chunk: usize,
+        result: impl Fn(&[u8]) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let width = self.width();
+        self.fill((self.count(states)?, 1), chunk, |n, cell| {
+            result(&states[n * width..][..width]).map(|result| cell[0] = result)
+        })
+    }
+
+    /// So many `columns` of results a position.
+    fn widen<T: Clone + Default + Send>(
+        &self,
+        states: &[u8],
+        columns: usize,
+        write: impl Fn(&[u8], &mut [T]) -> Result<(), Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let width = self.width();
+        self.fill((self.count(states)?, columns), CHUNK, |n, row| {
+            write(&states[n * width..][..width], row)
+        })
+    }
+
+    /// A table whose rows `write` fills, given their numbers. Fails with the first row that does.
+    fn fill<T: Clone + Default + Send>(
+        &self,
+        (rows, columns): (usize, usize),
+        chunk: usize,
+        write: impl Fn(usize, &mut [T]) -> Result<(), Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let mut table = vec![T::default(); rows * columns];
+        let fill_chunk = |(number, cells): (usize, &mut [T])| {
+            go_on_unless(self.stop)?;
+            let mut rows = (number * chunk..).zip(cells.chunks_exact_mut(columns));
+            rows.try_for_each(|(n, row)| {
+                write(n, row).map_err(|cause| anyhow!("row {n}: {cause:#}"))
+            })
+        };
+        abort::catching(|| {
+            if rows <= chunk {
+                return fill_chunk((0, &mut table));
+            }
+            let chunks = table.par_chunks_mut(chunk * columns).enumerate().with_max_len(1);
+            chunks.map(fill_chunk).find_first(Result::is_err).unwrap_or(Ok(()))
+        })?;
+        go_on_unless(self.stop)?;
+        Ok(table)
+    }
+}
