@@ -22,7 +22,13 @@ REASONING = (
     "Let me look at the faces one by one. The front has two stickers of the right face, so a turn "
     "such as `R U` may help, but then the **top** is still mixed. I undo that and try again.\n\n"
 ) * 4
-ENDINGS = ["<answer>{}</answer>", "```\n{}\n```", "The solution is: {} U U'.", "So: **{}**", "{} and"]
+ENDINGS = [
+    "<answer>{}</answer>",
+    "```\n{}\n```",
+    "The solution is: {} U U'.",
+    "So: **{}**",
+    "{} and",
+]
 
 
 def uniform(lab: Lab) -> Iterator[Figure]:

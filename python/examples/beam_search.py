@@ -20,7 +20,9 @@ cube = prunelab.puzzle("cube", metric="qtm")
 
 
 def run(command: str, folder: Path) -> None:
-    done = subprocess.run([sys.executable, "-m", "prunelab", *command.split()], cwd=folder)
+    done = subprocess.run(
+        [sys.executable, "-m", "prunelab", *command.split()], cwd=folder, check=False
+    )
     # `judge` exits with 1 unless every answer is optimal.
     if done.returncode > 1:
         sys.exit(done.returncode)

@@ -22,7 +22,7 @@ class PuzzleEnv(gymnasium.Env[State, int]):
     An illegal move changes nothing but the count of steps. `options` go to `generate`.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 4}
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's form)
 
     def __init__(
         self,

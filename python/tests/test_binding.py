@@ -30,7 +30,9 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 
 def run(arguments, *more):
-    return subprocess.run([COMMAND, *arguments.split(), *more], capture_output=True, text=True)
+    return subprocess.run(
+        [COMMAND, *arguments.split(), *more], capture_output=True, text=True, check=False
+    )
 
 
 def rows(path):
@@ -137,6 +139,8 @@ def test_bad_input_names_its_row_and_cause(call, cause):
 
 
 def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c():
+    # A shell starts background jobs with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread could not send its signal while the call held the interpreter's lock.
     years_of_work = cube.generate(random=True, count=50)
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
@@ -173,7 +177,7 @@ def test_the_command_judges_programs_and_keeps_its_exit_statuses():
     assert judged.returncode == 0 and "Accepted in 12" in judged.stdout
     assert json.loads(Path("out/run.json").read_text())["command_line"][:2] == ["prunelab", "judge"]
     assert run("verify absent.csv").returncode == 2
-    arguments = "generate mayan --depth 10 --count 100000 -o deep.csv".split()
+    arguments = ["generate", "mayan", "--depth", "10", "--count", "100000", "-o", "deep.csv"]
     with subprocess.Popen([COMMAND, *arguments]) as process:
         while process.poll() is None and not Path("deep.csv.checkpoint").exists():
             time.sleep(0.05)
