@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use crate::domain::generator::Generator;
 use crate::domain::{Domain, Registry, Replay, State};
+use crate::judge::referee::Referee;
 use crate::search::{Answer, Goal, Guarantee, Query, RuleSet};
 use crate::{About, Error, Lab, Move, Moves, Node, Puzzle, Rule};
 
@@ -157,4 +158,10 @@ pub fn assert_rule_pays(
     }
     assert!(cuts > 0, "{rule} never cut");
     assert!(nodes_with < nodes_without, "{rule}: {nodes_with} nodes, {nodes_without} without");
+}
+
+/// As for a contest's programs.
+pub fn referee() -> Referee<'static> {
+    let (memory, stop) = (SMALL_MEMORY, &crate::store::NEVER);
+    Referee { goal: None, wants_first: true, default_limit: None, node_limit: None, memory, stop }
 }

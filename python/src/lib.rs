@@ -214,7 +214,7 @@ impl Puzzle {
     fn __reduce__<'py>(
         &self,
         py: Python<'py>,
-    ) -> PyResult<(Object<'py>, (String, Option<String>, String))> {
+    ) -> PyResult<(Object<'py>, Arguments)> {
         Ok((py.import("prunelab")?.getattr("puzzle")?, self.arguments.clone()))
     }
 

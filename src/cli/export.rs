@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -10,8 +11,10 @@ use super::status::Status;
 use super::terminal::print;
 use super::values;
 use crate::dataset::export::folder::ExportFolder;
+use crate::dataset::export::package::Package;
 use crate::dataset::export::split::Shares;
 use crate::dataset::export::{self, Format, Request, first_moves, judge};
+use crate::dataset::judge_inputs::JudgeInputs;
 use crate::dataset::{self, verify};
 use crate::domain::{Instance, Registry};
 use crate::progress::{note, warn};
@@ -64,6 +67,7 @@ fn formats() -> impl TypedValueParser<Value = Format> {
             Format::Jsonl => "One JSON object a line",
             Format::Parquet => "Typed and compressed columns",
             Format::Judge => "NAME.in and NAME.ans for each instance",
+            Format::Kattis => "A problem package in the ICPC format, with the rows among its tests",
         };
         (PossibleValue::new(format.name()).help(help), format)
     }))
@@ -72,10 +76,18 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 impl Export {
     pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
         let is_judge = self.format == Format::Judge;
+        let is_package = self.format == Format::Kattis;
+        ensure!(
+            !(is_package && (self.split.is_some() || self.opaque_ids)),
+            "a problem package has no place for --split or --opaque-ids"
+        );
         let columns =
             [(self.first_moves, "first-moves"), (self.steps, "steps"), (self.prompts, "prompts")];
         for (is_given, flag) in columns {
-            ensure!(!(is_judge && is_given), "the judge formats have no place for --{flag}");
+            ensure!(
+                !((is_judge || is_package) && is_given),
+                "the judge formats have no place for --{flag}"
+            );
         }
         ensure!(is_judge || self.limit.is_none(), "--limit is for --format judge");
         let inputs = [self.dataset.as_path()];
@@ -105,6 +117,13 @@ impl Export {
             has_steps: self.steps,
             has_prompts: self.prompts,
         };
+        if is_package {
+            let inputs = JudgeInputs::in_column(&self.dataset, &instances, &extras)?;
+            let package = Package::new(request, instances, inputs, &NEVER)?;
+            let counts =
+                open(stop_flag())?.write(format, |path| package.write(path, stop_flag()))?;
+            return self.announce_package(counts).map(|()| Status::Done);
+        }
         let mut export = export::Export::new(request, instances, extras)?;
         export.division.gaps().iter().for_each(warn);
         if self.first_moves {
@@ -113,12 +132,26 @@ impl Export {
                 Err(fault) => return Ok(self.refuse(fault)),
             }
         }
-        open(stop_flag())?.write(|path| export.write(path, stop_flag()))?;
+        open(stop_flag())?.write(format, |path| export.write(path, stop_flag()))?;
         export.remarks().for_each(note);
         let written = counted(export.parts().1, if self.steps { "step" } else { "instance" });
         note(format_args!("Wrote {written} to {}", self.output.display()));
         let (header, rows) = export.count_table();
         print(plain_table(&header, 2, rows)).map(|()| Status::Done)
+    }
+
+    fn announce_package(&self, counts: BTreeMap<&str, usize>) -> Result<()> {
+        let tests = counted(counts.values().sum::<usize>(), "test");
+        note(format_args!("Wrote a package of {tests} to {}", self.output.display()));
+        let folder = self.output.canonicalize()?;
+        let name = folder.file_name().unwrap_or_default().as_encoded_bytes();
+        if !name.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+            warn(
+                "the folder's name is the problem's short name, which may hold only a-z and 0-9; rename it",
+            );
+        }
+        let rows = counts.iter().map(|(group, count)| vec![group.to_string(), count.to_string()]);
+        print(plain_table(&["group", "tests"], 1, rows.collect()))
     }
 
     fn place_of(&self, instance: &Instance) -> String {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args};
 
 use super::run::conclude;
@@ -12,40 +12,51 @@ use super::status::Status;
 use super::terminal::print;
 use super::values::{self, NodeLimit};
 use crate::domain::Registry;
-use crate::judge::{Entrant, Findings, Trial};
+use crate::judge::{Entrant, Findings, Terms, Trial};
+use crate::progress::note;
 use crate::records::shard::Shard;
 use crate::search::Goal;
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("judged").required(true).args(["answers", "program"]))]
+#[command(group = ArgGroup::new("judged").required(true).multiple(true).args(["answers", "program", "programs"]))]
 #[command(
-    override_usage = "prunelab judge [OPTIONS] <DATASET> -o <DIR> (--answers <FILE> | -- <PROGRAM>...)"
+    override_usage = "prunelab judge [OPTIONS] <DATASET> -o <DIR> (--answers <FILE> | --program <COMMAND>... | -- <PROGRAM>...)"
 )]
 pub struct Judge {
-    /// The dataset's CSV file
+    /// The dataset's CSV file, or a folder of .in files
     dataset: PathBuf,
     /// The run's folder; the same command continues an interrupted run there
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// Score this table instead of a program: `id`, and `solution` or a model's whole `response`.
     /// `-` is standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["shrink", "rules", "repeats", "limit"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["program", "programs", "files", "memory_limit", "shrink", "rules", "repeats", "limit"])]
     answers: Option<PathBuf>,
     /// The chance that one of K samples solves an instance, for each K
-    #[arg(long, value_name = "K,...", default_value = "1", value_delimiter = ',', conflicts_with = "program", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "K,...", default_value = "1", value_delimiter = ',', conflicts_with_all = ["program", "programs"], value_parser = clap::value_parser!(u32).range(1..))]
     pass_at: Vec<u32>,
     /// The CPU time that a program may take for one instance
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = values::seconds)]
     time_limit: Duration,
+    /// The resident memory that a program may take, as 256M [default: none]
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    memory_limit: Option<u64>,
+    /// Run each case in a folder of its own that holds NAME.in, and read NAME.out
+    #[arg(long, value_name = "NAME", value_parser = file_stem)]
+    files: Option<String>,
+    /// A program and its arguments, quoted as one; repeat it to judge several side by side
+    #[arg(long = "program", value_name = "COMMAND")]
+    programs: Vec<String>,
     /// Reduce the first instance of each kind of rejection to a small one that still fails
     #[arg(long)]
     shrink: bool,
     /// A rule set of ours to time beside the program; may be repeated
     #[arg(long, value_name = "SET")]
     rules: Vec<String>,
-    /// What the `config` column calls it [default: program, or answers]
+    /// What the `config` column calls it; one for each program [default: program, or answers; for
+    /// several, their commands]
     #[arg(long, value_name = "NAME")]
-    name: Option<String>,
+    name: Vec<String>,
     /// Judge only this puzzle's instances
     #[arg(long)]
     puzzle: Option<String>,
@@ -72,10 +83,49 @@ pub struct Judge {
     program: Vec<String>,
 }
 
+fn file_stem(text: &str) -> Result<String> {
+    let stem = text.strip_suffix(".in").unwrap_or(text);
+    let is_name = (1..=250).contains(&stem.len()) && !stem.contains('/');
+    ensure!(is_name, "expected a name such as mayan, for mayan.in and mayan.out");
+    Ok(stem.to_owned())
+}
+
 impl Judge {
+    /// A program that waits for a core would run into its limit on wall time.
+    pub fn usable_threads(&self, wanted: Option<usize>) -> Option<usize> {
+        let cores = std::thread::available_parallelism().ok().filter(|_| self.answers.is_none());
+        let Some(cores) = cores.map(usize::from) else { return wanted };
+        if let Some(wanted) = wanted.filter(|&wanted| wanted > cores) {
+            note(format_args!("Judging on {cores} of {wanted} threads, so that each has a core."));
+        }
+        Some(wanted.unwrap_or(cores).min(cores))
+    }
+
+    fn commands(&self) -> Result<Vec<Vec<String>>> {
+        let split = |command: &String| {
+            let words = shlex::split(command).filter(|words| !words.is_empty());
+            words.with_context(|| format!("--program `{command}` is empty or has an open quote"))
+        };
+        let last = (!self.program.is_empty()).then(|| Ok(self.program.clone()));
+        self.programs.iter().map(split).chain(last).collect()
+    }
+
+    fn names(&self, commands: &[Vec<String>]) -> Result<Vec<String>> {
+        let usual = match commands {
+            [] => vec!["answers".to_owned()],
+            [_] => vec!["program".to_owned()],
+            _ => commands.iter().map(|words| words.join(" ")).collect(),
+        };
+        ensure!([0, usual.len()].contains(&self.name.len()), "give one --name for each program");
+        Ok(if self.name.is_empty() { usual } else { self.name.clone() })
+    }
+
     pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
-        let Self { time_limit, limit, shrink: shrinks, .. } = self;
-        let program = Entrant::Program { words: &self.program, time_limit, limit, shrinks };
+        let Self { time_limit, memory_limit, limit, shrink: shrinks, .. } = self;
+        let terms = Terms { time_limit, memory_limit, files: self.files.as_deref(), limit };
+        let commands = &self.commands()?;
+        let (program, names) =
+            (Entrant::Programs { commands, terms, shrinks }, &self.names(commands)?);
         let is_program = self.answers.is_none();
         let pass_at = &Vec::from_iter(BTreeSet::from_iter(self.pass_at));
         let trial = Trial {
@@ -86,7 +136,7 @@ impl Judge {
                 .answers
                 .as_deref()
                 .map_or(program, |path| Entrant::Answers { path, pass_at }),
-            name: self.name.as_deref().unwrap_or(if is_program { "program" } else { "answers" }),
+            names,
             puzzle: self.puzzle.as_deref(),
             goal: self.goal,
             sets: &self.rules,

@@ -113,8 +113,12 @@ fn command(registry: &Registry) -> clap::Command {
 fn execute(registry: &'static Registry) -> Result<Status> {
     let matches = command(registry).get_matches_from(invocation::words());
     let cli = Cli::from_arg_matches(&matches)?;
-    if let Some(threads) = cli.resources.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+    let mut threads = cli.resources.threads.map(usize::from);
+    if let Command::Judge(judge) = &cli.command {
+        threads = judge.usable_threads(threads);
+    }
+    if let Some(threads) = threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
         pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
     }
     let memory = cli.resources.memory.unwrap_or(DEFAULT_MEMORY);

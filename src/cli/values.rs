@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 
 use crate::domain::Registry;
 use crate::run::plan::Sweep;
+use crate::search::memory::parse_size;
 use crate::search::{Goal, Knob};
 use crate::wording::quoted;
 
@@ -49,6 +50,12 @@ pub fn with_names(command: Command, registry: &Registry) -> Command {
 
 pub fn memory(text: &str) -> Result<u64> {
     Knob::Memory.value(text)
+}
+
+pub fn size(text: &str) -> Result<u64> {
+    let bytes = parse_size(text)?;
+    ensure!(bytes >= 1 << 20, "no program fits in less than 1M; give a unit, as in 256M");
+    Ok(bytes)
 }
 
 /// `NAME=A,B,…`

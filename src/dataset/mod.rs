@@ -4,6 +4,7 @@ pub mod batches;
 pub mod checkpoint;
 pub mod export;
 pub mod generate;
+pub mod judge_inputs;
 pub mod label;
 pub mod origin;
 mod reading;

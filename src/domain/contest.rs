@@ -1,8 +1,11 @@
 //! A puzzle's judge format: what a contest's programs read and print.
 
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 
 use super::model::State;
+use super::recipe::Recipe;
 use crate::search::Move;
 
 /// The cases of a file in a judge format.
@@ -20,6 +23,18 @@ pub enum Garbled {
     NoSuchMove(String),
 }
 
+/// What a problem package takes from its puzzle.
+pub struct Problem {
+    /// By their paths in the package. `MOST_MOVES` in them stands for the highest limit of a test.
+    pub files: &'static [(&'static str, &'static str)],
+    /// The limits that the accepted submission is good for, where the input gives one.
+    pub limits: Option<RangeInclusive<u32>>,
+    /// A dataset's text.
+    pub traps: &'static str,
+    /// The tests to generate, by their folders below `data`.
+    pub groups: Vec<(&'static str, Recipe)>,
+}
+
 pub trait Contest: Send + Sync {
     /// A sentence for a dataset's card.
     fn summary(&self) -> String;
@@ -35,13 +50,27 @@ pub trait Contest: Send + Sync {
     /// One case, as `read_input` reads it.
     fn input(&self, state: &State, limit: Option<u32>) -> String;
 
+    /// Whether any shortest solution is right, and not only the first in move order.
+    fn takes_any_shortest(&self) -> bool {
+        self.limit().is_some()
+    }
+
     /// The limit of a format that has no place for one.
     fn limit(&self) -> Option<u32>;
+
+    /// The answers to an input of several cases.
+    fn split_answers(&self, output: &str) -> Vec<String> {
+        output.lines().map(str::to_owned).collect()
+    }
 
     /// Reads an answer other than -1.
     fn read_solution(&self, output: &str) -> Result<Vec<Move>, Garbled>;
 
     fn answer(&self, solution: Option<&[Move]>) -> String;
+
+    fn problem(&self) -> Option<Problem> {
+        None
+    }
 }
 
 /// The words of an answer that consists of whole numbers.

@@ -10,13 +10,12 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdout, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
-use super::process::{self, Execution};
+use super::process::{self, Execution, Launch};
 use crate::invocation;
 
 /// A launcher is this program with this one argument, which no help mentions.
@@ -34,10 +33,8 @@ pub fn serve() -> Result<()> {
     #[cfg(target_os = "linux")]
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     for request in io::stdin().lines() {
-        let (words, input, limit): (Vec<String>, String, Duration) =
-            serde_json::from_str(&request?)?;
-        let reply: Reply = process::execute(&words, &input, limit, io::stdin().as_fd())
-            .map_err(|error| error.to_string());
+        let reply: Reply = process::execute(&serde_json::from_str(&request?)?, io::stdin().as_fd())
+            .map_err(|error| format!("{error:#}"));
         // A judge that has gone away closes the input too.
         let _ = writeln!(io::stdout(), "{}", serde_json::to_string(&reply)?);
     }
@@ -82,25 +79,16 @@ impl Drop for Launcher {
 }
 
 /// The judge's side.
+#[derive(Default)]
 pub struct Launchers {
-    words: Vec<String>,
-    limit: Duration,
     idle: Mutex<Vec<Launcher>>,
 }
 
 impl Launchers {
-    pub fn new(words: Vec<String>, limit: Duration) -> Self {
-        Self { words, limit, idle: Mutex::default() }
-    }
-
-    pub fn limit(&self) -> Duration {
-        self.limit
-    }
-
     /// `None` if `stop` was set meanwhile.
-    pub fn execute(&self, input: &str, stop: &AtomicBool) -> Result<Option<Execution>> {
+    pub fn execute(&self, launch: &Launch, stop: &AtomicBool) -> Result<Option<Execution>> {
         let idle = || self.idle.lock().expect("no panic under this lock");
-        let request = serde_json::to_string(&(&self.words, input, self.limit))? + "\n";
+        let request = serde_json::to_string(launch)? + "\n";
         let launcher = idle().pop();
         let mut launcher =
             launcher.map_or_else(Launcher::start, Ok).context("cannot start a helper process")?;
@@ -111,6 +99,6 @@ impl Launchers {
         }
         let reply = reply.context("lost the process that starts the program")?.transpose();
         idle().push(launcher);
-        reply.map_err(|cause| anyhow!("cannot run {}: {cause}", self.words[0]))
+        reply.map_err(Error::msg)
     }
 }

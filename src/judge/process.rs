@@ -3,12 +3,13 @@
 //! This runs in a [`super::launcher`], all of whose children stem from the one program.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 use rustix::process::{
@@ -18,11 +19,38 @@ use rustix::process::{
 use serde::{Deserialize, Serialize};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// The longest right answer has under 300 bytes.
-pub const MAX_OUTPUT_BYTES: usize = 64 << 10;
+use super::workspace::{Files, Workspace};
+
+/// Contests let the stack take all of a program's memory, and this is their usual limit.
+const STACK_BYTES: u64 = 256 << 20;
+/// How often a running program's memory and output file are looked at.
+const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 const ERROR_TAIL_BYTES: usize = 1 << 10;
 /// How long to wait for killed processes to be gone.
 const CLEAN_UP_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Resident, in the largest process.
+    pub memory_bytes: Option<u64>,
+    pub output_bytes: usize,
+}
+
+impl Limits {
+    /// Stops a program that waits, and spares one on a busy machine.
+    fn wall(&self) -> Duration {
+        self.cpu.saturating_mul(2).saturating_add(Duration::from_millis(250))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub words: Vec<String>,
+    pub input: String,
+    pub limits: Limits,
+    pub files: Option<Files>,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
@@ -30,6 +58,7 @@ pub enum Ending {
     ByItself,
     Overdue,
     Flooding,
+    Oversized,
     Canceled,
 }
 
@@ -47,11 +76,6 @@ pub struct Execution {
     pub peak_memory_bytes: u64,
 }
 
-/// The limit is on CPU time. This one stops a program that waits, and spares one on a busy machine.
-pub fn wall_limit(limit: Duration) -> Duration {
-    limit.saturating_mul(2).saturating_add(Duration::from_millis(250))
-}
-
 /// One of the program's outputs, read without blocking: its children may hold it open.
 struct Tap {
     pipe: File,
@@ -66,39 +90,26 @@ impl Tap {
         Ok(Self { pipe, bytes: Vec::new(), is_open: true })
     }
 
-    fn drain(&mut self) {
-        let read = (&self.pipe).take(MAX_OUTPUT_BYTES as u64 + 1).read_to_end(&mut self.bytes);
-        self.is_open = !read.is_ok_and(|count| count <= MAX_OUTPUT_BYTES);
+    /// Reads a little more than `most` bytes at most.
+    fn drain(&mut self, most: usize) {
+        let read = (&self.pipe).take(most as u64 + 1).read_to_end(&mut self.bytes);
+        self.is_open = !read.is_ok_and(|count| count <= most);
     }
 }
 
 /// Gives up when `cancel` can be read or is closed.
-pub fn execute(
-    words: &[String],
-    input: &str,
-    limit: Duration,
-    cancel: BorrowedFd,
-) -> io::Result<Execution> {
-    // A file, as on a contest's judge, so that it does not matter whether the program reads it.
-    let mut file = tempfile::tempfile()?;
-    file.write_all(input.as_bytes())?;
-    file.rewind()?;
+pub fn execute(launch: &Launch, cancel: BorrowedFd) -> Result<Execution> {
+    let (Launch { words, input, files, .. }, limits) = (launch, launch.limits);
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).stdin(file).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let lower = |resource, most: u64| {
-        let Rlimit { current, maximum } = getrlimit(resource);
-        let current = Some(current.map_or(most, |current| current.min(most)));
-        setrlimit(resource, Rlimit { current, maximum })
-    };
-    let seconds = limit.as_secs_f64().ceil().min(1e9) as u64;
+    command.args(&words[1..]).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let workspace = Workspace::set_up(&mut command, input, files.as_ref())?;
     // SAFETY: between fork and exec, the closure makes only system calls and allocates nothing.
-    unsafe {
-        command.pre_exec(move || Ok(lower(Resource::Core, 0).and(lower(Resource::Cpu, seconds))?));
-    }
+    unsafe { command.pre_exec(move || set_limits(limits)) };
 
     let (exit, exit_signal) = io::pipe()?;
     let started = Instant::now();
-    let mut child = command.process_group(0).spawn()?;
+    let mut child =
+        command.process_group(0).spawn().with_context(|| format!("cannot run {}", words[0]))?;
     let (pid, mut execution) = (Pid::from_child(&child), Execution::default());
     let mut taps = [Tap::new(child.stdout.take())?, Tap::new(child.stderr.take())?];
     let ending = std::thread::scope(|scope| {
@@ -108,7 +119,7 @@ pub fn execute(
             let _ = retry_on_intr(|| waitid(WaitId::Pid(pid), options));
             drop(exit_signal);
         });
-        let ending = watch(&mut taps, [exit.as_fd(), cancel], started, wall_limit(limit));
+        let ending = watch(&mut taps, [exit.as_fd(), cancel], started, limits, &workspace);
         execution.wall = started.elapsed();
         let _ = (kill_process_group(pid, Signal::KILL), kill_process(pid, Signal::KILL));
         ending
@@ -116,40 +127,87 @@ pub fn execute(
     execution.status = execution.reap(pid.as_raw_nonzero().get(), 0)?.unwrap_or_default();
     execution.clean_up();
 
-    taps.iter_mut().for_each(Tap::drain);
-    let [output, errors] = taps.map(|tap| tap.bytes);
-    execution.ending = if output.len() > MAX_OUTPUT_BYTES { Ending::Flooding } else { ending? };
-    execution.output =
-        String::from_utf8_lossy(&output[..output.len().min(MAX_OUTPUT_BYTES)]).into();
+    let most = limits.output_bytes;
+    taps.iter_mut().for_each(|tap| tap.drain(most));
+    let [printed, errors] = taps.map(|tap| tap.bytes);
+    let output = if files.is_some() { workspace.output(most) } else { printed };
+    execution.ending = if output.len() > most { Ending::Flooding } else { ending? };
+    let output = String::from_utf8_lossy(&output[..output.len().min(most)]);
+    execution.output = output.trim_start_matches('\u{feff}').to_owned();
     execution.error_tail =
         String::from_utf8_lossy(&errors[errors.len().saturating_sub(ERROR_TAIL_BYTES)..]).into();
     Ok(execution)
+}
+
+fn set_limits(limits: Limits) -> io::Result<()> {
+    let lower = |resource, most: u64| {
+        let Rlimit { current, maximum } = getrlimit(resource);
+        let current = Some(current.map_or(most, |current| current.min(most)));
+        setrlimit(resource, Rlimit { current, maximum })
+    };
+    lower(Resource::Core, 0)?;
+    lower(Resource::Cpu, limits.cpu.as_secs_f64().ceil().min(1e9) as u64)?;
+    let Rlimit { current, maximum } = getrlimit(Resource::Stack);
+    let wanted = STACK_BYTES.max(limits.memory_bytes.unwrap_or(0)).min(maximum.unwrap_or(u64::MAX));
+    let current = current.map(|current| current.max(wanted));
+    Ok(setrlimit(Resource::Stack, Rlimit { current, maximum })?)
 }
 
 fn watch(
     taps: &mut [Tap; 2],
     [exit, cancel]: [BorrowedFd; 2],
     started: Instant,
-    wall_limit: Duration,
+    limits: Limits,
+    workspace: &Workspace,
 ) -> io::Result<Ending> {
-    while let Some(left) = wall_limit.checked_sub(started.elapsed()) {
+    let mut checked = started;
+    while let Some(left) = limits.wall().checked_sub(started.elapsed()) {
         let open = taps.iter().filter(|tap| tap.is_open).map(|tap| tap.pipe.as_fd());
         let watched = [exit, cancel].into_iter().chain(open);
         let mut watched =
             Vec::from_iter(watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
-        let timeout = Timespec::try_from(left.min(Duration::from_secs(60))).expect("a short time");
+        let timeout = Timespec::try_from(left.min(CHECK_INTERVAL)).expect("a short time");
         retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
         if let Some(place) = watched[..2].iter().position(|fd| !fd.revents().is_empty()) {
             return Ok([Ending::ByItself, Ending::Canceled][place]);
         }
-        taps.iter_mut().for_each(Tap::drain);
-        let [output, errors] = taps.each_mut().map(|tap| &mut tap.bytes);
+        taps.iter_mut().for_each(|tap| tap.drain(limits.output_bytes));
+        let [printed, errors] = taps.each_mut().map(|tap| &mut tap.bytes);
         errors.drain(..errors.len().saturating_sub(ERROR_TAIL_BYTES));
-        if output.len() > MAX_OUTPUT_BYTES {
+        if workspace.has_files() {
+            printed.clear();
+        }
+        if printed.len() > limits.output_bytes {
             return Ok(Ending::Flooding);
+        }
+        if checked.elapsed() >= CHECK_INTERVAL {
+            if workspace.output(limits.output_bytes).len() > limits.output_bytes {
+                return Ok(Ending::Flooding);
+            }
+            if limits.memory_bytes.is_some_and(|most| largest_descendant() > most) {
+                return Ok(Ending::Oversized);
+            }
+            checked = Instant::now();
         }
     }
     Ok(Ending::Overdue)
+}
+
+fn processes(kind: ProcessRefreshKind) -> System {
+    let mut system = System::new();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, kind.without_tasks());
+    system
+}
+
+/// Its resident bytes. A limit on address space would instead crash Java and Go, which reserve
+/// far more than they use.
+fn largest_descendant() -> u64 {
+    let system = processes(ProcessRefreshKind::nothing().with_memory());
+    let descends = |process: &&sysinfo::Process| {
+        let parents = std::iter::successors(process.parent(), |&pid| system.process(pid)?.parent());
+        parents.take(system.processes().len()).any(|pid| pid.as_u32() == std::process::id())
+    };
+    system.processes().values().filter(descends).map(|process| process.memory()).max().unwrap_or(0)
 }
 
 impl Execution {
@@ -179,9 +237,7 @@ impl Execution {
             && started.elapsed() < CLEAN_UP_TIME
         {
             if reaped.is_none() {
-                let (mut system, parents) =
-                    (System::new(), ProcessRefreshKind::nothing().without_tasks());
-                system.refresh_processes_specifics(ProcessesToUpdate::All, true, parents);
+                let system = processes(ProcessRefreshKind::nothing());
                 for child in system.processes().values().filter(|child| child.parent() == Some(own))
                 {
                     child.kill();

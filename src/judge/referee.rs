@@ -21,6 +21,7 @@ pub mod kind {
     pub const UNREADABLE: &str = "unreadable output";
     pub const MISSING: &str = "missing answer";
     pub const TOO_SLOW: &str = "over the time limit";
+    pub const TOO_LARGE: &str = "over the memory limit";
     pub const CRASHED: &str = "crashed";
     /// Accepted, though our own search was cut off before it could confirm the answer.
     pub const UNCONFIRMED: &str = "unconfirmed";
@@ -90,7 +91,7 @@ impl Referee<'_> {
 
     fn is_ordered(&self, Instance { puzzle, .. }: &Instance) -> bool {
         puzzle.rule_book(self.goal).goal == Goal::Exact
-            || self.wants_first && puzzle.contest.limit().is_none()
+            || self.wants_first && !puzzle.contest.takes_any_shortest()
     }
 
     fn objection(

@@ -2,16 +2,17 @@
 
 use std::fmt::Write;
 use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use textwrap::indent;
 
+use super::lineup::Lineup;
 use super::process::Execution;
 use super::program::Program;
 use super::referee::{Ruling, kind};
-use crate::dataset;
+use crate::dataset::{self, judge_inputs::JudgeInput};
 use crate::domain::cases::{self, Case};
 use crate::domain::{Instance, Replay};
 use crate::progress::{Gauge, warn};
@@ -25,15 +26,31 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Writes the small instances to the folder as a dataset, and returns their descriptions.
 pub fn shrink_all(
-    program: &Program,
-    rejected: &[&Instance],
+    lineup: &Lineup,
+    rejected: &[(&Program, &Instance)],
     folder: &Path,
     inputs: &[&Path],
+    stop: &AtomicBool,
 ) -> Result<String> {
     let (mut small, mut text) = (Vec::<Instance>::new(), String::new());
-    for instance in rejected {
-        match shrink(program, instance)? {
-            _ if program.referee.stop.load(Relaxed) => return Ok(text),
+    for &(program, instance) in rejected {
+        let suffix = if lineup.programs.len() > 1 {
+            format!("-for-{}", program.name)
+        } else {
+            String::new()
+        };
+        let id = format!("{}-shrunk{suffix}", instance.id);
+        let cases = lineup
+            .inputs
+            .0
+            .get(&instance.id)
+            .map_or(std::slice::from_ref(instance), |own| &own.cases);
+        match cases.iter().find_map(|case| shrink(program, case, &id).transpose()).transpose()? {
+            _ if stop.load(Relaxed) => return Ok(text),
+            None if lineup.inputs.0.contains_key(&instance.id) => warn(format_args!(
+                "{} cannot be shrunk: each of its cases passes alone, as prunelab writes it",
+                instance.id
+            )),
             None => warn(format!("{} passed on a second try, so it cannot be shrunk", instance.id)),
             Some(shrunk) if small.iter().any(|earlier| earlier.id == shrunk.0.id) => {}
             Some((shrunk, ruling, execution)) => {
@@ -45,15 +62,21 @@ pub fn shrink_all(
     if small.is_empty() {
         return Ok(text);
     }
-    let output = Output::begin(folder, FILE, inputs, program.referee.stop)?;
+    let output = Output::begin(folder, FILE, inputs, stop)?;
     output.write(FILE, |file| dataset::write(file, &small))?;
     output.publish(FILE)?;
     Ok(format!("{text}\nThe shrunk instances are in {}\n", folder.join(FILE).display()))
 }
 
-fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ruling, Execution)>> {
-    let Instance { id, puzzle, state, solution, .. } = instance;
-    let Some(first) = program.try_on(instance)?.filter(|tried| !tried.0.verdict.is_answer()) else {
+fn shrink(
+    program: &Program,
+    instance: &Instance,
+    id: &str,
+) -> Result<Option<(Instance, Ruling, Execution)>> {
+    let Instance { puzzle, state, solution, .. } = instance;
+    let Some(first) =
+        program.try_on(&JudgeInput::plain(instance))?.filter(|tried| !tried.0.verdict.is_answer())
+    else {
         return Ok(None);
     };
     // Where the format has no place for the limit, a lower one would be the same input.
@@ -63,7 +86,7 @@ fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ru
         _ => program.referee.search(instance, told_limit).solution().map(<[_]>::to_vec),
     };
     let instance_of = |case: &Case| Instance {
-        id: format!("{id}-shrunk").into(),
+        id: id.into(),
         state: case.state.clone(),
         limit: told_limit.map_or(instance.limit, |_| Some(case.limit)),
         claim: Claim::Unlabeled(None),
@@ -71,14 +94,14 @@ fn shrink(program: &Program, instance: &Instance) -> Result<Option<(Instance, Ru
         ..instance.clone()
     };
 
-    let _gauge = Gauge::new(format_args!("shrinking {id}"), 0);
+    let _gauge = Gauge::new(format_args!("shrinking {}", instance.id), 0);
     let (started, wanted) = (Instant::now(), kind::of(&first.0.reason).to_owned());
     let case = Case { state: state.clone(), limit: told_limit.unwrap_or(0), known };
     let (case, tried) = cases::shrink(puzzle.cases, (case, Ok(first)), |case| {
         if started.elapsed() > PATIENCE || program.referee.stop.load(Relaxed) {
             return None;
         }
-        let tried = program.try_on(&instance_of(case)).transpose()?;
+        let tried = program.try_on(&JudgeInput::plain(&instance_of(case))).transpose()?;
         (!tried.as_ref().is_ok_and(|(ruling, _)| kind::of(&ruling.reason) != wanted))
             .then_some(tried)
     });

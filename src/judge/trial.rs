@@ -1,18 +1,22 @@
 //! One `judge` command: choosing the instances, running them, and summing up.
 
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
+use sha2::{Digest, Sha256};
 
 use super::answers::Answers;
-use super::program::{self, Program};
+use super::lineup::Lineup;
+use super::program::{Program, Terms};
 use super::referee::Referee;
 use super::scores::{self, Scores};
 use super::verdicts::Verdicts;
-use super::{samples, shrink};
+use super::{advice, samples, shrink};
 use crate::dataset;
+use crate::dataset::judge_inputs::{self, JudgeInputs};
 use crate::domain::{Instance, Registry};
 use crate::progress::{note, warn};
 use crate::records::shard::Shard;
@@ -27,13 +31,8 @@ use crate::wording::{counted, quoted};
 pub enum Entrant<'a> {
     /// A file of answers.
     Answers { path: &'a Path, pass_at: &'a [u32] },
-    Program {
-        words: &'a [String],
-        time_limit: Duration,
-        /// For instances without a limit, in place of the judge format's.
-        limit: Option<u32>,
-        shrinks: bool,
-    },
+    /// The words of each command.
+    Programs { commands: &'a [Vec<String>], terms: Terms<'a>, shrinks: bool },
 }
 
 pub struct Trial<'a> {
@@ -41,8 +40,8 @@ pub struct Trial<'a> {
     pub dataset: &'a Path,
     pub folder: &'a Path,
     pub entrant: Entrant<'a>,
-    /// What the `config` column calls the entrant.
-    pub name: &'a str,
+    /// What the `config` column calls the answers, or each program.
+    pub names: &'a [String],
     /// Only this puzzle's instances are judged.
     pub puzzle: Option<&'a str>,
     pub goal: Option<Goal>,
@@ -65,65 +64,94 @@ pub struct Findings {
 
 impl Trial<'_> {
     pub fn execute(&self) -> Result<Findings> {
-        let &Self { name, goal, node_limit, memory, stop, folder, .. } = self;
-        let names_a_set =
-            self.registry.domains.iter().any(|puzzle| puzzle.rule_book(None).parse(name).is_ok());
-        ensure!(
-            !name.is_empty() && name.trim() == name && !names_a_set,
-            "--name `{name}` is blank or names a rule set; choose another"
-        );
-        let (instances, inputs) = (self.instances()?, self.inputs());
-        let reserve =
-            |file: &'static str| Output::begin(folder, file, &inputs, stop)?.check(file.as_ref());
+        let &Self { names, goal, node_limit, memory, stop, .. } = self;
+        for (place, name) in names.iter().enumerate() {
+            let mut books = self.registry.domains.iter().map(|puzzle| puzzle.rule_book(None));
+            ensure!(
+                !name.is_empty()
+                    && name.trim() == name
+                    && !books.any(|own| own.parse(name).is_ok()),
+                "--name `{name}` is blank or names a rule set; choose another"
+            );
+            ensure!(
+                !names[..place].contains(name),
+                "two programs are named `{name}`; give each a --name"
+            );
+        }
         let referee =
             Referee { goal, wants_first: true, default_limit: None, node_limit, memory, stop };
-        let run = |identity, worker: &dyn Worker, goal| {
-            let ending =
-                self.run(&instances, Config::outside(name.to_owned(), identity), worker, goal)?;
-            anyhow::Ok(Findings { ending, text: String::new(), has_rejected_samples: false })
-        };
         match self.entrant {
-            Entrant::Answers { path, pass_at } => {
-                reserve(scores::FILE)?;
-                let goal = goal.or(Some(Goal::Shortest));
-                let answers = Answers::read(
-                    path,
-                    &instances,
-                    Referee { goal, wants_first: false, ..referee },
-                )?;
-                check_samples(&answers, pass_at)?;
-                let identity =
-                    vec!["--answers".to_owned(), format!("#sha256={}", answers.fingerprint)];
-                let mut findings = run(identity, &answers, goal)?;
-                if findings.ending.is_finished() {
-                    self.score(&answers, pass_at, &mut findings)?;
-                }
-                Ok(findings)
-            }
-            Entrant::Program { words, time_limit, limit, shrinks } => {
-                shrinks.then(|| reserve(shrink::FILE)).transpose()?;
-                let mut identity = words.to_vec();
-                identity.push(format!("#sha256={}", program::fingerprint(words)?));
-                identity.extend(limit.map(|limit| format!("#limit={limit}")));
-                let default_limit = limit.or(instances[0].puzzle.contest.limit());
-                let program =
-                    Program::new(words.to_vec(), time_limit, Referee { default_limit, ..referee });
-                let findings = run(identity, &program, goal)?;
-                if !findings.ending.is_finished() {
-                    return Ok(findings);
-                }
-                let verdicts = Verdicts::read(folder, name)?;
-                let named =
-                    |id: &str| instances.iter().find(|instance| shrinks && *instance.id == *id);
-                let rejected = Vec::from_iter(verdicts.first_rejected().filter_map(named));
-                let shrunk = shrink::shrink_all(&program, &rejected, folder, &inputs)?;
-                Ok(Findings { text: verdicts.to_string() + &shrunk, ..findings })
+            Entrant::Answers { path, pass_at } => self.judge_answers(path, pass_at, referee),
+            Entrant::Programs { commands, terms, shrinks } => {
+                self.judge_programs(commands, terms, shrinks, referee)
             }
         }
     }
 
+    /// Fails before any work if this file could not be written afterward.
+    fn reserve(&self, file: &str) -> Result<()> {
+        Output::begin(self.folder, file, &self.inputs(), self.stop)?.check(file.as_ref())
+    }
+
+    fn judge_answers(&self, path: &Path, pass_at: &[u32], referee: Referee) -> Result<Findings> {
+        let instances = self.chosen(dataset::read(self.registry, self.dataset)?)?;
+        self.reserve(scores::FILE)?;
+        let goal = self.goal.or(Some(Goal::Shortest));
+        let referee = Referee { goal, wants_first: false, ..referee };
+        let answers = Answers::read(path, &instances, referee)?;
+        check_samples(&answers, pass_at)?;
+        let identity = vec!["--answers".to_owned(), format!("#sha256={}", answers.fingerprint)];
+        let config = Config::outside(self.names[0].clone(), identity);
+        let mut findings = self.run(&instances, &[config], &answers, goal)?;
+        if findings.ending.is_finished() {
+            self.score(&answers, pass_at, &mut findings)?;
+        }
+        Ok(findings)
+    }
+
+    fn judge_programs(
+        &self,
+        commands: &[Vec<String>],
+        terms: Terms,
+        shrinks: bool,
+        referee: Referee,
+    ) -> Result<Findings> {
+        let &Self { registry, dataset, folder, puzzle, stop, .. } = self;
+        let (instances, inputs) = judge_inputs::read(registry, dataset, puzzle, terms.limit)?;
+        let (instances, inputs) = (&self.chosen(instances)?, &inputs);
+        shrinks.then(|| self.reserve(shrink::FILE)).transpose()?;
+        let default_limit = terms.limit.or(instances[0].puzzle.contest.limit());
+        let (referee, started) = (Referee { default_limit, ..referee }, SystemTime::now());
+        let programs = self.names.iter().zip(commands);
+        let programs = programs.map(|(name, words)| Program::new(name, words, terms, referee));
+        let programs = programs.collect::<Result<_>>()?;
+        let lineup = Lineup { programs, inputs, staleness: OnceLock::new() };
+        advice::check_answer_files(dataset, instances, inputs, &referee);
+
+        let configs = lineup.programs.iter().map(|Program { name, identity, .. }| {
+            Config::outside((*name).to_owned(), [identity.clone(), identity_of(inputs)].concat())
+        });
+        let mut findings = self.run(instances, &Vec::from_iter(configs), &lineup, self.goal)?;
+        if !findings.ending.is_finished() {
+            return Ok(findings);
+        }
+        let (text, mut rejected) = (&mut findings.text, Vec::new());
+        for program in &lineup.programs {
+            let verdicts = Verdicts::read(folder, program.name)?;
+            text.extend((commands.len() > 1).then(|| format!("\n{}:", program.name)));
+            *text += &verdicts.to_string();
+            let hint = advice::on_files(&verdicts, instances[0].puzzle.name, started);
+            text.extend(hint.filter(|_| terms.files.is_none()));
+            let named = |id: &str| instances.iter().find(|own| shrinks && *own.id == *id);
+            rejected.extend(verdicts.first_rejected().filter_map(named).map(|own| (program, own)));
+        }
+        text.extend(lineup.staleness.get().cloned());
+        *text += &shrink::shrink_all(&lineup, &rejected, folder, &self.inputs(), stop)?;
+        Ok(findings)
+    }
+
     fn score(&self, answers: &Answers, pass_at: &[u32], findings: &mut Findings) -> Result<()> {
-        let (&Self { folder, name, stop, .. }, inputs) = (self, &self.inputs());
+        let (&Self { folder, stop, .. }, inputs) = (self, &self.inputs());
         let marked = samples::mark(answers, folder)?;
         let scores = Scores::new(answers, &marked, pass_at);
         let output = Output::begin(folder, scores::FILE, inputs, stop)?;
@@ -140,7 +168,7 @@ impl Trial<'_> {
         });
         findings.text = scores.table();
         if answers.samples.iter().all(|sample| sample.number == 1) {
-            findings.text += &Verdicts::read(folder, name)?.to_string();
+            findings.text += &Verdicts::read(folder, &self.names[0])?.to_string();
         }
         Ok(())
     }
@@ -148,39 +176,54 @@ impl Trial<'_> {
     fn inputs(&self) -> Vec<&Path> {
         match self.entrant {
             Entrant::Answers { path, .. } => vec![self.dataset, path],
-            Entrant::Program { words, .. } => {
-                [self.dataset].into_iter().chain(words.iter().map(Path::new)).collect()
+            Entrant::Programs { commands, .. } => {
+                [self.dataset].into_iter().chain(commands.iter().flatten().map(Path::new)).collect()
             }
         }
     }
 
     /// A program speaks one judge format, and each format counts moves in its default metric.
-    fn instances(&self) -> Result<Vec<Instance>> {
-        let (mut instances, file) =
-            (dataset::read(self.registry, self.dataset)?, self.dataset.display());
-        let is_program = matches!(self.entrant, Entrant::Program { .. });
+    fn chosen(&self, mut instances: Vec<Instance>) -> Result<Vec<Instance>> {
+        let (file, all) = (self.dataset.display(), instances.len());
+        let is_program = matches!(self.entrant, Entrant::Programs { .. });
         let is_spoken = |row: &Instance| {
             !is_program || self.registry.puzzles().any(|usual| usual == row.puzzle)
         };
         if let Some(name) = self.puzzle {
-            let all = instances.len();
-            instances.retain(|instance| instance.puzzle.name == name && is_spoken(instance));
+            instances.retain(|row| row.puzzle.name == name);
             ensure!(!instances.is_empty(), "{file} has no {name} instance that can be judged");
-            if instances.len() < all {
-                note(format_args!("Judging {} of {}.", instances.len(), counted(all, "instance")));
+            if instances.iter().any(is_spoken) {
+                instances.retain(is_spoken);
             }
         }
-        for instance @ Instance { puzzle, line, .. } in &instances {
-            ensure!(
-                is_spoken(instance),
-                "{file}, line {line}: the judge format has no place for {} moves; leave such rows out with --puzzle {}",
-                puzzle.metric.unwrap_or_default(),
-                puzzle.name
+        let place = |row: &Instance| match self.dataset.is_dir() {
+            true => format!("{}.in, line {}", self.dataset.join(&*row.id).display(), row.line),
+            false => format!("{file}, line {}", row.line),
+        };
+        if let Some(row) = instances.iter().find(|row| !is_spoken(row)) {
+            let usual = self.registry.find(row.puzzle.name, "")?.metric.unwrap_or_default();
+            let others = instances.iter().find(|row| is_spoken(row)).map(|row| row.puzzle.name);
+            bail!(
+                "{}: the judge format has no place for {} moves; {}judge the output of `{} label {} --metric {usual} -o {usual}.csv`",
+                place(row),
+                row.puzzle.metric.unwrap_or_default(),
+                others
+                    .map(|name| format!("leave such rows out with --puzzle {name}, or "))
+                    .unwrap_or_default(),
+                self.registry.program(),
+                shlex::try_quote(&file.to_string())?
             );
-            ensure!(
-                !is_program || *puzzle == instances[0].puzzle,
-                "{file}, line {line}: a second puzzle begins, but a program speaks one format; choose with --puzzle"
+        }
+        if let Some(row) =
+            instances.iter().find(|row| is_program && row.puzzle != instances[0].puzzle)
+        {
+            bail!(
+                "{}: a second puzzle begins, but a program speaks one format; choose with --puzzle",
+                place(row)
             );
+        }
+        if instances.len() < all {
+            note(format_args!("Judging {} of {}.", instances.len(), counted(all, "instance")));
         }
         Ok(instances)
     }
@@ -188,10 +231,10 @@ impl Trial<'_> {
     fn run(
         &self,
         instances: &[Instance],
-        config: Config,
+        configs: &[Config],
         worker: &dyn Worker,
         goal: Option<Goal>,
-    ) -> Result<Ending> {
+    ) -> Result<Findings> {
         let &Self { registry, repeats, node_limit, memory, shard, .. } = self;
         let puzzles = Instance::puzzles(registry, instances);
         let mut experiments = if self.sets.is_empty() {
@@ -201,16 +244,24 @@ impl Trial<'_> {
             Plan { goal, ..Plan::of(Sets::Named(self.sets.to_vec())) }
                 .experiments(registry, instances)?
         };
-        experiments.iter_mut().for_each(|experiment| experiment.configs.push(config.clone()));
+        experiments.iter_mut().for_each(|experiment| experiment.configs.extend_from_slice(configs));
         let time_limit = match self.entrant {
-            Entrant::Program { time_limit, .. } => Some(time_limit),
+            Entrant::Programs { terms, .. } => Some(terms.time_limit),
             Entrant::Answers { .. } => None,
         };
         let (jobs, inputs) = (&experiment::jobs(instances, &experiments), &self.inputs());
         let settings = Settings { repeats, node_limit, time_limit, memory };
         let request = Request { registry, jobs, settings, shard, outside: Some(worker), inputs };
-        run::execute(request, self.folder, self.stop)
+        let ending = run::execute(request, self.folder, self.stop)?;
+        Ok(Findings { ending, text: String::new(), has_rejected_samples: false })
     }
+}
+
+/// The run's copy of the dataset holds only the last case of each input.
+fn identity_of(inputs: &JudgeInputs) -> Vec<String> {
+    let hash = inputs.0.values().map(|input| &input.text).fold(Sha256::new(), Sha256::chain_update);
+    let hash = format!("#inputs={}", hex::encode(&hash.finalize()[..8]));
+    Vec::from_iter((!inputs.0.is_empty()).then_some(hash))
 }
 
 /// An instance with no sample fails at every k, but one with too few has no unbiased chance.

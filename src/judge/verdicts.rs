@@ -53,6 +53,11 @@ impl Verdicts {
         self.groups.iter().filter(|(key, _)| key.0).map(|(_, group)| group)
     }
 
+    /// The first of each kind of rejection.
+    pub fn reasons(&self) -> impl Iterator<Item = &str> {
+        self.rejections().map(|group| group.first_reason.as_str())
+    }
+
     /// The first instance that was rejected for each kind of reason.
     pub fn first_rejected(&self) -> impl Iterator<Item = &str> {
         self.rejections().map(|group| group.first_id.as_str())

@@ -52,16 +52,18 @@ pub enum Verdict {
     TimeLimit,
     WrongAnswer,
     Crashed,
+    MemoryLimit,
 }
 
 impl Verdict {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Solved,
         Self::NoSolution,
         Self::NodeLimit,
         Self::TimeLimit,
         Self::WrongAnswer,
         Self::Crashed,
+        Self::MemoryLimit,
     ];
 
     pub fn name(self) -> &'static str {
@@ -72,11 +74,17 @@ impl Verdict {
             Self::TimeLimit => "time-limit",
             Self::WrongAnswer => "wrong-answer",
             Self::Crashed => "crashed",
+            Self::MemoryLimit => "memory-limit",
         }
     }
 
     pub fn is_answer(self) -> bool {
         matches!(self, Self::Solved | Self::NoSolution)
+    }
+
+    /// The program failed before it gave an answer.
+    pub fn is_crash(self) -> bool {
+        matches!(self, Self::Crashed | Self::MemoryLimit)
     }
 
     pub fn is_cut_off(self) -> bool {

@@ -122,7 +122,7 @@ impl Solve {
 
     /// Its costs are then only lower bounds.
     pub fn is_unfinished(&self) -> bool {
-        self.verdict.is_cut_off() || self.verdict == Verdict::Crashed
+        self.verdict.is_cut_off() || self.verdict.is_crash()
     }
 }
 
@@ -352,7 +352,7 @@ impl Totals {
             totals.solved += usize::from(solve.verdict == Verdict::Solved);
             totals.no_solution += usize::from(solve.verdict == Verdict::NoSolution);
             totals.cut_off += usize::from(solve.verdict.is_cut_off());
-            totals.crashed += usize::from(solve.verdict == Verdict::Crashed);
+            totals.crashed += usize::from(solve.verdict.is_crash());
             totals.wrong += usize::from(solve.wrong);
             totals.inexact += usize::from(solve.is_inexact);
             totals.nodes = totals.nodes.zip(solve.nodes).map(|(sum, nodes)| sum + nodes);

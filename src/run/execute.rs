@@ -42,6 +42,7 @@ pub fn execute(request: Request, path: &Path, stop: &AtomicBool) -> Result<Endin
     let mut recovery = Recovery::new(&numbering);
     let contents =
         recovery.read(path, &folder.manifest, |task, found| solver.recall(task, found))?;
+    request.outside.map_or(Ok(()), |worker| recovery.confirm_with(worker))?;
 
     let (Contents { solves: done, faults, .. }, solves) = (&contents, numbering.len());
     let (done, faults) = (*done, *faults);

@@ -68,4 +68,10 @@ pub trait Worker: Sync {
     /// Adds one row, or none if the run's stop flag interrupted the task, which
     /// the next process then repeats. An error stops the run, and keeps the rows so far.
     fn work(&self, task: &Task, outbox: &Outbox) -> Result<()>;
+
+    /// Is shown some of the `stored` rows that an earlier process left for it, before they are
+    /// built upon. An error leaves the folder as it is.
+    fn confirm(&self, _sample: &[(Task, Verdict)], _stored: usize) -> Result<()> {
+        Ok(())
+    }
 }

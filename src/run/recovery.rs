@@ -10,9 +10,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::check;
-use super::outbox::Faults;
+use super::outbox::{Faults, Worker};
 use super::rows::{self, Contents, FILES};
 use super::schedule::{Done, Numbering};
 use super::task::Task;
@@ -35,11 +36,15 @@ const TOTAL_CUTS: usize = 16;
 const CUT_CONFIG: usize = 1;
 const CUTS: usize = 3;
 
+const MOST_CONFIRMED: usize = 1000;
+
 pub struct Recovery<'a> {
     numbering: &'a Numbering<'a>,
     jobs_by_id: OnceCell<HashMap<&'a str, u32>>,
     /// The job and the config of the last row. The next row is usually its neighbor.
     last: (usize, usize),
+    /// The rows of outside programs: job, repeat, config and outcome.
+    outside: Vec<([u32; 3], Verdict)>,
     pub done: Done,
 }
 
@@ -72,7 +77,13 @@ impl Checked {
 
 impl<'a> Recovery<'a> {
     pub fn new(numbering: &'a Numbering<'a>) -> Self {
-        Self { numbering, jobs_by_id: OnceCell::new(), last: (0, 0), done: Done::default() }
+        Self {
+            numbering,
+            jobs_by_id: OnceCell::new(),
+            last: (0, 0),
+            outside: Vec::new(),
+            done: Done::default(),
+        }
     }
 
     /// Reads a folder's files and changes nothing. `on_answer` is shown each answer that passed
@@ -109,8 +120,22 @@ impl<'a> Recovery<'a> {
             contents.solves += 1;
             contents.faults += Faults::of(&task, outcome, wrong != 0);
             self.done.insert(task.number);
+            if task.config.program.is_some() {
+                self.outside.push(([task.job as u32, task.repeat, task.place as u32], outcome));
+            }
         }
         Ok(contents)
+    }
+
+    /// Lets the worker of the outside programs check their rows, in a scattered order.
+    pub fn confirm_with(&mut self, worker: &dyn Worker) -> Result<()> {
+        let mut rows = std::mem::take(&mut self.outside);
+        rows.sort_by_cached_key(|(task, _)| xxh3_64(bytemuck::bytes_of(task)));
+        let task = |&([job, repeat, place], outcome): &([u32; 3], Verdict)| {
+            (self.numbering.task(job as usize, repeat, place as usize), outcome)
+        };
+        let sample = Vec::from_iter(rows.iter().take(MOST_CONFIRMED).map(task));
+        if sample.is_empty() { Ok(()) } else { worker.confirm(&sample, rows.len()) }
     }
 
     pub fn into_done(self) -> Done {

@@ -122,7 +122,8 @@ impl Drop for Draft<'_> {
     }
 }
 
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+/// The names of all files below a folder.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

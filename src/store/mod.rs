@@ -10,7 +10,7 @@ mod journal;
 mod lock;
 mod output;
 
-pub use draft::Draft;
+pub use draft::{Draft, files_in};
 pub use file::{cannot_write, is_taken};
 pub use interrupt::{Interrupted, NEVER, go_on_unless};
 pub use journal::{Journal, Stretch, Tick};

@@ -16,6 +16,8 @@ use super::file::{self, Fill, cannot_write, check_not_input, checksum, folder_of
 use crate::progress::warn;
 
 const RECORD: &str = ".written-by-prunelab";
+/// For a folder whose format forbids hidden files.
+const VISIBLE_RECORD: &str = "written-by-prunelab.json";
 
 /// Checksums by name.
 type Files = BTreeMap<PathBuf, String>;
@@ -26,6 +28,8 @@ pub struct Output<'a> {
     inputs: &'a [&'a Path],
     /// By kind.
     record: BTreeMap<String, Files>,
+    /// Where it was found, and where it goes.
+    record_names: [&'static str; 2],
 }
 
 impl<'a> Output<'a> {
@@ -37,8 +41,15 @@ impl<'a> Output<'a> {
     ) -> Result<Self> {
         let draft = Draft::begin(folder, stop)?;
         // Without a record that can be read, no file is ours.
-        let record = serde_json::from_slice(&fs::read(folder.join(RECORD)).unwrap_or_default());
-        Ok(Self { draft, kind, inputs, record: record.unwrap_or_default() })
+        let read =
+            |name| Some((name, serde_json::from_slice(&fs::read(folder.join(name)).ok()?).ok()?));
+        let (name, record) =
+            read(RECORD).or_else(|| read(VISIBLE_RECORD)).unwrap_or((RECORD, BTreeMap::new()));
+        Ok(Self { draft, kind, inputs, record, record_names: [name; 2] })
+    }
+
+    pub fn show_record(&mut self) {
+        self.record_names[1] = VISIBLE_RECORD;
     }
 
     pub fn folder(&self) -> &'a Path {
@@ -104,10 +115,10 @@ impl<'a> Output<'a> {
             is_unchanged
         });
         let mut obsolete = Vec::from_iter(obsolete.into_keys());
-        if self.record.values().all(Files::is_empty) {
-            obsolete.push(RECORD.into());
-        } else {
-            self.write(RECORD, |file| Ok(serde_json::to_writer_pretty(file, &self.record)?))?;
+        let ([old, new], is_empty) = (self.record_names, self.record.values().all(Files::is_empty));
+        obsolete.extend((is_empty || old != new).then(|| old.into()));
+        if !is_empty {
+            self.write(new, |file| Ok(serde_json::to_writer_pretty(file, &self.record)?))?;
         }
         self.draft.publish(obsolete, last)
     }

@@ -6,11 +6,11 @@ use rustix::process::{Pid, test_kill_process};
 
 use crate::sandbox::{Record, Sandbox};
 
-const PRUNELAB: &str = env!("CARGO_BIN_EXE_prunelab");
+pub const PRUNELAB: &str = env!("CARGO_BIN_EXE_prunelab");
 const TRAPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/datasets/traps.csv");
 /// Its answer is `00R 10R`.
-const BOARD: &str = "puzzle,state,limit\nmayan,a/aa///,2\n";
-const RIGHT: &str = "echo 0 0 1 1 0 1";
+pub const BOARD: &str = "puzzle,state,limit\nmayan,a/aa///,2\n";
+pub const RIGHT: &str = "echo 0 0 1 1 0 1";
 
 /// The row of a script on a dataset of one instance. The exit status must fit the verdict.
 fn verdict(sandbox: &Sandbox, dataset: &str, flags: &str, script: &str) -> Record {
@@ -25,7 +25,7 @@ fn verdict(sandbox: &Sandbox, dataset: &str, flags: &str, script: &str) -> Recor
     row
 }
 
-fn assert_verdicts(dataset: &str, flags: &str, expected: &[(&str, &str, &str)]) {
+pub fn assert_verdicts(dataset: &str, flags: &str, expected: &[(&str, &str, &str)]) {
     for (script, outcome, reason) in expected {
         let row = verdict(&Sandbox::new(), dataset, flags, script);
         let fits =
@@ -35,7 +35,7 @@ fn assert_verdicts(dataset: &str, flags: &str, expected: &[(&str, &str, &str)]) 
 }
 
 /// A dataset of the cube that this solves.
-fn cube(scramble: &str) -> String {
+pub fn cube(scramble: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.write("scramble.txt", scramble);
     sandbox.ok("label scramble.txt -o cube.csv");
@@ -60,7 +60,7 @@ fn all_are_gone(sandbox: &Sandbox) -> bool {
 fn our_own_solver_is_accepted_and_stands_beside_rule_sets() {
     let sandbox = Sandbox::new();
     sandbox.ok("generate cube --depth 4-6 --count 2 -o cubes.csv");
-    for (puzzle, dataset, instances) in [("mayan", TRAPS, 16), ("cube", "cubes.csv", 6)] {
+    for (puzzle, dataset, instances) in [("mayan", TRAPS, 25), ("cube", "cubes.csv", 6)] {
         let output = sandbox.ok(&format!(
             "judge '{dataset}' -o {puzzle} --rules none -- '{PRUNELAB}' solve {puzzle}"
         ));

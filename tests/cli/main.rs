@@ -4,6 +4,7 @@ mod answers;
 mod audit;
 mod checkpoints;
 mod compare;
+mod contests;
 mod examples;
 mod export;
 mod files;

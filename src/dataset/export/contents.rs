@@ -16,6 +16,7 @@ use super::leaks::Leaks;
 use super::split::{self, Division, Part, Shares};
 use super::steps::Steps;
 use super::typed::{Cell, Column, Kind};
+use crate::dataset::judge_inputs::JudgeInputs;
 use crate::dataset::origin;
 use crate::dataset::writing::write_with_extras;
 use crate::domain::recipe::Origin;
@@ -34,10 +35,11 @@ pub enum Format {
     Jsonl,
     Parquet,
     Judge,
+    Kattis,
 }
 
 impl Format {
-    pub const ALL: [Self; 4] = [Self::Csv, Self::Jsonl, Self::Parquet, Self::Judge];
+    pub const ALL: [Self; 5] = [Self::Csv, Self::Jsonl, Self::Parquet, Self::Judge, Self::Kattis];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -45,6 +47,7 @@ impl Format {
             Self::Jsonl => "jsonl",
             Self::Parquet => "parquet",
             Self::Judge => "judge",
+            Self::Kattis => "kattis",
         }
     }
 }
@@ -69,6 +72,7 @@ pub struct Export<'a> {
     pub instances: Vec<Instance>,
     pub origin: Origin,
     pub extras: Extras,
+    pub inputs: JudgeInputs,
     /// Of the dataset as this program writes it, whatever has saved it since.
     pub sha256: String,
     /// Whether the last extra column holds first moves that this export has found.
@@ -135,12 +139,17 @@ impl<'a> Export<'a> {
         let steps = || Steps::new(&instances, &division.parts, holds_out.then_some(is_strict));
         let steps = request.has_steps.then(steps);
         extras.columns.retain(|column| !(has_prompts && column.name.eq_ignore_ascii_case(PROMPT)));
+        let inputs = match request.format {
+            Format::Judge => JudgeInputs::in_column(request.dataset, &instances, &extras)?,
+            _ => JudgeInputs::default(),
+        };
         let has_first_moves = false;
         Ok(Self {
             request,
             instances,
             origin,
             extras,
+            inputs,
             sha256,
             has_first_moves,
             division,

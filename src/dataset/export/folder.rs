@@ -54,9 +54,12 @@ impl<'a> ExportFolder<'a> {
     }
 
     /// `fill` gets an empty folder, whose contents then take their place.
-    pub fn write(self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-        fill(self.0.draft().path()).with_context(|| cannot_write(self.0.folder()))?;
-        self.0.publish(card::FILE)
+    pub fn write<T>(mut self, format: Format, fill: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let filled = fill(self.0.draft().path()).with_context(|| cannot_write(self.0.folder()))?;
+        if format == Format::Kattis {
+            self.0.show_record();
+        }
+        self.0.publish(card::FILE).map(|()| filled)
     }
 }
 

@@ -1,6 +1,6 @@
 //! An input file and an answer file for each instance, as `solve` and the classic programs use them.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -8,19 +8,21 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use crate::dataset::judge_inputs::{ANSWER, INPUT, JudgeInputs};
 use crate::domain::check::Question;
 use crate::domain::{Instance, Registry};
-use crate::progress::Gauge;
+use crate::progress::{Gauge, warn};
 use crate::records::dataset::Claim;
 use crate::search::Query;
 use crate::store::go_on_unless;
+use crate::wording::counted;
 
-pub const EXTENSIONS: [&str; 2] = ["in", "ans"];
+pub const EXTENSIONS: [&str; 2] = [INPUT, ANSWER];
 /// File systems allow 255 bytes.
 const LONGEST_NAME: usize = 250;
 
 /// The id, with each byte that could leave the folder, hide the file or trouble a shell as `%XX`.
-fn file_name(id: &str) -> String {
+pub fn file_name(id: &str) -> String {
     let mut name = String::with_capacity(id.len());
     for (place, symbol) in id.char_indices() {
         if symbol.is_alphanumeric() || symbol == '_' || place > 0 && "-.+".contains(symbol) {
@@ -38,44 +40,79 @@ pub fn check(instance: &Instance, limit: Option<u32>) -> Result<()> {
     instance.puzzle.model.check_limit(limit.or(instance.limit))
 }
 
-/// Writes these rows into `folder`. Returns how many of them have a solution by their label, and
-/// yet `-1` for an answer. `limit` replaces that of the format.
-pub fn write(
-    registry: &Registry,
-    folder: &Path,
-    instances: &[Instance],
-    rows: &[usize],
-    (limit, memory, stop): (Option<u32>, u64, &AtomicBool),
-    gauge: &Gauge,
-) -> Result<usize> {
-    fs::create_dir_all(folder)?;
-    let write_case = |&row: &usize| {
-        let instance = &instances[row];
-        // The format has one metric, the default, whichever the label was proven in.
-        let puzzle = registry.find(instance.puzzle.name, "")?;
-        let input = puzzle.contest.input(&instance.state, limit.or(instance.limit));
-        let limit = limit.unwrap_or(puzzle.contest.read_input(&input)?[0].limit);
-        let book = puzzle.rule_book(None);
-        let mut query =
-            Query { memory, ..Query::quick(book.goal, Some(limit), book.same_answer()) };
-        query.limits.cancel = Some(stop);
-        let outcome = puzzle.solve(&instance.state, &query).outcome;
-        go_on_unless(stop)?;
-        if let Some(moves) = outcome.solution() {
-            Question::open(puzzle.model, &instance.state)
-                .check(moves)
-                .context("the search is wrong")?;
+/// An instance, its input, and the path of its two files without their extension.
+pub struct Test<'a> {
+    pub instance: &'a Instance,
+    pub input: String,
+    pub stem: String,
+}
+
+impl<'a> Test<'a> {
+    pub fn new(
+        instance: &'a Instance,
+        inputs: &JudgeInputs,
+        limit: Option<u32>,
+        stem: String,
+    ) -> Self {
+        let Instance { id, puzzle, state, .. } = instance;
+        let own = inputs.0.get(id).map(|input| input.text.clone());
+        let input = own.unwrap_or_else(|| puzzle.contest.input(state, limit.or(instance.limit)));
+        Self { instance, input, stem }
+    }
+}
+
+pub struct Writer<'a> {
+    pub registry: &'a Registry,
+    pub folder: &'a Path,
+    /// In place of the format's.
+    pub limit: Option<u32>,
+    pub memory: u64,
+    pub stop: &'a AtomicBool,
+}
+
+impl Writer<'_> {
+    /// Warns of tests that have a solution by their label, and yet `-1` for an answer.
+    pub fn write<'a>(&self, tests: impl IndexedParallelIterator<Item = Test<'a>>) -> Result<()> {
+        let gauge = Gauge::new("answering", tests.len() as u64);
+        let write = |test: Test| {
+            let is_solvable = matches!(test.instance.claim, Claim::Exact(_) | Claim::UpperBound(_));
+            let is_solved = self.write_one(&test).inspect(|_| gauge.advance(1))?;
+            Ok(usize::from(is_solvable && !is_solved))
+        };
+        let unanswered = tests.with_max_len(1).map(write).sum::<Result<usize>>()?;
+        if unanswered > 0 {
+            warn(format_args!(
+                "the answer is -1 for {} with a solution: the judge format has a limit of its own, \
+                 or wants exactly `limit` moves",
+                counted(unanswered, "instance")
+            ));
         }
-        let answer = puzzle.contest.answer(outcome.solution());
-        for (extension, text) in EXTENSIONS.into_iter().zip([input, answer]) {
-            let name = format!("{}.{extension}", file_name(&instance.id));
+        Ok(())
+    }
+
+    /// Returns whether the last case has a solution.
+    fn write_one(&self, Test { instance, input, stem }: &Test) -> Result<bool> {
+        // The format has one metric, the default, whichever the label was proven in.
+        let puzzle = self.registry.find(instance.puzzle.name, "")?;
+        let (book, mut answer, mut is_solved) = (puzzle.rule_book(None), String::new(), false);
+        for case in puzzle.contest.read_input(input)? {
+            let (state, limit) = (case.state?, self.limit.or(Some(case.limit)));
+            let mut query = Query::quick(book.goal, limit, book.same_answer());
+            (query.memory, query.limits.cancel) = (self.memory, Some(self.stop));
+            let outcome = puzzle.solve(&state, &query).outcome;
+            go_on_unless(self.stop)?;
+            if let Some(moves) = outcome.solution() {
+                Question::open(puzzle.model, &state).check(moves).context("the search is wrong")?;
+            }
+            answer += &puzzle.contest.answer(outcome.solution());
+            is_solved = outcome.solution().is_some();
+        }
+        for (extension, text) in EXTENSIONS.into_iter().zip([input, &answer]) {
+            let name = format!("{stem}.{extension}");
             // Two ids may be one name where the file system ignores letter case.
-            let file = File::create_new(folder.join(&name));
+            let file = File::create_new(self.folder.join(&name));
             file.and_then(|mut file| file.write_all(text.as_bytes())).context(name)?;
         }
-        gauge.advance(1);
-        let is_solvable = matches!(instance.claim, Claim::Exact(_) | Claim::UpperBound(_));
-        Ok(usize::from(is_solvable && outcome.solution().is_none()))
-    };
-    rows.par_iter().with_max_len(1).map(write_case).sum()
+        Ok(is_solved)
+    }
 }

@@ -7,6 +7,7 @@ pub mod folder;
 pub mod judge;
 mod kinship;
 mod leaks;
+pub mod package;
 mod parquet;
 pub mod split;
 mod steps;

@@ -10,13 +10,13 @@ use digest_io::HashWriter;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::contents::{Export, Format, PROMPT, WHOLE};
+use super::contents::{Export, Format, PROMPT, Request, WHOLE};
 use super::split::Part;
 use super::{card, judge, parquet, typed};
 use crate::dataset::writing::write_row;
-use crate::progress::{Gauge, warn};
+use crate::domain::Instance;
+use crate::progress::warn;
 use crate::records::dataset::Writer;
-use crate::wording::counted;
 
 impl Export<'_> {
     /// Writes the data and the card into an empty folder.
@@ -57,26 +57,28 @@ impl Export<'_> {
         writer.finish()
     }
 
-    fn write_cases(&self, folder: &Path, stop: &AtomicBool) -> Result<()> {
-        let gauge = Gauge::new("answering", self.instances.len() as u64);
-        let search = (self.request.limit, self.request.memory, stop);
-        let mut unanswered = 0;
-        for Part { name, rows } in &self.division.parts {
-            let folder = if *name == WHOLE { folder.to_owned() } else { folder.join(name) };
-            unanswered += judge::write(
-                self.request.registry,
-                &folder,
-                &self.instances,
-                rows,
-                search,
-                &gauge,
-            )?;
+    fn write_cases<'a>(&'a self, folder: &Path, stop: &AtomicBool) -> Result<()> {
+        let Request { registry, limit, memory, .. } = self.request;
+        let mut rows = Vec::new();
+        for part in &self.division.parts {
+            let place = if part.name == WHOLE { String::new() } else { format!("{}/", part.name) };
+            fs::create_dir_all(folder.join(&place))?;
+            rows.extend(part.rows.iter().map(|&row| (&self.instances[row], place.clone())));
         }
-        if unanswered > 0 {
+        let test = |(instance, place): (&'a Instance, String)| {
+            let id = &instance.id;
+            judge::Test::new(instance, &self.inputs, limit, place + &judge::file_name(id))
+        };
+        judge::Writer { registry, folder, limit, memory, stop }
+            .write(rows.into_par_iter().map(test))?;
+        let puzzles = Instance::puzzles(registry, &self.instances);
+        if let Some(puzzle) = puzzles.iter().find(|puzzle| puzzle.contest.takes_any_shortest()) {
+            let advice = puzzle.contest.problem().map_or("", |_| ", or that of --format kattis");
             warn(format_args!(
-                "the answer is -1 for {} with a solution: the judge format has a limit of its own \
-                 unless --limit says otherwise, or wants exactly `limit` moves",
-                counted(unanswered, "instance")
+                "a {} may have several shortest solutions, and its .ans file holds one. A judge \
+                 needs a checker that takes any: `{} judge` on this folder{advice}",
+                puzzle.description.noun,
+                registry.program()
             ));
         }
         Ok(())

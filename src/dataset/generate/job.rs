@@ -68,15 +68,13 @@ impl Job<'_> {
         on_flush: impl Fn(&Checkpoint) + Sync,
     ) -> Result<()> {
         let Self { recipe, output, force, machine, shards: (shards, steps) } = self;
-        let (&Recipe { count, memory, .. }, pool, shard) = (&recipe, recipe.pool(), machine.shard);
+        let (&Recipe { memory, .. }, pool, shard) = (&recipe, recipe.pool(), machine.shard);
         check_size(&recipe)?;
         let file =
             NewFile::check(output, force, &Vec::from_iter(shards.iter().map(PathBuf::as_path)))?;
         let puzzle = registry.find(&recipe.puzzle, &recipe.metric)?;
         let generators = generators(puzzle, &recipe)?;
-        let rules = registry.parse_set(puzzle, None, &recipe.rank_by)?;
-        let ranking = Query { memory, ..Query::new(puzzle.goals[0], None, rules) };
-        let ranking = recipe.hardest_of.map(|_| (count, ranking));
+        let ranking = ranking(registry, puzzle, &recipe)?;
 
         let header = Header::new(options(registry, &recipe)?, machine);
         let checkpoint = Checkpoint::open(file, &header, force, steps)?;
@@ -131,7 +129,7 @@ impl Job<'_> {
     }
 }
 
-/// The recipe's instances, with no checkpoint, no ranking and short ids.
+/// The recipe's instances, with no checkpoint and short ids.
 pub fn in_memory(
     registry: &'static Registry,
     recipe: &Recipe,
@@ -139,13 +137,23 @@ pub fn in_memory(
 ) -> Result<Vec<Instance>> {
     check_size(recipe)?;
     let (puzzle, mut instances) = (registry.find(&recipe.puzzle, &recipe.metric)?, Vec::new());
+    let ranking = ranking(registry, puzzle, recipe)?;
     for generator in generators(puzzle, recipe)? {
         let (progress, memory) = (&StepLog::default(), recipe.memory);
-        let sampler =
-            Sampler { puzzle, generator: &*generator, progress, memory, ranking: None, stop };
-        instances.extend(numbered(generator.id_prefix(), puzzle, sampler.distinct(recipe.count)?));
+        let sampler = Sampler { puzzle, generator: &*generator, progress, memory, ranking, stop };
+        instances.extend(numbered(generator.id_prefix(), puzzle, sampler.distinct(recipe.pool())?));
     }
     Ok(instances)
+}
+
+fn ranking(
+    registry: &Registry,
+    puzzle: &'static Domain,
+    recipe: &Recipe,
+) -> Result<Option<(u64, Query<'static>)>> {
+    let rules = registry.parse_set(puzzle, None, &recipe.rank_by)?;
+    let query = Query { memory: recipe.memory, ..Query::new(puzzle.goals[0], None, rules) };
+    Ok(recipe.hardest_of.map(|_| (recipe.count, query)))
 }
 
 fn check_size(recipe: &Recipe) -> Result<()> {

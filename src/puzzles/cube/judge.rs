@@ -6,14 +6,22 @@ use super::moves::{face, quarter_turns};
 use super::notation::state_from_symbols;
 use super::reference::Stickers;
 use crate::domain::State;
-use crate::domain::contest::{Contest, Garbled, JudgeCase, numbers};
+use crate::domain::contest::{Contest, Garbled, JudgeCase, Problem, numbers};
+use crate::domain::recipe::Recipe;
 use crate::search::Move;
 use crate::wording::quoted;
 
 const LIMIT: u32 = 5;
+const SUBMISSION: &str =
+    concat!(include_str!("package/cube.h"), include_str!("package/submission.cpp"));
+const WRONG_SUBMISSION: &str = concat!(
+    "#define ASSUMES_THE_COLORS\n",
+    include_str!("package/cube.h"),
+    include_str!("package/submission.cpp")
+);
 
 /// The sticker at each place of the net in reading order: U, three rows of L F R B, then D.
-fn sticker_at(place: usize) -> usize {
+pub(super) fn sticker_at(place: usize) -> usize {
     match place {
         0..9 => place,
         9..45 => 9 * [4, 2, 1, 5][(place - 9) % 12 / 3] + (place - 9) / 12 * 3 + place % 3,
@@ -122,12 +130,48 @@ impl Contest for Zoj {
         Some(LIMIT)
     }
 
+    fn split_answers(&self, output: &str) -> Vec<String> {
+        let mut words = output.split_whitespace();
+        let next_answer = || {
+            let length = words.next()?;
+            let turns = words.by_ref().take(2 * usize::from(length.parse().unwrap_or(0_u16)));
+            Some(turns.fold(length.to_owned(), |answer, word| answer + " " + word))
+        };
+        std::iter::from_fn(next_answer).collect()
+    }
+
     fn read_solution(&self, output: &str) -> Result<Vec<Move>, Garbled> {
         read_solution(&numbers(output)?)
     }
 
     fn answer(&self, solution: Option<&[Move]>) -> String {
         answer(solution)
+    }
+
+    fn problem(&self) -> Option<Problem> {
+        let cubes = |depth, count| Recipe { depth, ..Recipe::new("cube", 0, count) };
+        // The contest's usual solution searches with no rule.
+        let (hardest_of, rank_by) = (Some(200), "none".to_owned());
+        Some(Problem {
+            files: &[
+                ("problem.yaml", include_str!("package/problem.yaml")),
+                ("problem_statement/problem.en.tex", include_str!("package/problem.en.tex")),
+                ("input_validators/validate/validate.cpp", include_str!("package/validate.cpp")),
+                ("input_validators/validate/cube.h", include_str!("package/cube.h")),
+                ("output_validators/check/check.cpp", include_str!("package/check.cpp")),
+                ("output_validators/check/cube.h", include_str!("package/cube.h")),
+                ("submissions/accepted/deepening.cpp", SUBMISSION),
+                ("submissions/wrong_answer/fixed_colors.cpp", WRONG_SUBMISSION),
+            ],
+            limits: None,
+            traps: include_str!("../../../datasets/cube-traps.csv"),
+            groups: vec![
+                ("sample", cubes(1..=2, 1)),
+                ("secret/spare-moves", cubes(2..=LIMIT - 1, 3)),
+                ("secret/unsolvable", cubes(LIMIT + 1..=LIMIT + 3, 3)),
+                ("secret/hardest", Recipe { hardest_of, rank_by, ..cubes(LIMIT..=LIMIT, 10) }),
+            ],
+        })
     }
 }
 

@@ -23,6 +23,8 @@ mod symmetry;
 mod tables;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod traps;
 mod two_phase;
 
 pub use cubies::{Cubies, Piece};

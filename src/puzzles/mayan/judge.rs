@@ -5,9 +5,13 @@ use anyhow::{Context, Result, bail, ensure};
 use super::notation;
 use super::reference::{COLORS, COLUMNS, Grid, Push, ROWS};
 use crate::domain::State;
-use crate::domain::contest::{Contest, Garbled, JudgeCase, numbers};
+use crate::domain::contest::{Contest, Garbled, JudgeCase, Problem, numbers};
+use crate::domain::recipe::Recipe;
 use crate::search::Move;
 use crate::wording::quoted;
+
+const WRONG_SUBMISSION: &str =
+    concat!("#define SKIPS_SWAPS_OF_ONE_COLOR\n", include_str!("package/submission.cpp"));
 
 fn read(text: &str) -> Result<JudgeCase> {
     let mut line = 1;
@@ -110,6 +114,28 @@ impl Contest for Noip {
 
     fn answer(&self, solution: Option<&[Move]>) -> String {
         answer(solution)
+    }
+
+    fn problem(&self) -> Option<Problem> {
+        let boards = |depth, count| Recipe { depth, ..Recipe::new("mayan", 0, count) };
+        let (hardest_of, rank_by) = (Some(100), "classic".to_owned());
+        Some(Problem {
+            files: &[
+                ("problem.yaml", include_str!("package/problem.yaml")),
+                ("problem_statement/problem.en.tex", include_str!("package/problem.en.tex")),
+                ("input_validators/validate.cpp", include_str!("package/validate.cpp")),
+                ("submissions/accepted/spread.cpp", include_str!("package/submission.cpp")),
+                ("submissions/wrong_answer/same_color.cpp", WRONG_SUBMISSION),
+            ],
+            limits: Some(1..=7),
+            traps: include_str!("../../../datasets/traps.csv"),
+            groups: vec![
+                ("sample", boards(1..=2, 1)),
+                ("secret/spare-moves", boards(2..=4, 4).with("limit", 5)),
+                ("secret/unsolvable", boards(3..=5, 3).with("unsolvable", true)),
+                ("secret/hardest", Recipe { hardest_of, rank_by, ..boards(5..=5, 10) }),
+            ],
+        })
     }
 }
 

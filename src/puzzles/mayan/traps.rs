@@ -2,15 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use super::reference::{COLUMNS, Grid, Push, ROWS};
 use crate::dataset::{self, verify};
 use crate::domain::Instance;
-use crate::judge::referee::Referee;
 use crate::records::results::Verdict;
 use crate::search::Move;
-use crate::testing::{SMALL_MEMORY, standard};
+use crate::testing::{SMALL_MEMORY, referee, standard};
 
 /// Brute force on the reference model, with the mistake of this name.
 struct Mutant<'a> {
@@ -52,6 +50,14 @@ impl Mutant<'_> {
             "upright-run-of-four" => {
                 runs.iter_mut().filter(|run| is_upright(run)).for_each(|run| run.truncate(3))
             }
+            "upright-run-of-five" => {
+                runs.iter_mut().filter(|run| is_upright(run)).for_each(|run| run.truncate(4))
+            }
+            "upright-run-at-the-top" => runs.retain(|run| !is_upright(run) || run[0].1 < 4),
+            "upright-run-at-the-right" => runs.retain(|run| !is_upright(run) || run[0].0 < 4),
+            "level-run-at-the-top" => runs.retain(|run| is_upright(run) || run[0].1 < 6),
+            "level-run-at-the-right" => runs.retain(|run| is_upright(run) || run[0].0 < 2),
+            "one-run-a-round" => runs.truncate(1),
             "tenth-color" => runs.retain(|run| grid.0[run[0].0][run[0].1] < 10),
             _ => {}
         }
@@ -74,17 +80,21 @@ impl Mutant<'_> {
         if !self.makes("fall-after-step") {
             fall(&mut grid);
         }
-        loop {
+        let rounds = match self.mistake {
+            "cascade" => 1,
+            "fourth-round" => 3,
+            "eleventh-round" => 10,
+            _ => usize::MAX,
+        };
+        for _ in 0..rounds {
             let cells = self.vanishing(&grid);
             if cells.is_empty() {
-                return Some(grid);
+                break;
             }
             cells.into_iter().for_each(|(column, row)| grid.0[column][row] = 0);
             fall(&mut grid);
-            if self.makes("cascade") {
-                return Some(grid);
-            }
         }
+        Some(grid)
     }
 
     fn search(&mut self, before: Option<Grid>, grid: Grid, left: u32) -> Option<Vec<Move>> {
@@ -114,24 +124,16 @@ impl Mutant<'_> {
 
 fn is_rejected(mistake: &str, board: &Instance) -> bool {
     let mut mutant = Mutant { mistake, seen: HashSet::new() };
-    let answer = mutant.search(None, mutant.read((&board.state).into()), board.limit.unwrap());
-    let stop = &AtomicBool::new(false);
-    let referee = Referee {
-        goal: None,
-        wants_first: true,
-        default_limit: None,
-        node_limit: None,
-        memory: SMALL_MEMORY,
-        stop,
-    };
-    referee.rule(board, answer).verdict == Verdict::WrongAnswer
+    let limit = board.limit.unwrap().min(if mutant.makes("fifth-move") { 4 } else { u32::MAX });
+    let answer = mutant.search(None, mutant.read((&board.state).into()), limit);
+    referee().rule(board, answer).verdict == Verdict::WrongAnswer
 }
 
 #[test]
 fn each_board_convicts_its_mutant_and_accepts_the_unchanged_model() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/datasets/traps.csv");
     let boards = dataset::read(standard(), Path::new(path)).unwrap();
-    assert_eq!(boards.len(), 16);
+    assert_eq!(boards.len(), 25);
     assert!(verify::false_labels(&boards, SMALL_MEMORY).is_empty());
     let fails =
         |board: &&Instance| !is_rejected(&board.id, board) || is_rejected("no mistake", board);

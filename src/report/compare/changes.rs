@@ -58,7 +58,7 @@ impl Pair<'_> {
     /// `keeps_moves`: the set promises the same solution, not only one of the same length.
     pub fn change(&self, keeps_moves: bool) -> Option<Change> {
         let Self { old, new, solutions: [before, after], .. } = *self;
-        let is_bad = |solve: &Solve| solve.wrong || solve.verdict == Verdict::Crashed;
+        let is_bad = |solve: &Solve| solve.wrong || solve.verdict.is_crash();
         let length = |moves: &str| moves.split_whitespace().count();
         Some(match (old.verdict, new.verdict) {
             (_, _) if is_bad(new) && !is_bad(old) && !old.verdict.is_cut_off() => Change::Broken,

@@ -101,7 +101,10 @@ fn solve_count(totals: &[(&str, Totals)]) -> String {
 
 fn crashes(totals: &[(&str, Totals)]) -> Option<Finding> {
     let count = count_by_set(totals, |totals| totals.crashed)?;
-    Some(Finding::warning("Crashed", format!("{count}. Ratios treat these as cut off.")))
+    Some(Finding::warning(
+        "Crashed",
+        format!("{count}, counting any over a memory limit. Ratios treat these as cut off."),
+    ))
 }
 
 fn cut_off(totals: &[(&str, Totals)]) -> Finding {

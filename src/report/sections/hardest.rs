@@ -89,6 +89,7 @@ fn exhibit(study: &Study, analysis: &Analysis, solve: &Solve, state: &str, draw:
         (Verdict::TimeLimit, _) => "Cut off at the time limit.".to_owned(),
         (Verdict::WrongAnswer, _) => "Rejected.".to_owned(),
         (Verdict::Crashed, _) => "Crashed.".to_owned(),
+        (Verdict::MemoryLimit, _) => "Over the memory limit.".to_owned(),
     };
     let drawing = draw(&family.puzzle, &family.metric, state);
     Exhibit {

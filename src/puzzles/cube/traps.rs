@@ -1,0 +1,106 @@
+//! Shows that each test of `datasets/cube-traps.csv` catches the mistake that its id names.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::judge::{Zoj, sticker_at};
+use super::moves::face;
+use super::reference::{SOLVED, Stickers, turned};
+use crate::dataset::judge_inputs::{self, JudgeInput};
+use crate::dataset::verify;
+use crate::domain::contest::Contest;
+use crate::judge::printed;
+use crate::search::Move;
+use crate::testing::{SMALL_MEMORY, referee, standard};
+
+/// Brute force on the reference model, with the mistake of this name.
+#[derive(Default)]
+struct Mutant<'a> {
+    mistake: &'a str,
+    // What a program might keep from one case to the next.
+    colors: Option<[char; 6]>,
+    seen: HashSet<([u8; 54], usize)>,
+    answer: Vec<Move>,
+}
+
+impl Mutant<'_> {
+    fn makes(&self, mistake: &str) -> bool {
+        self.mistake == mistake
+    }
+
+    fn read(&mut self, letters: &[char]) -> Stickers {
+        let mut cube = [' '; 54];
+        (0..54).for_each(|place| cube[sticker_at(place)] = letters[place]);
+        let centers = std::array::from_fn(|face| cube[9 * face + 4]);
+        let colors = match self.mistake {
+            "center-colors" => ['w', 'b', 'g', 'y', 'r', 'o'],
+            "colors-kept-between-cases" => *self.colors.get_or_insert(centers),
+            _ => centers,
+        };
+        Stickers(cube.map(|letter| colors.iter().position(|&own| own == letter).unwrap() as u8))
+    }
+
+    fn is_goal(&self, cube: Stickers) -> bool {
+        (0..54).all(|sticker| {
+            let is_edge = sticker % 9 % 2 == 1;
+            cube.0[sticker] == SOLVED.0[sticker]
+                || self.makes(if is_edge { "corners-only" } else { "edges-only" })
+        })
+    }
+
+    fn search(&mut self, cube: Stickers, last: Option<Move>, left: usize) -> Option<Vec<Move>> {
+        if left == 0 {
+            return self.is_goal(cube).then(Vec::new);
+        }
+        if self.makes("memo-kept-between-cases") && !self.seen.insert((cube.0, left)) {
+            return None;
+        }
+        (0..18).filter(|played| played % 3 < 2).find_map(|played: Move| {
+            let is_skipped = last.is_some_and(|last| match self.mistake {
+                "same-face-twice" => face(last) == face(played),
+                "opposite-faces" => [2, 3, 0, 1, 5, 4][face(last)] == face(played),
+                _ => false,
+            });
+            let is_reversed = self.makes("direction-of-a-face") && face(played) == 3;
+            let made = if is_reversed { played / 3 * 3 + 1 - played % 3 } else { played };
+            let after = (!is_skipped).then(|| turned(cube, &[made]))?;
+            Some([vec![played], self.search(after, Some(played), left - 1)?].concat())
+        })
+    }
+
+    fn solve(&mut self, letters: &[char]) -> String {
+        let (cube, mut lengths) = (self.read(letters), 0..=5);
+        match self.mistake {
+            "already-solved" => lengths = 1..=5,
+            "depth-four" => lengths = 0..=4,
+            "depth-six" => lengths = 0..=6,
+            "depth-kept-between-cases" => lengths = self.answer.len()..=5,
+            _ => {}
+        }
+        let found = lengths.find_map(|length| self.search(cube, None, length));
+        let is_found = found.is_some() || self.makes("answer-kept-between-cases");
+        self.answer = found.unwrap_or(self.answer.clone());
+        Zoj.answer(is_found.then_some(&self.answer))
+    }
+}
+
+fn is_rejected(mistake: &str, input: &JudgeInput) -> bool {
+    let mut mutant = Mutant { mistake, ..Mutant::default() };
+    let letters = Vec::from_iter(input.text.chars().filter(|symbol| symbol.is_alphabetic()));
+    let cases =
+        letters.chunks(54).take(if mutant.makes("first-case-only") { 1 } else { usize::MAX });
+    let output: String = cases.map(|letters| mutant.solve(letters)).collect();
+    !printed::rule(&referee(), &input.cases, &output).verdict.is_answer()
+}
+
+#[test]
+fn each_test_convicts_its_mutant_and_accepts_the_unchanged_model() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/datasets/cube-traps.csv");
+    let (cubes, inputs) = judge_inputs::read(standard(), Path::new(path), None, None).unwrap();
+    assert_eq!(cubes.len(), 14);
+    assert!(verify::false_labels(&cubes, SMALL_MEMORY).is_empty());
+    for cube in &cubes {
+        let input = inputs.of(cube);
+        assert!(is_rejected(&cube.id, &input) && !is_rejected("no mistake", &input), "{}", cube.id);
+    }
+}
