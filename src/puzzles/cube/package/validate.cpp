@@ -65,7 +65,7 @@ int parity(const std::string& cube, size_t stickers) {
 }
 
 int main() {
-  const std::regex count("[1-9][0-9]?|100"), narrow(" {5}( [bgorwy]){3}");
+  const std::regex count("[1-9]|10"), narrow(" {5}( [bgorwy]){3}");
   const std::regex wide("[bgorwy]( [bgorwy]){11}");
   for (int cases = std::stoi(line(count)); cases > 0; cases--) {
     std::string cube, centers;
