@@ -7,6 +7,7 @@ class Score(TypedDict):
     extracted: str
     legal: bool
     solving: bool
+    within_limit: bool
     optimal: bool
     length: int | None
     reward: float

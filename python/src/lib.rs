@@ -17,6 +17,8 @@ use threads::{bad_input, patiently, quickly};
 
 static LAB: LazyLock<Lab> = LazyLock::new(Lab::standard);
 
+/// Those of [`puzzle`]: the name, the metric and the memory.
+type Arguments = (String, Option<String>, String);
 type Table<'py, T> = PyResult<Bound<'py, PyArray2<T>>>;
 
 fn table<T: Element>(py: Python, cells: Vec<T>, columns: usize) -> Table<T> {
@@ -41,8 +43,7 @@ fn limit_of(limit: Option<i128>) -> PyResult<Option<u32>> {
 #[pyclass(frozen, module = "prunelab")]
 struct Puzzle {
     arrays: Arrays<'static>,
-    /// Those of `puzzle`.
-    arguments: (String, Option<String>, String),
+    arguments: Arguments,
 }
 
 impl Puzzle {
@@ -202,6 +203,7 @@ impl Puzzle {
             row.set_item("extracted", score.extracted)?;
             row.set_item("legal", score.legal)?;
             row.set_item("solving", score.solving)?;
+            row.set_item("within_limit", score.within_limit)?;
             row.set_item("optimal", score.optimal)?;
             row.set_item("length", score.length)?;
             row.set_item("reward", score.reward).map(|()| row)
@@ -211,10 +213,7 @@ impl Puzzle {
     }
 
     /// So that it can be sent to worker processes.
-    fn __reduce__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Object<'py>, Arguments)> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Arguments)> {
         Ok((py.import("prunelab")?.getattr("puzzle")?, self.arguments.clone()))
     }
 

@@ -84,7 +84,9 @@ def test_prompts_and_scores_are_those_of_export_and_judge():
     assert run("judge d.csv -o judged --answers a.jsonl").returncode == 1
     for score, row in zip(cube.score(texts, responses), rows("judged/answers.csv"), strict=True):
         assert score["extracted"] == row["extracted"] and score["reward"] == float(row["reward"])
-        assert all(score[name] == int(row[name]) for name in ["legal", "solving", "optimal"])
+        assert score.keys() == row.keys() - {"id", "sample"}
+        marks = ["legal", "solving", "within_limit", "optimal"]
+        assert all(score[name] == int(row[name]) for name in marks)
     assert cube.score(texts[1], responses[1])["reward"] == pytest.approx(1 / 3, abs=1e-6)
     assert [mayan.score("aa/a///", "none", limit)["optimal"] for limit in [1, 2]] == [True, False]
 

@@ -89,7 +89,9 @@ pub struct Score {
     pub legal: bool,
     /// Whether they solve the position, at any length.
     pub solving: bool,
-    /// Whether they do so in the fewest moves. A right `none` counts for all three.
+    /// Whether they also keep to its limit.
+    pub within_limit: bool,
+    /// Whether they also are the fewest. A right `none` counts for all four.
     pub optimal: bool,
     /// The number of its moves.
     pub length: Option<u32>,
@@ -103,6 +105,7 @@ impl Score {
             extracted: reading.text(instance.puzzle),
             legal: marks.is_legal,
             solving: marks.is_solving,
+            within_limit: marks.is_within_limit,
             optimal: marks.is_optimal,
             length: if let Reading::Moves(moves) = reading {
                 Some(moves.len() as u32)

@@ -68,18 +68,16 @@ pub fn write(output: impl Write, answers: &Answers, marked: &Marked) -> Result<(
     let samples = answers.samples.iter().zip(&marked.marks);
     for (sample, &marks) in samples.filter(|(own, _)| marked.is_judged[own.instance as usize]) {
         let instance = &answers.instances[sample.instance as usize];
-        let Score { extracted, legal, solving, optimal, length, reward } =
+        let Score { extracted, legal, solving, within_limit, optimal, length, reward } =
             Score::new(instance, &sample.reading, marks);
-        let (flags, within_limit) =
-            ([legal, solving, optimal].map(u8::from), u8::from(marks.is_within_limit));
         writer.serialize((
             guard(&instance.id),
             sample.number,
             guard(&extracted),
-            flags,
+            [legal, solving, optimal].map(u8::from),
             length,
             reward,
-            within_limit,
+            u8::from(within_limit),
         ))?;
     }
     Ok(writer.flush()?)
