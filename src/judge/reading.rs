@@ -59,7 +59,7 @@ impl Reading {
 
     pub fn ruling(&self, instance: &Instance, referee: &Referee) -> Ruling {
         match self {
-            Self::Missing => Ruling::wrong(kind::MISSING, "the file has no solution for this id"),
+            Self::Missing => Ruling::wrong(kind::MISSING, "the file has no answer for this id"),
             Self::Unreadable(cause) => Ruling::wrong(kind::UNREADABLE, cause),
             Self::NoSolution => referee.rule(instance, None),
             Self::Moves(moves) => referee.rule(instance, Some(moves.to_vec())),

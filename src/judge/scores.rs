@@ -142,9 +142,9 @@ impl<'a> Scores<'a> {
         for ((puzzle, metric, _, depth, bound), group) in &self.groups {
             let Group { instances, samples, counts: [counts @ .., within_limit], .. } = group;
             let shares = Vec::from_iter(group.shares().iter().map(|share| format!("{share:.6}")));
-            let [ratio, nodes, seconds] = group.means.map(Mean::get);
+            let [ratio, nodes, seconds] =
+                group.means.map(|mean| mean.get().map(|mean| format!("{mean:.6}")));
             let released = (puzzle, metric, depth, instances, counts, &shares[..3], bound);
-            let ratio = ratio.map(|ratio| format!("{ratio:.6}"));
             writer.serialize((
                 released,
                 samples,

@@ -117,8 +117,8 @@ fn samples_get_a_row_each_and_an_unbiased_pass_at_k() {
                 .map(|name| &*scores[row][name])
         };
         // Six of the seven boards of depth 1 have no sample.
-        assert_eq!(cells(0), ["4", "0.071429", "0.119048", "1.500000", "10.0"]);
-        assert_eq!(cells(2), ["3", "0.333333", "0.666667", "", "90.0"]);
+        assert_eq!(cells(0), ["4", "0.071429", "0.119048", "1.500000", "10.000000"]);
+        assert_eq!(cells(2), ["3", "0.333333", "0.666667", "", "90.000000"]);
         let first = &sandbox.records(&format!("{form}/results.csv"))[0];
         assert_eq!([&first["nodes"], &first["cpu_ns"]], ["10", "500000000"]);
     }

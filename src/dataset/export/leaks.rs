@@ -68,8 +68,8 @@ impl Leaks {
             return format!("Of {rows}, {} overlap with train.{advice}", count(leaking));
         };
         format!(
-            "Of {rows}, {} overlap with train. `--strict` dropped no row, but gave train those that \
-             would: without it, {} are held out, of which {} overlap.",
+            "Of {rows}, {} overlap with train. `--strict` dropped no row: any that would \
+             overlap went to train. Without it, {} are held out, of which {} overlap.",
             count(leaking),
             count(usual),
             count(usually_leaking)
