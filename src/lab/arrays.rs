@@ -11,7 +11,7 @@ use crate::domain::recipe::Recipe;
 use crate::domain::{Domain, Instance, Registry, State};
 use crate::judge::{self, Score};
 use crate::records::dataset::Claim;
-use crate::search::{DEFAULT_MEMORY, Error, Knob, Move, Query, abort};
+use crate::search::{DEFAULT_MEMORY, Error, Knob, Move, Query, abort, memory};
 use crate::store::{NEVER, go_on_unless};
 use crate::wording::counted;
 
@@ -258,6 +258,7 @@ impl Arrays<'_> {
         write: impl Fn(usize, &mut [T]) -> Result<(), Error> + Sync,
     ) -> Result<Vec<T>, Error> {
         let mut table = vec![T::default(); rows * columns];
+        memory::prefer_huge_pages(&mut table);
         let fill_chunk = |(number, cells): (usize, &mut [T])| {
             go_on_unless(self.stop)?;
             let mut rows = (number * chunk..).zip(cells.chunks_exact_mut(columns));

@@ -98,6 +98,22 @@ pub fn touched(bytes: usize) -> MmapMut {
     memory
 }
 
+/// Asks for huge pages within a buffer that is yet to be filled, which saves most page faults.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn prefer_huge_pages<T>(buffer: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = buffer.as_mut_ptr().cast::<u8>();
+        let before = start.align_offset(HUGE_PAGE);
+        let bytes = size_of_val(buffer).saturating_sub(before) / HUGE_PAGE * HUGE_PAGE;
+        if bytes > 0 {
+            // SAFETY: the range lies within the buffer, and the advice does not change its contents.
+            unsafe { libc::madvise(start.add(before).cast(), bytes, libc::MADV_HUGEPAGE) };
+        }
+    }
+}
+
 pub fn as_atomic(memory: &mut MmapMut) -> &[AtomicU16] {
     let words: &mut [u16] = bytemuck::cast_slice_mut(memory);
     // SAFETY: both types have one size, a mapping starts at a page, and the borrow is exclusive.

@@ -26,8 +26,7 @@ impl Numeric for Cube {
         if (0..6).any(|face| usize::from(row[9 * face + 4]) != face) {
             return Err("the centers must be 0 to 5 in turn, for the faces U R F D L B".into());
         }
-        let cube = Cubies::from_stickers(&Stickers(row.try_into()?))?;
-        Ok(cube.check_solvable().map(|()| cube)?)
+        Ok(Cubies::from_stickers(&Stickers(row.try_into()?))?)
     }
 
     fn encode(&self, cube: &Cubies, row: &mut [u8]) {

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 
 use super::moves::MOVES;
 use super::reference::{self, SOLVED, Stickers};
@@ -104,50 +104,78 @@ pub static TURNS: LazyLock<Turns> = LazyLock::new(|| {
 /// The inverses of [`TURNS`].
 pub static UNDOING_TURNS: LazyLock<Turns> = LazyLock::new(|| TURNS.map(Cubies::inverse));
 
-/// By the colors of a slot's stickers as a number in base 6: the piece and its orientation.
-const fn pieces_by_colors<const N: usize>(slots: &[[usize; N]]) -> [Option<u8>; 216] {
-    let (mut table, mut case) = ([None; 216], 0);
+/// By the colors of a slot's stickers as a number in base 6: a bit for the piece, its orientation
+/// from bit 16 and its byte from bit 24, or 0 for no piece. One sum then checks all slots.
+const fn pieces_by_colors<const N: usize>(slots: &[[usize; N]]) -> [u32; 256] {
+    let (mut table, mut case) = ([0; 256], 0);
     while case < slots.len() * N {
         let (piece, turned, mut key, mut k) = (case / N, case % N, 0, 0);
         while k < N {
             key = key * 6 + slots[piece][(k + N - turned) % N] / 9;
             k += 1;
         }
-        table[key] = Some((piece | turned << 4) as u8);
+        table[key] = (1 << piece | turned << 16 | (piece | turned << 4) << 24) as u32;
         case += 1;
     }
     table
 }
 
-static EDGE_PIECES: [Option<u8>; 216] = pieces_by_colors(&EDGES);
-static CORNER_PIECES: [Option<u8>; 216] = pieces_by_colors(&CORNERS);
+static EDGE_PIECES: [u32; 256] = pieces_by_colors(&EDGES);
+static CORNER_PIECES: [u32; 256] = pieces_by_colors(&CORNERS);
 
-fn read_pieces<const N: usize>(
+#[inline(always)]
+fn piece_in<const N: usize>(slot: &[usize; N], state: &Stickers, pieces: &[u32; 256]) -> u32 {
+    pieces[slot.iter().fold(0, |key, &sticker| key * 6 + usize::from(state.0[sticker])) % 256]
+}
+
+/// All edges or all corners.
+struct Pieces<const SLOTS: usize> {
+    bytes: [u8; SLOTS],
+    orientation_sum: u8,
+    is_odd: bool,
+}
+
+/// Inlined, so that the slots are constants: each row of an array of cubes is checked here.
+#[inline(always)]
+fn read_pieces<const N: usize, const SLOTS: usize>(
+    state: &Stickers,
+    slots: &[[usize; N]; SLOTS],
+    pieces: &[u32; 256],
+) -> Result<Pieces<SLOTS>> {
+    let (mut bytes, mut sum, mut inversions) = ([0; SLOTS], 0_u32, 0);
+    for (slot, byte) in slots.iter().zip(&mut bytes) {
+        let piece = piece_in(slot, state, pieces);
+        // The negative of a bit is a mask of the higher pieces.
+        inversions ^= sum & piece.wrapping_neg();
+        sum = sum.wrapping_add(piece);
+        *byte = (piece >> 24) as u8;
+    }
+    // So few powers of two set so many bits only if they all differ.
+    if sum as u16 != (1 << SLOTS) - 1 {
+        return Err(wrong_stickers(state, slots, pieces));
+    }
+    let is_odd = (inversions as u16).count_ones() % 2 == 1;
+    Ok(Pieces { bytes, orientation_sum: (sum >> 16) as u8, is_odd })
+}
+
+/// Names the first slot that holds no piece, or one that an earlier slot holds.
+#[cold]
+fn wrong_stickers<const N: usize>(
     state: &Stickers,
     slots: &[[usize; N]],
-    pieces: &[Option<u8>; 216],
-    bytes: &mut [u8],
-) -> Result<()> {
-    let kind = if N == 2 { "edge" } else { "corner" };
-    let letters =
-        |faces: [usize; N]| String::from_iter(faces.map(|face| char::from(b"URFDLB"[face])));
-    let mut seen = 0;
-    for (slot, byte) in slots.iter().zip(bytes) {
-        let colors = slot.map(|sticker| usize::from(state.0[sticker]));
-        *byte = pieces[colors.iter().fold(0, |key, color| key * 6 + color)].with_context(|| {
-            let (place, colors) = (letters(slot.map(|sticker| sticker / 9)), letters(colors));
-            format!(
-                "wrong stickers: the {place} {kind} has the colors of {colors}, as no {kind} does"
-            )
-        })?;
-        ensure!(
-            seen >> (*byte & 15) & 1 == 0,
-            "wrong stickers: two {kind}s have the colors of {}",
-            letters(colors)
-        );
-        seen |= 1 << (*byte & 15);
+    pieces: &[u32; 256],
+) -> Error {
+    let found = Vec::from_iter(slots.iter().map(|slot| piece_in(slot, state, pieces) as u16));
+    let slot = (0..slots.len()).find(|&at| found[at] == 0 || found[..at].contains(&found[at]));
+    let (slot, kind) = (slot.expect("a wrong slot"), if N == 2 { "edge" } else { "corner" });
+    let [place, colors] = [&SOLVED, state].map(|cube| {
+        String::from_iter(slots[slot].map(|at| char::from(b"URFDLB"[usize::from(cube.0[at])])))
+    });
+    if found[slot] == 0 {
+        anyhow!("wrong stickers: the {place} {kind} has the colors of {colors}, as no {kind} does")
+    } else {
+        anyhow!("wrong stickers: two {kind}s have the colors of {colors}")
     }
-    Ok(())
 }
 
 fn write_pieces<const N: usize>(bytes: &[u8], slots: &[[usize; N]], state: &mut Stickers) {
@@ -158,7 +186,7 @@ fn write_pieces<const N: usize>(bytes: &[u8], slots: &[[usize; N]], state: &mut 
     }
 }
 
-fn is_odd(pieces: &[u8]) -> bool {
+pub(super) fn is_odd(pieces: &[u8]) -> bool {
     let (mut seen, mut inversions) = (0_u32, 0);
     for piece in pieces {
         inversions ^= seen >> (piece & 15);
@@ -183,14 +211,21 @@ impl Cubies {
         Self(Bytes::from_words([low, high, low, high]))
     };
 
-    /// Fails on stickers that no set of real pieces shows.
+    /// Fails on stickers that no turns of a real cube show.
+    #[inline(always)]
     pub(super) fn from_stickers(state: &Stickers) -> Result<Self> {
-        let mut bytes = *Self::SOLVED.0.bytes();
-        read_pieces(state, &EDGES, &EDGE_PIECES, &mut bytes)?;
-        read_pieces(state, &CORNERS, &CORNER_PIECES, &mut bytes[CORNER_BYTES..])?;
-        Ok(Self(Bytes::new(bytes)))
+        let edges = read_pieces(state, &EDGES, &EDGE_PIECES)?;
+        let corners = read_pieces(state, &CORNERS, &CORNER_PIECES)?;
+        ensure!(corners.orientation_sum % 3 == 0, "a twisted corner makes this cube impossible");
+        ensure!(edges.orientation_sum % 2 == 0, "a flipped edge makes this cube impossible");
+        ensure!(
+            edges.is_odd == corners.is_odd,
+            "a swapped pair of pieces makes this cube impossible"
+        );
+        Ok(Self::from_pieces(edges.bytes, corners.bytes))
     }
 
+    #[inline]
     pub(super) fn from_pieces(edges: [u8; 12], corners: [u8; 8]) -> Self {
         let mut bytes = *Self::SOLVED.0.bytes();
         bytes[..12].copy_from_slice(&edges);
@@ -220,7 +255,7 @@ impl Cubies {
     /// For a state that was checked when it was read.
     #[inline]
     pub(super) fn of(state: &State) -> Self {
-        Self::from_stickers(&state.into()).expect("real pieces")
+        Self::from_stickers(&state.into()).expect("a real cube")
     }
 
     pub(super) fn turned(self, played: Move) -> Self {
@@ -238,23 +273,6 @@ impl Cubies {
     #[inline(always)]
     pub(super) fn corner_word(&self) -> u64 {
         self.0.words()[2]
-    }
-
-    pub(super) fn check_solvable(&self) -> Result<()> {
-        let (edges, corners) = (self.edges(), self.corners());
-        ensure!(
-            orientation_sum(&corners).is_multiple_of(3),
-            "a twisted corner makes this cube impossible"
-        );
-        ensure!(
-            orientation_sum(&edges).is_multiple_of(2),
-            "a flipped edge makes this cube impossible"
-        );
-        ensure!(
-            is_odd(&edges) == is_odd(&corners),
-            "a swapped pair of pieces makes this cube impossible"
-        );
-        Ok(())
     }
 
     pub(super) fn has_odd_corners(&self) -> bool {

@@ -7,7 +7,7 @@ use indicatif::HumanDuration;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::cubies::{Cubies, TWISTS};
+use super::cubies::{Cubies, TWISTS, is_odd};
 use super::hooks::{End, Readings};
 use super::layers::Layers;
 use super::metric::Metric;
@@ -309,7 +309,7 @@ fn random_state(random: &mut Random) -> Cubies {
     let (mut edges, mut corners) = (Cubies::SOLVED.edges(), Cubies::SOLVED.corners());
     edges.shuffle(random);
     corners.shuffle(random);
-    if Cubies::from_pieces(edges, corners).check_solvable().is_err() {
+    if is_odd(&edges) != is_odd(&corners) {
         edges.swap(0, 1);
     }
     let flips: u32 = random.random_range(0..1 << 11);

@@ -50,7 +50,7 @@ pub fn state_from_symbols(symbols: [char; 54]) -> Result<Stickers> {
 }
 
 fn solvable(state: Stickers) -> Result<Stickers> {
-    Cubies::from_stickers(&state)?.check_solvable().map(|()| state)
+    Cubies::from_stickers(&state).map(|_| state)
 }
 
 fn named_by_centers(symbols: [char; 54]) -> Result<Stickers> {
