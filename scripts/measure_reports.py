@@ -63,11 +63,13 @@ def write_run(folder: Path, shape: Shape) -> None:
         cuts.write("id,config,rule,cuts\n")
         dataset.write("id,puzzle,metric,state,limit,depth,label,solution\n")
         for number in range(shape.instances):
-            depth = 3 + 8 * number // shape.instances
-            name, moves = f"qtm-d{depth:02}-{number:07}", " ".join(chance.choices("URFD", k=depth))
+            # `report` replays each solution, so every turn is taken back.
+            turns = chance.choices("URFD", k=1 + 8 * number // shape.instances)
+            depth, moves = 2 * len(turns), " ".join(f"{turn} {turn}'" for turn in turns)
+            name = f"qtm-d{depth:02}-{number:07}"
             dataset.write(f"{name},cube,qtm,{SOLVED_CUBE},,{depth},exact,{moves}\n")
             for config in shape.sets:
-                nodes = int(3**depth * chance.lognormvariate(0, 2))
+                nodes = int(3 ** (2 + len(turns)) * chance.lognormvariate(0, 2))
                 time = 1000 + int(nodes * chance.uniform(5, 50))
                 results.write(
                     f"{name},cube,qtm,{depth},,shortest,{config},1,solved,0,{depth},{moves},"

@@ -15,6 +15,8 @@ for pair in pancakes:pancakes12 cube_rule:cube; do
   cp "$root/examples/${pair%:*}.rs" src/main.rs
   cp "$root/Cargo.lock" .
   cargo add --quiet prunelab --path "$root"
-  cargo run --quiet -- generate "${pair#*:}" --depth 3-4 --count 5 -o instances.csv
-  cargo run --quiet -- run instances.csv -o study --repeats 1 >summary.txt
+  # These two are built anew, and optimizing them would take longer than it saves.
+  printf '[profile.dev.package.%s]\nopt-level = 0\n' prunelab "${crate##*/}" >>Cargo.toml
+  cargo run --quiet -- generate "${pair#*:}" --depth 3-4 --count 5 --memory 5M -o instances.csv
+  cargo run --quiet -- run instances.csv -o study --repeats 1 --memory 5M >summary.txt
 done
