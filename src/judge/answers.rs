@@ -54,7 +54,7 @@ pub struct Answers<'a> {
 
 /// The table, and whether its answers are whole responses.
 fn open(path: &Path, is_id: &dyn Fn(&str) -> bool) -> Result<(Sheet, bool)> {
-    let source = Source::open(Some(path).filter(|&path| path != "-"), MOST_BYTES)?;
+    let source = Source::open(Some(path).filter(|path| path.as_os_str() != "-"), MOST_BYTES)?;
     let wanted = Wanted { columns: &["id"], is_data: &|cells| is_id(cells[0]) };
     let sheet = match json::lines::first_has(&source, RESPONSE) {
         true => json::lines::read(
