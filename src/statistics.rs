@@ -1,5 +1,5 @@
-//! Basic statistics: the median, the mean, confidence intervals of a mean, and the slope of a
-//! fitted line.
+//! Basic statistics: the median, the mean, confidence intervals of a mean and of a ratio, and the
+//! slope of a fitted line.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -81,6 +81,24 @@ pub fn student_interval(values: &[f64], tests: usize) -> Option<Interval> {
     Some((center - margin, center + margin))
 }
 
+/// The sum of `numerators` over the sum of `denominators`, which are paired and positive, with its
+/// 95% interval if there are two pairs or more.
+///
+/// The interval comes from the jackknife, which leaves out each pair in turn. So it is wide if one
+/// pair makes up most of the sums.
+pub fn ratio_of_totals(numerators: &[f64], denominators: &[f64]) -> (f64, Option<Interval>) {
+    let above: f64 = numerators.iter().sum();
+    let below: f64 = denominators.iter().sum();
+    let ratio = above / below;
+    let others = numerators.len() as f64 - 1.0;
+    let mut influences = Vec::new();
+    for (numerator, denominator) in numerators.iter().zip(denominators) {
+        influences.push(others * ((above - numerator) / (below - denominator) / ratio).ln());
+    }
+    let margin = student_interval(&influences, 1).map(|(low, high)| ((high - low) / 2.0).exp());
+    (ratio, margin.map(|margin| (ratio / margin, ratio * margin)))
+}
+
 /// The slope of the least-squares line through the points, which must not all have the same x.
 pub fn slope(points: &[(f64, f64)]) -> f64 {
     let center = points.iter().map(|(x, _)| x).sum::<f64>() / points.len() as f64;
@@ -126,6 +144,20 @@ mod tests {
     fn an_interval_for_ten_tests_covers_the_truth_995_times_in_1000() {
         let covered = coverage(200, 10_000, |values| student_interval(values, 10));
         assert!((0.991..0.998).contains(&covered), "{covered}");
+    }
+
+    #[test]
+    fn the_interval_of_a_ratio_of_totals_covers_the_truth_95_times_in_100() {
+        // Sizes differ up to 150-fold, and each pair's ratio is 1 on average.
+        let interval = |ratios: &[f64]| {
+            let sizes = Vec::from_iter((0..ratios.len()).map(|index| (index as f64 % 6.0).exp()));
+            let scaled =
+                Vec::from_iter(ratios.iter().zip(&sizes).map(|(ratio, size)| ratio * size));
+            ratio_of_totals(&scaled, &sizes).1
+        };
+        let covered = coverage(120, 1000, interval);
+        assert!((0.92..0.975).contains(&covered), "{covered}");
+        assert_eq!(ratio_of_totals(&[6.0], &[2.0]), (3.0, None));
     }
 
     #[test]

@@ -11,9 +11,11 @@ use crate::dataset::generate::MAX_INSTANCES;
 use crate::dataset::suite::{self, Suite};
 use crate::domain::Registry;
 use crate::progress::note;
-use crate::run::experiment;
+use crate::records::manifest::FollowUpKind;
+use crate::run::experiment::{self, FollowUp};
 use crate::run::plan::{Plan, Sets};
 use crate::run::{self, RunRequest, Settings};
+use crate::search::RuleSet;
 use crate::wording::counted;
 
 /// No five-move board needs this many nodes, so the report's ratios are exact and not lower bounds.
@@ -28,7 +30,7 @@ pub struct BenchArgs {
     /// Random seed; the same seed gives the same instances
     #[arg(long, default_value_t = 1, value_name = "S")]
     seed: u64,
-    /// Number of instances of each depth [default: from 400 shallow ones to 16 deep ones]
+    /// Number of instances of each depth [default: from 4 to 400, by how long they take]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_INSTANCES / 20))]
     count: Option<u64>,
 }
@@ -48,7 +50,12 @@ impl BenchArgs {
             counted(shallow.len() + deep.len() + ranked.len(), "instance")
         ));
         let ablation = Plan::of(Sets::Ablation).experiments(registry, &shallow)?;
-        let removal = Plan::of(Sets::Removal).experiments(registry, &deep)?;
+        let mut removal = Plan::of(Sets::Removal).experiments(registry, &deep)?;
+        for experiment in &mut removal {
+            let varied = experiment.book.sound();
+            let kind = FollowUpKind::Fastest;
+            experiment.follow_ups.push(FollowUp { kind, varied, kept: RuleSet::NONE });
+        }
         let mut shapley =
             Plan { estimates: true, ..Plan::of(Sets::Shapley) }.experiments(registry, &ranked)?;
         // The Shapley plan only estimates tree sizes. Its instances are also solved under the sets

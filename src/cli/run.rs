@@ -33,6 +33,8 @@ enum PlanName {
     Factorial,
     /// Run only all, and all without each rule; for instances too deep to solve with a single rule
     Removal,
+    /// Find the set of rules that takes the least time, and measure its gain over all
+    Fastest,
 }
 
 #[derive(Args)]
@@ -49,11 +51,11 @@ pub struct RunArgs {
     /// spread; may be repeated
     #[arg(long, value_name = "SET")]
     rules: Vec<String>,
-    /// With --plan factorial or shapley: vary only these rules
+    /// With --plan factorial, shapley or fastest: vary only these rules
     #[arg(long, value_name = "SET", conflicts_with = "rules")]
     vary: Option<String>,
-    /// With --plan factorial or shapley: keep these rules on in every set, except those named in
-    /// --vary
+    /// With --plan factorial, shapley or fastest: keep these rules on in every set, except those
+    /// named in --vary
     #[arg(long, value_name = "SET", conflicts_with = "rules")]
     keep: Option<String>,
     /// Estimate the size of each search tree instead of searching it, and write estimates.csv
@@ -91,11 +93,23 @@ impl RunArgs {
             PlanName::Shapley => Sets::Shapley,
             PlanName::Factorial => Sets::Factorial,
             PlanName::Removal => Sets::Removal,
+            PlanName::Fastest => Sets::Fastest,
         };
         for (flag, set) in [("--vary", &self.vary), ("--keep", &self.keep)] {
             ensure!(
-                set.is_none() || matches!(sets, Sets::Factorial | Sets::Shapley),
-                "{flag} needs --plan factorial or shapley"
+                set.is_none() || matches!(sets, Sets::Factorial | Sets::Shapley | Sets::Fastest),
+                "{flag} needs --plan factorial or shapley, or --plan fastest"
+            );
+        }
+        if sets == Sets::Fastest {
+            ensure!(!self.estimate, "--plan fastest needs times, which --estimate does not give");
+            ensure!(
+                self.shard.is_none(),
+                "--plan fastest must run on one machine, without --shard"
+            );
+            ensure!(
+                self.sweep.is_empty(),
+                "--plan fastest chooses rules, not settings; give its set to --rules for a --sweep"
             );
         }
         let Self { vary, keep, sweep: sweeps, estimate: estimates, goal, .. } = self;
@@ -137,6 +151,10 @@ pub fn conclude(
     }
     let totals = listed(parts.iter().map(|&(count, noun)| counted(count.total, noun)));
     let name = folder.display();
+    if summary.was_stopped {
+        note(format_args!("Stopped before the end. The same command continues in {name}"));
+        return Ok(Status::Interrupted);
+    }
     if !summary.is_finished() {
         let done = listed(parts.iter().map(|&(count, noun)| {
             format!("{} of {}", HumanCount(count.done), counted(count.total, noun))

@@ -33,34 +33,34 @@ const SHALLOW: &[InstanceGroup] = &[
     group(InstanceKind::Cube, 3, 400),
     group(InstanceKind::Cube, 4, 300),
     group(InstanceKind::Cube, 5, 300),
-    group(InstanceKind::Cube, 6, 80),
-    group(InstanceKind::Cube, 7, 12),
+    group(InstanceKind::Cube, 6, 40),
+    group(InstanceKind::Cube, 7, 4),
     group(InstanceKind::Board, 2, 400),
     group(InstanceKind::Board, 3, 400),
-    group(InstanceKind::Board, 4, 150),
-    group(InstanceKind::Board, 5, 6),
+    group(InstanceKind::Board, 4, 100),
+    group(InstanceKind::Board, 5, 4),
     group(InstanceKind::Slack(1), 3, 60),
     group(InstanceKind::Slack(2), 2, 60),
     group(InstanceKind::Unsolvable, 3, 60),
-    group(InstanceKind::Unsolvable, 4, 20),
+    group(InstanceKind::Unsolvable, 4, 10),
 ];
 
 const DEEP: &[InstanceGroup] = &[
     group(InstanceKind::Cube, 10, 30),
-    group(InstanceKind::Cube, 13, 30),
-    group(InstanceKind::Board, 6, 40),
+    group(InstanceKind::Cube, 13, 200),
+    group(InstanceKind::Board, 6, 120),
     group(InstanceKind::Slack(2), 5, 30),
     group(InstanceKind::Unsolvable, 6, 30),
 ];
 
 const RANKED: &[InstanceGroup] =
-    &[group(InstanceKind::Cube, 15, 16), group(InstanceKind::Board, 7, 32)];
+    &[group(InstanceKind::Cube, 14, 16), group(InstanceKind::Board, 7, 32)];
 
 pub struct Suite {
     /// These can be solved with no rule at all.
     pub shallow: Vec<Instance>,
     /// These are run with `all`, and with `all` minus each rule, so that strong rules do not hide
-    /// each other's effect.
+    /// each other's effect. They are also used to find the fastest set.
     pub deep: Vec<Instance>,
     /// These are run like `deep`, and also used for the estimates that rank every rule.
     pub ranked: Vec<Instance>,

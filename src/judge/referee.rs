@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use crate::domain::check::{Fault, against_reference};
 use crate::domain::{Domain, Instance, Replay};
 use crate::records::dataset::Claim;
-use crate::records::results::{ResultRow, Verdict};
+use crate::records::results::{ResultRow, Verdict, WRONG_LENGTH};
 use crate::run::{RowSink, Task};
 use crate::search::{Goal, Limits, Move, Outcome, Query};
 use crate::wording::{counted, quoted};
@@ -62,7 +62,7 @@ impl RulingKind {
             Self::PastFormatLimit => "past the format's limit",
             Self::IllegalMove => "illegal move",
             Self::NotSolved => "not solved",
-            Self::WrongLength => "wrong length",
+            Self::WrongLength => WRONG_LENGTH,
             Self::NotFirst => "not the first in move order",
             Self::MissedSolution => "missed solution",
             Self::Unreadable => "unreadable output",

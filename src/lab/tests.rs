@@ -270,6 +270,30 @@ fn a_weighted_bound_is_reported_by_its_lengths_and_not_as_wrong() {
     );
 }
 
+#[test]
+fn the_fastest_set_lacks_a_rule_that_only_costs_time_and_one_that_is_wrong() {
+    let slow = |_: &Node<Tiles<8>>| (0..20_000).map(std::hint::black_box).min().unwrap();
+    let slow = Hooks { bound: slow, ..Hooks::idle("slow") };
+    let about = About::new("too_high", "", "").experimental();
+    let too_high = Hooks::<Tiles<8>> { about, bound: |_| 200, ..Hooks::idle("") };
+    let lab = Lab::standard().rule(Tiles::<8>, slow).rule(Tiles::<8>, too_high);
+    let registry = lab.into_registry().unwrap();
+    let instances = generate::in_memory(registry, &Recipe::new("tiles8", 22, 20), &NEVER).unwrap();
+    let vary = Some("undo+manhattan+slow+too_high".to_owned());
+    let plan = Plan { vary, ..Plan::of(Sets::Fastest) };
+    let experiments = plan.experiments(registry, &instances).unwrap();
+    let settings =
+        Settings { repeats: 1, node_limit: None, time_limit: None, memory: SMALL_MEMORY };
+    let jobs = &experiment::jobs(&instances, &experiments);
+    let request = RunRequest { registry, jobs, settings, shard: None, judge: None, inputs: &[] };
+    let folder = tempfile::tempdir().unwrap();
+    assert!(run::execute(request, folder.path(), &NEVER).unwrap().faults.failed_checks > 0);
+    let summary = report::write(&[folder.path()], folder.path(), &|_, _, _| None, &NEVER).unwrap();
+    let (alarm, advice) = summary.answer.split_once("Use: ").unwrap();
+    assert!(alarm.contains("WRONG: undo+manhattan+slow+too_high"), "{alarm}");
+    assert!(advice.starts_with("--rules undo+manhattan. It is"), "{advice}");
+}
+
 /// A counter that can only count down, so that a position is its own depth.
 struct Countdown;
 

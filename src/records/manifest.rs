@@ -64,6 +64,38 @@ pub struct Manifest {
     /// resumed on another machine.
     #[serde(default)]
     pub machines: Vec<Machine>,
+    /// The finished runs in this run's subfolders.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub follow_ups: Vec<FollowUpEntry>,
+}
+
+/// The purpose of a follow-up: a further run that belongs to this one, but has other instances or
+/// sets that depend on measured times. Keeping it in a subfolder leaves `results.csv` as planned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FollowUpKind {
+    /// Ranks the rules by real searches, beside a ranking by estimates.
+    Searched,
+    /// Finds the set of rules that takes the least time.
+    Fastest,
+}
+
+impl FollowUpKind {
+    pub const ALL: [Self; 2] = [Self::Searched, Self::Fastest];
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Searched => "searched",
+            Self::Fastest => "fastest",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FollowUpEntry {
+    pub kind: FollowUpKind,
+    /// The wrong answers of its sound sets.
+    pub failed_checks: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,6 +148,36 @@ pub struct PuzzlePlan {
     /// sets otherwise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub orders: Option<Orders>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fastest: Option<FastestPlan>,
+}
+
+impl PuzzlePlan {
+    pub fn choice(&self) -> Option<&Choice> {
+        self.fastest.as_ref()?.choice.as_ref()
+    }
+}
+
+/// The rules among which `--plan fastest` chooses, and its choice.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FastestPlan {
+    pub varied: Vec<String>,
+    /// The rules that are always on.
+    pub kept: Vec<String>,
+    /// `None` until the trials have ended.
+    pub choice: Option<Choice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    /// The set that was quickest in the trials.
+    pub set: String,
+    /// The number of instances in the trials. They have no rows in `results.csv`.
+    pub instances: usize,
+    pub sets_tried: usize,
+    /// The sets that gave a wrong answer in a trial.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wrong_sets: Vec<String>,
 }
 
 /// A rule whose effect cannot be estimated, and the two searched sets that measure it instead.
@@ -153,6 +215,9 @@ pub struct RuleEntry {
     pub table: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub only_orders: bool,
+    /// Whether the rule is part of the move pruning that any published solver has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub standard: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -207,6 +272,14 @@ impl Manifest {
             Ok(Some(serde_json::from_slice(&bytes)?))
         };
         read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// The failed checks that have no row in this run's `results.csv`: those of its trials and its
+    /// follow-ups.
+    pub fn other_failed_checks(&self) -> u64 {
+        let choices = self.puzzles.iter().filter_map(PuzzlePlan::choice);
+        let in_trials: usize = choices.map(|choice| choice.wrong_sets.len()).sum();
+        in_trials as u64 + self.follow_ups.iter().map(|run| run.failed_checks).sum::<u64>()
     }
 
     /// Writes the manifest of a new run, and its backup copy.

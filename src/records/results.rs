@@ -44,6 +44,10 @@ pub fn columns(run: &Manifest) -> &'static [&'static str] {
 pub const CUT_COLUMNS: [&str; 4] = ["id", "config", "rule", "cuts"];
 pub const ESTIMATE_COLUMNS: [&str; 5] = ["id", "config", "nodes", "low", "high"];
 
+/// The start of the `reason` with which the judge rejects moves that do solve the instance, but are
+/// too many or too few.
+pub const WRONG_LENGTH: &str = "wrong length";
+
 /// How a solve ended: the `outcome` column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {

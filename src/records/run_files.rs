@@ -4,6 +4,7 @@ pub const DATASET: &str = "dataset.csv";
 pub const RESULTS: &str = "results.csv";
 pub const CUTS: &str = "cuts.csv";
 pub const ESTIMATES: &str = "estimates.csv";
+pub const TRIALS: &str = "trials.csv";
 pub const PROBES: &str = "probes.json";
 pub const SUMMARY: &str = "summary.csv";
 pub const MANIFEST: &str = "run.json";

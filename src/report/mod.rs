@@ -30,10 +30,11 @@ use crate::parallel;
 use crate::records::probes;
 use crate::records::run_files::{LATEX, MARKDOWN, PAGE, PLOTS, REPORT, RESULTS, SUMMARY, TABLES};
 use crate::store::Output;
+use analysis::RunAnalyses;
 use document::{Block, html, latex, markdown, text};
 use plot::Panel;
 use sections::ReportContent;
-use sections::hardest::DrawState;
+use sections::positions::DrawState;
 use study::Study;
 
 /// The text for the terminal.
@@ -62,11 +63,14 @@ pub fn write(runs: &[&Path], folder: &Path, draw: DrawState, stop: &AtomicBool) 
         studies.push(study);
     }
     let (study, probes) = match runs {
-        [run] => (studies.remove(0), probes::read(run)?),
+        [run] => {
+            studies[0].read_follow_ups(run)?;
+            (studies.remove(0), probes::read(run)?)
+        }
         _ => (several::join(runs, studies)?, Vec::new()),
     };
     let (report, summary_written) = parallel::join(
-        || ReportContent::new(runs[0], &study, &analysis::analyze(runs[0], &study)?, &probes, draw),
+        || ReportContent::new(runs[0], &study, &RunAnalyses::new(runs[0], &study)?, &probes, draw),
         || output.write(SUMMARY, |file| summary::write(&study, file)),
     );
     summary_written?;
@@ -112,12 +116,8 @@ fn write_block_files(block: &Block, output: &Output) -> Result<()> {
             write_text(&path("tex"), &latex::table(table, &table.name), output)?;
         }
         Block::Figure(figure) => write_plot(&figure.name, &figure.panels, output)?,
-        Block::Overviews(overviews) => {
-            for overview in overviews {
-                if let Some(figure) = &overview.picture {
-                    write_plot(&figure.name, &figure.panels, output)?;
-                }
-            }
+        Block::Folded { blocks, .. } => {
+            parallel::try_map(blocks, |block| write_block_files(block, output))?;
         }
         _ => {}
     }

@@ -1,7 +1,7 @@
 //! Ratios of the nodes or times of two rule sets, on the instances that both of them ran.
 
 use super::study::{Solve, solve_of};
-use crate::statistics::{Interval, bootstrap_interval, mean};
+use crate::statistics::{Interval, bootstrap_interval, mean, ratio_of_totals};
 
 /// A solve quicker than this is too short to time, because reading the clock takes about a
 /// microsecond.
@@ -105,6 +105,16 @@ impl Ratio {
         }
     }
 
+    /// A sound rule cannot enlarge a whole tree. So an estimated gain that falls short of 1 by less
+    /// than its `error`, a logarithm, is sampling noise, and is given as 1.
+    pub fn without_sampling_noise(self, error: f64) -> Self {
+        if self.bound != RatioBound::Estimate || !(-error..0.0).contains(&self.value.ln()) {
+            return self;
+        }
+        let interval = self.interval.map(|(low, high)| (low, high.max(1.0)));
+        Self { value: 1.0, interval, ..self }
+    }
+
     /// The confidence interval, or just the value at both ends if there is none.
     pub fn interval_or_value(&self) -> Interval {
         self.interval.unwrap_or((self.value, self.value))
@@ -115,9 +125,21 @@ impl Ratio {
         self.bound != RatioBound::AtMost && self.interval.is_some_and(|(low, _)| low > level)
     }
 
+    /// Whether the interval includes 1, up to the errors of rounding.
+    pub fn may_be_one(&self) -> bool {
+        !self.is_surely_above(1.0 + 1e-9) && !self.is_surely_below(1.0 - 1e-9)
+    }
+
     pub fn is_surely_below(&self, level: f64) -> bool {
         self.bound != RatioBound::AtLeast && self.interval.is_some_and(|(_, high)| high < level)
     }
+}
+
+/// The logarithm of a ratio on one independent unit: an instance, or a group of instances.
+#[derive(Clone, Copy)]
+pub struct Observation {
+    pub unit: u32,
+    pub log: f64,
 }
 
 /// Two sets' solves of one instance. Ratios divide the cost of the first by that of the second.
@@ -168,6 +190,7 @@ impl<'a> Pairs<'a> {
         // Node counts have 1 added for the sake of their logarithms. The sums leave it out.
         let added = if cost == Measure::Time { 0.0 } else { 1.0 };
         let mut too_quick = 0;
+        let mut squared_margins = 0.0;
         for pair in &self.list {
             let numerator = cost.of(pair.numerator)?;
             let denominator = cost.of(pair.denominator)?;
@@ -177,13 +200,46 @@ impl<'a> Pairs<'a> {
             if cost == Measure::Time && numerator.min(denominator) < CLOCK_FLOOR_NS {
                 too_quick += 1;
             }
+            for solve in [pair.numerator, pair.denominator] {
+                squared_margins += f64::from(solve.margin.unwrap_or(0.0)).powi(2);
+            }
         }
-        Some(Ratio {
+        let ratio = Ratio {
             total: (denominator_sum > 0.0).then(|| numerator_sum / denominator_sum),
             bound,
             is_too_quick: 5 * too_quick > logs.len(),
             ..Ratio::of_logs(&logs, interval(&logs))
-        })
+        };
+        Some(ratio.without_sampling_noise(squared_margins.sqrt() / logs.len() as f64))
+    }
+
+    /// The logarithm of each instance's ratio in nodes.
+    pub fn node_logs(&self) -> Vec<Observation> {
+        let observe = |pair: &SolvePair| {
+            let ratio = Measure::Nodes.of(pair.numerator)? / Measure::Nodes.of(pair.denominator)?;
+            Some(Observation { unit: pair.numerator.instance, log: ratio.ln() })
+        };
+        self.list.iter().filter_map(observe).collect()
+    }
+
+    /// The ratio of the two sets' total times, with its interval.
+    pub fn total_time_ratio(&self) -> Option<Ratio> {
+        let bound = self.bound()?;
+        let mut numerators = Vec::new();
+        let mut denominators = Vec::new();
+        let mut too_quick_ns = 0.0;
+        for pair in &self.list {
+            let numerator = Measure::Time.of(pair.numerator)?;
+            let denominator = Measure::Time.of(pair.denominator)?;
+            numerators.push(numerator);
+            denominators.push(denominator);
+            if numerator.min(denominator) < CLOCK_FLOOR_NS {
+                too_quick_ns += denominator;
+            }
+        }
+        let (value, interval) = ratio_of_totals(&numerators, &denominators);
+        let is_too_quick = 5.0 * too_quick_ns > denominators.iter().sum();
+        Some(Ratio { value, interval, total: Some(value), bound, is_too_quick })
     }
 
     /// The ratio without a confidence interval, which is the costly part to compute.
@@ -244,6 +300,17 @@ mod tests {
         let ratio = node_ratio(&over, &[(0, 9, Solved), (2, 9, Solved)]).unwrap();
         assert!((ratio.value - 4.0).abs() < 1e-9 && ratio.bound == RatioBound::Exact);
         assert_eq!(ratio.total, Some(98.0 / 18.0));
+    }
+
+    #[test]
+    fn an_estimate_below_one_is_noise_only_within_its_margin() {
+        let ratio = |nodes: f64, margin: f32| {
+            let [over, under] = [nodes, 999.0].map(|nodes| [Solve::estimated(0, nodes, margin)]);
+            Pairs::new(&over, &under).ratio(Measure::Nodes).unwrap().value
+        };
+        assert_eq!(ratio(969.0, 0.05), 1.0);
+        assert!((ratio(969.0, 0.01) - 0.97).abs() < 1e-9);
+        assert!((ratio(1029.0, 0.05) - 1.03).abs() < 1e-9);
     }
 
     #[test]

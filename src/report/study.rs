@@ -9,8 +9,9 @@ use anyhow::{Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 
 use super::set_name::SetName;
-use crate::records::manifest::{Manifest, PuzzlePlan, RuleEntry, SetEntry};
-use crate::records::results::{self, ResultRow, Verdict};
+use crate::progress::warn;
+use crate::records::manifest::{FollowUpKind, Manifest, PuzzlePlan, RuleEntry, SetEntry};
+use crate::records::results::{self, ResultRow, Verdict, WRONG_LENGTH};
 use crate::records::run_files;
 use crate::search::Goal;
 use crate::statistics::median;
@@ -24,6 +25,8 @@ pub struct Study {
     /// The runs that were joined into this study. It is empty for a single run.
     pub runs: Vec<JoinedRun>,
     pub families: Vec<Family>,
+    /// The runs in this run's subfolders.
+    pub follow_ups: Vec<(FollowUpKind, Study)>,
     /// The number of rows read from `results.csv`.
     pub rows: u64,
     /// The number of rows read from `estimates.csv`.
@@ -82,7 +85,7 @@ pub struct Solve {
     pub verdict: Verdict,
     /// Whether the answer failed a check in any repeat.
     pub wrong: bool,
-    /// Whether it counts as wrong only because its set does not promise the shortest solution.
+    /// Whether its only fault is that it is not the shortest, and its solver does not promise that.
     pub is_inexact: bool,
     pub length: u16,
     /// `None` if the solver does not count nodes.
@@ -106,7 +109,7 @@ pub struct Solve {
 impl StudiedInstance {
     /// The length of the solve's solution divided by the optimal length, if it found a solution.
     pub fn length_ratio(&self, solve: &Solve) -> Option<f64> {
-        if solve.verdict != Verdict::Solved {
+        if solve.verdict != Verdict::Solved && !solve.is_inexact {
             return None;
         }
         let optimal = self.level.depth.or(self.length)?;
@@ -142,6 +145,8 @@ impl Solve {
         }
         Self {
             wrong: repeats.iter().any(|solve| solve.wrong),
+            is_inexact: repeats.iter().any(|solve| solve.is_inexact)
+                && !repeats.iter().any(Self::is_false),
             cpu_ns: median(repeats.iter().map(|solve| solve.cpu_ns)).unwrap_or_default(),
             quickest_ns: repeats[0].quickest_ns,
             slowest_ns: repeats[repeats.len() - 1].slowest_ns,
@@ -152,6 +157,11 @@ impl Solve {
     /// Whether the answer is wrong in some other way than being longer than the shortest solution.
     pub fn is_false(&self) -> bool {
         self.wrong && !self.is_inexact
+    }
+
+    /// Whether the solve ended with an answer that is right, apart perhaps from its length.
+    pub fn is_valid_answer(&self) -> bool {
+        self.is_inexact || self.verdict.is_answer() && !self.wrong
     }
 
     /// Whether the solve was cut off or crashed. Its nodes and time are then only lower bounds.
@@ -168,6 +178,23 @@ impl Study {
         study.merge_repeats();
         study.families.iter_mut().for_each(Family::mark_inexact);
         Ok(study)
+    }
+
+    /// Reads the follow-ups that the manifest lists. One whose subfolder was not copied along with
+    /// the run is left out.
+    pub fn read_follow_ups(&mut self, folder: &Path) -> Result<()> {
+        for follow_up in self.manifest.iter().flat_map(|run| &run.follow_ups) {
+            let subfolder = folder.join(follow_up.kind.folder());
+            if subfolder.join(run_files::RESULTS).exists() {
+                self.follow_ups.push((follow_up.kind, Self::read(&subfolder)?));
+            } else {
+                warn(format!(
+                    "{} has no results, so the report leaves it out",
+                    subfolder.display()
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The family of this puzzle and metric, which is added if it is new.
@@ -263,9 +290,12 @@ impl Family {
             self.solutions.push_str(row.solution);
         }
         let solution_end = self.solutions.len();
+        let is_judged_too_long = row.outcome == Verdict::WrongAnswer
+            && row.reason.starts_with(WRONG_LENGTH)
+            && self.goal == Goal::Shortest.name();
         self.solves_mut(row.config).push(Solve {
             instance,
-            is_inexact: false,
+            is_inexact: is_judged_too_long,
             length: row.length.unwrap_or(0).min(u16::MAX.into()) as u16,
             margin: None,
             verdict: row.outcome,
@@ -292,8 +322,10 @@ impl Family {
         if index == self.instances.len() {
             self.instances.push(instance);
         }
+        let known = &mut self.instances[index];
+        known.length = known.length.or(instance.length);
         ensure!(
-            self.instances[index].level == instance.level,
+            known.level == instance.level,
             "`{id}` has another depth or limit in an earlier row"
         );
         Ok(index as u32)
@@ -345,6 +377,16 @@ impl Family {
     /// What `run.json` says about a set.
     pub fn entry(&self, set: &str) -> Option<&SetEntry> {
         self.planned_sets().iter().find(|entry| entry.name == set)
+    }
+
+    /// The set that has exactly the rules of standard move pruning, and the settings of `set`.
+    pub fn standard_set(&self, set: &str) -> Option<&str> {
+        let rules = self.planned_rules().iter().filter(|rule| rule.standard);
+        let rules = Vec::from_iter(rules.map(|rule| rule.name.as_str()));
+        let settings = &self.entry(set)?.settings;
+        let is_standard = |entry: &&SetEntry| entry.rules == rules && entry.settings == *settings;
+        let entry = self.planned_sets().iter().find(is_standard).filter(|_| !rules.is_empty())?;
+        Some(&entry.name)
     }
 
     /// The solves of `none`. In a sweep, they are those with the same settings as `set`.

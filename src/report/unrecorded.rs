@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::document::html;
+use super::sections::introduction::WHAT_A_NODE_IS;
 use crate::records::manifest::Manifest;
 use crate::records::run_files::{LATEX, MARKDOWN, PAGE, SUMMARY};
 
@@ -20,7 +21,10 @@ fn starts_as_ours(folder: &Path, name: &Path) -> Option<bool> {
         PAGE => html::is_ours,
         SUMMARY => |text| text.starts_with("puzzle,metric,depth,limit,config,"),
         LATEX => |text| text.starts_with("% For \\input into a document"),
-        MARKDOWN => |text| text.starts_with("### ") && text.contains(" instance"),
+        MARKDOWN => |text| {
+            text.starts_with("### ") && text.contains(" instance")
+                || text.starts_with("## ") && text.contains(WHAT_A_NODE_IS)
+        },
         _ => return None,
     };
     let mut start = Vec::new();

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::experiment::{Config, Job};
+use super::experiment::{Config, Experiment, Job};
 use crate::domain::{Instance, State};
 use crate::progress::ProgressTracker;
 use crate::random;
@@ -74,6 +74,18 @@ pub fn stored(folder: &Path, jobs: &[Job]) -> Result<StoredEstimates> {
     Ok(StoredEstimates { rows: done, end: if done > 0 { rows.end } else { 0 } })
 }
 
+/// A Shapley plan averages thousands of estimates, which may therefore be rough. The exceptions are
+/// its largest set and the sets with one rule less: their ratios, the losses when removed, are often
+/// within a few percent of 1.
+fn effort(experiment: &Experiment, config: &Config) -> Effort {
+    if experiment.orders.is_none() {
+        return Effort::PRECISE;
+    }
+    let is_far_from_largest =
+        experiment.estimated.iter().any(|other| other.rules.len() > config.rules.len() + 1);
+    if is_far_from_largest { Effort::ROUGH } else { Effort::FINE }
+}
+
 /// Makes one estimate and formats its row. `along` holds the positions along the instance's
 /// solution. Returns `None` if the run was stopped.
 fn row(
@@ -85,8 +97,10 @@ fn row(
 ) -> Result<Option<Vec<u8>>> {
     let goal = experiment.book.goal;
     let query = config.tuning.apply(Query { memory, ..Query::new(goal, None, config.rules) });
-    let effort = if experiment.orders.is_some() { Effort::ROUGH } else { Effort::PRECISE };
-    let random = random::stream(&format!("estimate {} {}", instance.id, config.name), 0, 0, 0);
+    let effort = effort(experiment, config);
+    // All sets of an instance get the same random numbers, so that their errors tend to cancel in a
+    // ratio.
+    let random = random::stream(&format!("estimate {}", instance.id), 0, 0, 0);
     let Some(lengths) = lengths(instance, goal) else { return Ok(None) };
     let estimate =
         instance.puzzle.estimator(along, &query, random)?.estimate(lengths, effort, stop)?;

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::domain::{Domain, Instance, Registry};
 use crate::records::manifest::{
-    Orders, PuzzlePlan, RuleEntry, SetEntry, SettingEntry, Unestimated,
+    FastestPlan, FollowUpKind, Orders, PuzzlePlan, RuleEntry, SetEntry, SettingEntry, Unestimated,
 };
 use crate::search::{Goal, Guarantee, RuleBook, RuleSet, Tuning};
 
@@ -59,8 +59,18 @@ impl Config {
     }
 }
 
+/// Asks for a follow-up run on an experiment's instances.
+#[derive(Clone, Copy)]
+pub struct FollowUp {
+    pub kind: FollowUpKind,
+    pub varied: RuleSet,
+    /// The rules that are always on.
+    pub kept: RuleSet,
+}
+
 /// The configs to run on instances of one puzzle and metric. A Shapley plan has several experiments
 /// for a puzzle, and assigns the instances to them in turn.
+#[derive(Clone)]
 pub struct Experiment {
     pub puzzle: &'static Domain,
     pub book: RuleBook,
@@ -72,6 +82,9 @@ pub struct Experiment {
     pub unestimated: Vec<Unestimated>,
     /// The orders in which a Shapley plan switches the rules on.
     pub orders: Option<Orders>,
+    /// Given if trials are to choose the set that is run beside `configs`.
+    pub fastest: Option<FastestPlan>,
+    pub follow_ups: Vec<FollowUp>,
 }
 
 impl Experiment {
@@ -83,6 +96,8 @@ impl Experiment {
             estimated: Vec::new(),
             unestimated: Vec::new(),
             orders: None,
+            fastest: None,
+            follow_ups: Vec::new(),
         }
     }
 
@@ -95,6 +110,7 @@ impl Experiment {
             help: book.rules[index].help.to_owned(),
             table: book.rules[index].table.map(str::to_owned),
             only_orders: book.rules[index].only_orders,
+            standard: book.standard().has(index),
         };
         let mut sets = IndexMap::new();
         let mut estimated = IndexMap::new();
@@ -128,6 +144,7 @@ impl Experiment {
             estimated: estimated.into_values().collect(),
             unestimated: experiments[experiments.len() - 1].unestimated.clone(),
             orders,
+            fastest: experiments[0].fastest.clone(),
         }
     }
 

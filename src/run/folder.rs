@@ -140,6 +140,14 @@ impl<'a> RunFolder<'a> {
         if is_new || was_finished { self.save() } else { Ok(()) }
     }
 
+    /// Replaces the planned sets by those of `request`. The run must have no rows yet.
+    pub fn replan(&mut self, request: &RunRequest, numbering: &Numbering) -> Result<()> {
+        let planned = identity::manifest(request, numbering, String::new())?;
+        self.manifest.puzzles = planned.puzzles;
+        self.manifest.solves = planned.solves;
+        self.manifest.write_first(self.path)
+    }
+
     /// Adds the tables that have been set up so far to the manifest.
     pub fn record_tables(&mut self) {
         add_tables(&mut self.manifest, set_up::in_use().into_iter().map(|(table, _)| table));

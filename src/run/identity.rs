@@ -11,7 +11,8 @@ use super::request::RunRequest;
 use super::schedule::Numbering;
 use crate::domain::Registry;
 use crate::records::manifest::{
-    BUILD, FORMAT_VERSION, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry, rounded,
+    BUILD, FORMAT_VERSION, FastestPlan, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry,
+    rounded,
 };
 use crate::records::shard::Shard;
 use crate::{invocation, simd};
@@ -56,6 +57,7 @@ pub fn manifest(
         rows_checksum: None,
         wall_seconds: 0.0,
         machines: vec![machine],
+        follow_ups: Vec::new(),
     })
 }
 
@@ -120,6 +122,11 @@ pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
         let puzzle = format!("{} {}", plan.puzzle, plan.metric);
         let puzzle = puzzle.trim_end();
         compare(&format!("the goal of {puzzle}"), plan.goal.clone(), peer.goal.clone());
+        if plan.fastest.is_some() || peer.fastest.is_some() {
+            // The sets of such a plan depend on its trials, which the stored run may have finished.
+            compare(&format!("the plan of {puzzle}"), fastest_flags(plan), fastest_flags(peer));
+            continue;
+        }
         let lists = [
             ("rule sets or programs", &plan.sets, &peer.sets),
             ("estimated sets", &plan.estimated, &peer.estimated),
@@ -140,6 +147,14 @@ pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
 
 pub fn flag(name: &str, value: Option<impl ToString>) -> String {
     format!("{name} {}", value.map_or("none".to_owned(), |value| value.to_string()))
+}
+
+fn fastest_flags(plan: &PuzzlePlan) -> String {
+    let Some(FastestPlan { varied, kept, .. }) = &plan.fastest else {
+        return set_list(&plan.sets, 0);
+    };
+    let set = |rules: &[String]| (!rules.is_empty()).then(|| rules.join("+"));
+    format!("--plan fastest {} {}", flag("--vary", set(varied)), flag("--keep", set(kept)))
 }
 
 fn label(set: &SetEntry) -> String {

@@ -18,7 +18,7 @@ use crate::domain::{Instance, Registry};
 use crate::progress::warn;
 use crate::records::manifest::Manifest;
 use crate::records::probes;
-use crate::records::run_files::{DATASET, MANIFEST};
+use crate::records::run_files::{CUTS, DATASET, MANIFEST, RESULTS};
 use crate::records::shard::Shard;
 use crate::sorting;
 use crate::store::{Draft, Lock, cannot_write, file};
@@ -66,7 +66,7 @@ pub fn merge(
     manifest.solves = numbering.len();
 
     let contents = read_rows(&shards, &numbering)?;
-    let mut faults = Faults::default();
+    let mut faults = Faults { failed_checks: manifest.other_failed_checks(), rejected: 0 };
     contents.iter().for_each(|contents| faults += contents.faults);
     let mut was_finished = false;
     if let Some(run) = earlier {
@@ -89,12 +89,13 @@ pub fn merge(
         if !probes.is_empty() {
             probes::write(draft.path(), &probes)?;
         }
+        copy_follow_ups(&shards[0], draft.path())?;
         write(&draft, &source, &sources, &mut manifest).with_context(|| cannot_write(output))?;
         draft.publish(Vec::new(), MANIFEST)?;
     }
     let solves = Completion { done: manifest.solves, total: manifest.solves };
     let estimates = Completion { done: manifest.estimates, total: manifest.estimates };
-    Ok(RunSummary { solves, estimates, faults, was_finished })
+    Ok(RunSummary { solves, estimates, faults, was_finished, was_stopped: false })
 }
 
 /// Reads the shards' manifests, and sorts the shards. Fails unless they are all the shards of one
@@ -191,15 +192,33 @@ fn read_rows(shards: &[ShardFolder], numbering: &Numbering) -> Result<Vec<Stored
     Ok(all)
 }
 
+/// The first shard has run the follow-ups for the whole dataset.
+fn copy_follow_ups(first: &ShardFolder, output: &Path) -> Result<()> {
+    for follow_up in &first.manifest.follow_ups {
+        let subfolder = Path::new(follow_up.kind.folder());
+        fs::create_dir(output.join(subfolder))?;
+        for name in [DATASET, RESULTS, CUTS, MANIFEST].map(|name| subfolder.join(name)) {
+            let source = first.path.join(&name);
+            ensure!(source.exists(), "{} is missing", source.display());
+            copy(&source, &output.join(name))?;
+        }
+    }
+    Ok(())
+}
+
+fn copy(source: &Path, target: &Path) -> Result<()> {
+    file::replace(target, |output| {
+        Ok(std::io::copy(&mut fs::File::open(source)?, output).map(drop)?)
+    })
+}
+
 fn write(
     draft: &Draft,
     dataset: &Path,
     sources: &[(&Path, &StoredSolves)],
     manifest: &mut Manifest,
 ) -> Result<()> {
-    file::replace(&draft.path().join(DATASET), |output| {
-        Ok(std::io::copy(&mut fs::File::open(dataset)?, output).map(drop)?)
-    })?;
+    copy(dataset, &draft.path().join(DATASET))?;
     rows::write_in_order(sources, manifest, draft)?;
     manifest.rows_checksum = Some(rows::checksum(draft.path(), manifest)?);
     manifest.write_first(draft.path())

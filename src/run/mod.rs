@@ -5,12 +5,17 @@
 //! splits the jobs into tasks of one solve each, which the `schedule` hands to threads. Rows are
 //! appended to the folder's files as they finish, so after an interruption `recovery` can find what
 //! is done. A run can also be split into shards, which `merge` joins.
+//!
+//! Before the solves, `fastest` may choose a set by timed trials. After them, a `follow_up` may run
+//! in a subfolder.
 
 pub mod check;
 mod estimates;
 mod execute;
 pub mod experiment;
+mod fastest;
 mod folder;
+mod follow_up;
 mod identity;
 mod merge;
 mod orders;
@@ -21,6 +26,7 @@ mod request;
 mod rows;
 mod schedule;
 mod search_worker;
+mod shorten;
 mod sink;
 mod stored;
 mod task;

@@ -1,13 +1,13 @@
 //! Turns the flags of `run`, such as `--plan`, `--rules` and `--sweep`, into the rule sets to solve
 //! or estimate each puzzle with.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use indexmap::{IndexMap, IndexSet};
 
-use super::experiment::{Config, Experiment};
+use super::experiment::{Config, Experiment, FollowUp};
 use super::orders::{self, BLOCKS};
 use crate::domain::{Domain, Instance, Registry};
-use crate::records::manifest::{Orders, Unestimated};
+use crate::records::manifest::{FastestPlan, FollowUpKind, Orders, Unestimated};
 use crate::search::{Goal, Knob, RuleBook, RuleSet, Tuning};
 
 /// The most combinations of values that the sweeps may have.
@@ -16,7 +16,8 @@ const MOST_SETTINGS: usize = 256;
 /// Which rule sets a plan has.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Sets {
-    /// `none`, `classic`, each rule and solver alone, and the sets of `Removal`.
+    /// `none`, `classic`, each rule and solver alone, the standard move pruning, and the sets of
+    /// `Removal`.
     #[default]
     Ablation,
     /// `all`, `all` without each rule, `all` without each group of rules that share a table, and
@@ -26,6 +27,8 @@ pub enum Sets {
     Factorial,
     /// The sets that arise when the rules are switched on one by one, in random orders.
     Shapley,
+    /// `all`, and the set that timed trials find to be the quickest.
+    Fastest,
     /// The sets that the user gave.
     Named(Vec<String>),
 }
@@ -40,9 +43,9 @@ pub struct Sweep {
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub sets: Sets,
-    /// The rules that vary in a factorial or Shapley plan.
+    /// The rules that vary in the plans `Factorial`, `Shapley` and `Fastest`.
     pub vary: Option<String>,
-    /// The rules that stay on in a factorial or Shapley plan.
+    /// The rules that stay on in those plans.
     pub keep: Option<String>,
     pub sweeps: Vec<Sweep>,
     /// Whether to estimate the sizes of the trees instead of searching them.
@@ -108,11 +111,13 @@ impl Plan {
         let names = match &self.sets {
             Sets::Ablation => {
                 let alone = ["none", "classic"].into_iter().chain(book.names(book.usable()));
-                alone.map(str::to_owned).chain(removal_sets(book)).collect()
+                let standard = book.name(book.standard());
+                alone.map(str::to_owned).chain([standard]).chain(removal_sets(book)).collect()
             }
             Sets::Removal => removal_sets(book),
             Sets::Factorial => self.factorial_sets(book)?,
             Sets::Shapley => self.shapley_sets(&mut experiment, blocks)?,
+            Sets::Fastest => self.fastest_sets(&mut experiment)?,
             Sets::Named(sets) => {
                 let clean = |set: &String| {
                     let set = String::from_iter(set.split_whitespace());
@@ -141,8 +146,17 @@ impl Plan {
         experiment.configs = configs.into_values().collect();
         if self.estimates {
             self.switch_to_estimates(&mut experiment);
+            experiment.follow_ups.extend(self.searched_ranking(book));
         }
         Ok(experiment)
+    }
+
+    /// The follow-up that ranks the same rules as the estimates do, by real searches.
+    fn searched_ranking(&self, book: &RuleBook) -> Option<FollowUp> {
+        let (varied, kept) = self.varied_and_kept(book, book.all())?;
+        let ranks_rules =
+            !matches!(self.sets, Sets::Named(_)) && self.sweeps.is_empty() && varied.len() >= 2;
+        ranks_rules.then_some(FollowUp { kind: FollowUpKind::Searched, varied, kept })
     }
 
     /// Extends a set's own settings with every combination of the sweeps' values.
@@ -190,6 +204,22 @@ impl Plan {
         Ok(varied.subsets().map(|subset| name(book, subset.union(kept))).collect())
     }
 
+    /// Records in the experiment which rules the trials may choose from, and names the one set that
+    /// is known before them.
+    fn fastest_sets(&self, experiment: &mut Experiment) -> Result<Vec<String>> {
+        let book = &experiment.book;
+        let Some((varied, kept)) = self.varied_and_kept(book, book.sound()) else {
+            return Ok(Vec::new());
+        };
+        if let Some(rule) = book.names(varied.union(kept).minus(book.sound())).next() {
+            bail!("--plan fastest chooses among sound rules, and `{rule}` is not one");
+        }
+        let names = |rules| book.names(rules).map(str::to_owned).collect();
+        experiment.fastest =
+            Some(FastestPlan { varied: names(varied), kept: names(kept), choice: None });
+        Ok(vec!["all".to_owned()])
+    }
+
     /// Records the orders of these blocks in the experiment, and names the sets of a Shapley plan.
     fn shapley_sets(
         &self,
@@ -211,6 +241,9 @@ impl Plan {
             experiment.puzzle.name
         );
         let mut sets = IndexSet::from([kept, whole]);
+        if kept == RuleSet::NONE && book.standard().minus(varied) == RuleSet::NONE {
+            sets.insert(book.standard());
+        }
         let tables =
             book.sharing_tables().into_iter().filter(|&rules| rules.common(varied) == rules);
         sets.extend(tables.map(|rules| whole.minus(rules)));

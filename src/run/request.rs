@@ -47,10 +47,14 @@ pub struct RunSummary {
     pub faults: Faults,
     /// Whether the run was already finished when this process started.
     pub was_finished: bool,
+    /// Whether the run was stopped in work that the counts leave out: its trials or a follow-up.
+    pub was_stopped: bool,
 }
 
 impl RunSummary {
     pub fn is_finished(&self) -> bool {
-        self.solves.done == self.solves.total && self.estimates.done == self.estimates.total
+        !self.was_stopped
+            && self.solves.done == self.solves.total
+            && self.estimates.done == self.estimates.total
     }
 }

@@ -40,6 +40,12 @@ pub fn shard_jobs(by_difficulty: &[usize], shard: Shard) -> Vec<usize> {
     indices
 }
 
+/// Picks up to `most` items at even intervals.
+pub fn evenly_spaced<T: Copy>(items: Vec<T>, most: usize) -> Vec<T> {
+    let count = items.len().min(most);
+    (0..count).map(|step| items[step * items.len() / count]).collect()
+}
+
 /// Numbers the solves of some jobs in the order of their rows in the finished run.
 pub struct Numbering<'a> {
     pub jobs: &'a [Job<'a>],

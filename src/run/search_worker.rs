@@ -45,11 +45,40 @@ fn guarantee_of(reference: &Option<ReferenceAnswer>) -> Guarantee {
 
 /// The length of a solution that the label promises. No sound search for a shortest one goes past
 /// it, and an unsound one that does may run on until the node limit.
-fn known_length(job: &Job) -> Option<u32> {
+pub fn known_length(job: &Job) -> Option<u32> {
     match (job.instance.claim, job.experiment.book.goal) {
         (Claim::Exact(depth) | Claim::UpperBound(depth), Goal::Shortest) => Some(depth),
         _ => None,
     }
+}
+
+/// The query of a timed solve.
+pub fn query<'a>(job: &Job, rules: RuleSet, settings: Settings, stop: &'a AtomicBool) -> Query<'a> {
+    let Settings { node_limit, time_limit, memory, .. } = settings;
+    let limits = Limits {
+        nodes: node_limit,
+        time: time_limit,
+        length: None,
+        cancel: Some(stop),
+        cancel_after_set_up: true,
+    };
+    Query { limits, memory, ..Query::new(job.experiment.book.goal, job.instance.limit, rules) }
+}
+
+/// How a solve ended, or `None` if the run's stop flag ended it.
+pub fn verdict(outcome: &Outcome, query: &Query) -> Option<Verdict> {
+    Some(match *outcome {
+        Outcome::Solved(_) => Verdict::Solved,
+        Outcome::NoSolution => Verdict::NoSolution,
+        Outcome::Stopped(Stop::NodeLimit) => Verdict::NodeLimit,
+        Outcome::Stopped(Stop::TimeLimit) => Verdict::TimeLimit,
+        // The search missed the solution that the label promises, so its check will fail.
+        Outcome::Stopped(Stop::LengthLimit(length)) if query.limits.length == Some(length) => {
+            Verdict::NoSolution
+        }
+        Outcome::Stopped(Stop::LengthLimit(_)) => Verdict::LengthLimit,
+        Outcome::Stopped(Stop::Canceled) => return None,
+    })
 }
 
 pub struct SearchWorker<'a> {
@@ -137,15 +166,7 @@ impl<'a> SearchWorker<'a> {
     }
 
     fn query(&self, job: &Job, rules: RuleSet) -> Query<'a> {
-        let Settings { node_limit, time_limit, memory, .. } = self.settings;
-        let limits = Limits {
-            nodes: node_limit,
-            time: time_limit,
-            length: None,
-            cancel: Some(self.stop),
-            cancel_after_set_up: true,
-        };
-        Query { limits, memory, ..Query::new(job.experiment.book.goal, job.instance.limit, rules) }
+        query(job, rules, self.settings, self.stop)
     }
 
     /// Checks an answer against the label and the reference answer, which it replaces if its
@@ -210,19 +231,7 @@ impl Worker for SearchWorker<'_> {
             query.limits.length = known_length(job);
         }
         let (answer, cpu, wall) = instance.puzzle.solve_timed(&instance.state, &query)?;
-        let outcome = match answer.outcome {
-            Outcome::Solved(_) => Verdict::Solved,
-            Outcome::NoSolution => Verdict::NoSolution,
-            Outcome::Stopped(Stop::NodeLimit) => Verdict::NodeLimit,
-            Outcome::Stopped(Stop::TimeLimit) => Verdict::TimeLimit,
-            // The search missed the solution that the label promises. The check below marks it as
-            // wrong.
-            Outcome::Stopped(Stop::LengthLimit(length)) if query.limits.length == Some(length) => {
-                Verdict::NoSolution
-            }
-            Outcome::Stopped(Stop::LengthLimit(_)) => Verdict::LengthLimit,
-            Outcome::Stopped(Stop::Canceled) => return Ok(()),
-        };
+        let Some(outcome) = verdict(&answer.outcome, &query) else { return Ok(()) };
         let found = answer.outcome.solution();
         let fault =
             if outcome.is_cut_off() { None } else { self.find_fault(task.job, config, found)? };

@@ -19,6 +19,9 @@ use crate::search::Goal;
 /// people may want a report on rows that they filtered or renamed.
 pub fn check_stored(registry: &'static Registry, folder: &Path) -> Result<()> {
     let run = Manifest::read(folder)?;
+    for follow_up in run.iter().flat_map(|run| &run.follow_ups) {
+        check_stored(registry, &folder.join(follow_up.kind.folder()))?;
+    }
     let dataset = folder.join(DATASET);
     let is_edited = run.as_ref().is_some_and(|run| rows::were_edited(folder, run));
     let has_checksum = run.as_ref().is_some_and(|run| run.rows_checksum.is_some());

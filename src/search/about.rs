@@ -52,6 +52,8 @@ pub struct About {
     /// The metric that the rule is restricted to, if any.
     pub(crate) only_in: Option<&'static str>,
     pub(crate) is_classic: bool,
+    /// Whether the rule is part of the move pruning that any published solver has.
+    pub(crate) is_standard: bool,
     pub(crate) is_experimental: bool,
     /// Whether the rule is stateful, which means that its cuts depend on the nodes visited earlier.
     pub(crate) is_stateful: bool,
@@ -76,6 +78,7 @@ impl About {
             shortest: Guarantee::SameAnswer,
             only_in: None,
             is_classic: false,
+            is_standard: false,
             is_experimental: false,
             is_stateful: false,
             only_orders: false,
@@ -116,6 +119,10 @@ impl About {
     /// group.
     pub const fn reads(self, table: &'static str) -> Self {
         Self { table: Some(table), ..self }
+    }
+
+    pub(crate) const fn standard(self) -> Self {
+        Self { is_standard: true, ..self }
     }
 
     pub(crate) const fn only_orders(self) -> Self {

@@ -53,6 +53,8 @@ impl Effort {
     /// The width is raised until the interval is within this share of the estimate.
     const MARGIN: f64 = 0.08;
     pub const PRECISE: Self = Self { first_width: 4096, max_width: 1 << 18, passes: 10 };
+    /// For trees that are compared with others of nearly their size. Small ones are counted exactly.
+    pub const FINE: Self = Self { first_width: 1 << 14, max_width: 1 << 14, passes: 2 };
     /// Enough for one of many estimates whose errors average out.
     pub const ROUGH: Self = Self { first_width: 128, max_width: 128, passes: 2 };
 }
@@ -61,6 +63,8 @@ impl Effort {
 pub struct Estimator<'a> {
     tree: Box<dyn Tree + 'a>,
     random: Random,
+    /// The number of passes made so far.
+    passes: u64,
     /// The largest weight that a sampled node should have, indexed by its moves left.
     max_weights: Vec<f64>,
 }
@@ -79,7 +83,7 @@ impl<'a> Estimator<'a> {
         along: impl Fn(u32) -> Result<Box<dyn Tree + 'a>>,
         random: Random,
     ) -> Result<Self> {
-        let mut estimator = Self { tree, random, max_weights: Vec::new() };
+        let mut estimator = Self { tree, random, passes: 0, max_weights: Vec::new() };
         // The size of the subtree on the solution, indexed by moves left.
         let mut sizes = vec![1.0];
         let step = moves.div_ceil(PILOT_PASSES).max(1) as usize;
@@ -102,7 +106,12 @@ impl<'a> Estimator<'a> {
     /// Makes one pass through the iteration of this length. Returns the estimated nodes of each
     /// level, starting with the children of the start, and whether these numbers are exact.
     pub fn pass(&mut self, length: u32, width: usize) -> Result<(Vec<f64>, bool)> {
-        let Self { tree, random, max_weights } = self;
+        let Self { tree, random, passes, max_weights } = self;
+        // Each pass has its own stream of random numbers. Two estimators with the same seed then
+        // draw the same sample as far down as their trees agree, whatever earlier passes drew.
+        random.set_stream(*passes);
+        random.set_word_pos(0);
+        *passes += 1;
         let mut levels = Vec::new();
         let mut weight = 1.0;
         let mut open = Vec::new();

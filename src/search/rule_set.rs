@@ -118,6 +118,11 @@ impl RuleBook {
         self.select(|rule| rule.is_classic)
     }
 
+    /// Returns the standard move pruning, which is a fairer baseline than no rule at all.
+    pub fn standard(&self) -> RuleSet {
+        self.select(|rule| rule.is_standard).common(self.all())
+    }
+
     /// Returns the weakest guarantee among the set's rules.
     pub fn guarantee(&self, set: RuleSet) -> Guarantee {
         let guarantees = set.iter().map(|rule| self.rules[rule].promise(self.goal));

@@ -7,6 +7,7 @@ mod compare;
 mod contests;
 mod examples;
 mod export;
+mod fastest;
 mod files;
 mod fixtures;
 mod generate;

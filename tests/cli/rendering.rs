@@ -43,6 +43,7 @@ fn pages_have_no_error_request_or_overlapping_label() {
     sandbox.ok("run boards.csv -o factorial --repeats 1 --plan factorial --node-limit 3000");
     sandbox.ok("run boards.csv -o ranked --repeats 1 --plan shapley --estimate");
     sandbox.ok("run cubes.csv -o sweep --rules all --rules perimeter --sweep perimeter=2,3,4");
+    sandbox.ok("bench --count 2 --memory 5M -o bench");
     sandbox.ok("report ablation sweep -o several");
     sandbox.ok("run boards.csv -o hostile --repeats 1 --rules none --rules all --rules classic");
     let long = format!("<img src=x>{}", "W".repeat(300));
@@ -53,18 +54,18 @@ fn pages_have_no_error_request_or_overlapping_label() {
     sandbox.write("faulty.html", FAULTY);
 
     let mut files = Vec::from(
-        ["ablation", "factorial", "hostile", "ranked", "sweep", "several"]
+        ["ablation", "bench", "factorial", "hostile", "ranked", "sweep", "several"]
             .map(|run| format!("{run}/report.html")),
     );
     files.extend(
-        ["ablation/plots/headline.svg", "hostile/plots/mayan-cactus.svg", "faulty.html"]
+        ["bench/plots/headline.svg", "hostile/plots/mayan-cactus.svg", "faulty.html"]
             .map(String::from),
     );
     let (lines, console) = inspect(&sandbox, &files);
 
     let (faulty, real): (Vec<_>, Vec<_>) =
         lines.iter().partition(|line| line.starts_with("faulty"));
-    assert!(real.len() == 14 && real.iter().all(|line| line.ends_with(": inspected")), "{real:#?}");
+    assert!(real.len() == 16 && real.iter().all(|line| line.ends_with(": inspected")), "{real:#?}");
     assert!(
         !console.is_empty() && console.iter().all(|line| line.contains("faulty.html")),
         "{console:#?}"

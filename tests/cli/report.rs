@@ -62,9 +62,10 @@ fn findings_and_tables_give_the_true_values() {
     for finding in [
         "all gains 40.0× (40.0–40.0) in nodes and 5.00× (5.00–5.00) in time over none",
         "Best alone: strong (20.0×), twin (5.00×) and costly (2.00×).",
-        "Keep: strong: without any one, all is slower. It is quicker without costly. It can spare twin,",
+        "Time: all is slower without strong. all is quicker without costly.",
+        "Take strong. Alone, with no other rule on, it gains 20.0×. Removing it from all costs 4.00×, because",
         "Costliest removal: Taking strong from all costs 4.00× (4.00–4.00) in nodes and 2.50×",
-        "Does not pay: all is quicker without costly (2.00× in nodes and 0.50× in time).",
+        "Does not pay: On 32 instances of depth 3 to 6, all is quicker without costly (2.00× in nodes and 0.50× in time).",
         "more nodes without twin (5.00× alone).",
         "Idle here: deep cut nothing on 32 instances of depth 3 to 6.",
         "Cut off: 0 of 320 solves.",
@@ -75,6 +76,9 @@ fn findings_and_tables_give_the_true_values() {
     let columns = ["alone_nodes", "alone_time_total", "removed_nodes_low", "verdict"];
     assert_eq!(columns.map(|column| &*strong[column]), ["20", "10", "4", "pays"]);
     assert_eq!(row(&sandbox, "toy-worth-by-depth-nodes", "rule", "costly")["depth_5"], "2");
+    let twin = row(&sandbox, "toy-measures", "rule", "twin");
+    let columns = ["alone_searched", "removed_searched", "removed_time"];
+    assert_eq!(columns.map(|column| &*twin[column]), ["5", "1", "1"]);
     let growth = row(&sandbox, "toy-growth", "config", "all");
     // A forecast needs the probes of a real run, which synthetic results lack.
     assert_eq!(
@@ -172,7 +176,7 @@ fn sentences_give_the_figures_of_the_rules_and_instances_that_they_name() {
 }
 
 #[test]
-fn rules_whose_intervals_overlap_are_tied() {
+fn rules_whose_order_changes_from_instance_to_instance_are_tied() {
     let sandbox = synthetic_run(&ABLATION[..4], 1.0);
     let results = sandbox.read("out/results.csv");
     // `twin` is far ahead on half of the instances.
@@ -189,6 +193,71 @@ fn rules_whose_intervals_overlap_are_tied() {
     });
     sandbox.write("out/results.csv", lines.collect::<String>());
     assert!(unwrapped(&sandbox.ok("report out")).contains("strong and twin are tied."));
+}
+
+#[test]
+fn ties_are_between_pairs_and_come_from_paired_differences() {
+    let sandbox = Sandbox::new();
+    let mut text = HEADER.to_owned();
+    for instance in 0..12 {
+        // `upper` always gains 1.25 times as much as `lower`, though both gains vary 16-fold.
+        // `wild` varies enough to be tied with both.
+        let lower = 1000 << (instance % 3 * 2);
+        let wild = [90, 150_000][instance % 2];
+        for (set, nodes) in
+            [("none", 1_000_000), ("upper", lower * 4 / 5), ("lower", lower), ("wild", wild)]
+        {
+            writeln!(text, "{instance},toy,,5,,shortest,{set},1,solved,0,5,,{nodes},9,9").unwrap();
+        }
+    }
+    sandbox.write("out/results.csv", text);
+    let text = unwrapped(&sandbox.ok("report out"));
+    assert!(text.contains("upper and wild are tied; so are wild and lower."), "{text}");
+    let ties = sandbox.records("out/tables/toy-ties.csv");
+    let pairs = ties.iter().map(|row| [&*row["rule"], &*row["other_rule"]]);
+    assert_eq!(Vec::from_iter(pairs), [["upper", "wild"], ["wild", "lower"]]);
+}
+
+#[test]
+fn the_longer_solutions_of_a_judged_model_are_compared_and_not_called_wrong() {
+    let sandbox = Sandbox::new();
+    sandbox.write("list.txt", "R U\nF D\n");
+    sandbox.ok("label list.txt -o d.csv");
+    let rows = sandbox.records("d.csv");
+    let answers = format!("id,solution\n{},U' R' L L'\n{},D' F'\n", rows[0]["id"], rows[1]["id"]);
+    sandbox.write("answers.csv", answers);
+    sandbox.ok("run d.csv -o ours --rules all");
+    sandbox.run("judge d.csv -o model --answers answers.csv");
+    let text = unwrapped(&sandbox.ok("report ours model -o out"));
+    let lengths =
+        "takes 1.50 times the optimal length on average, and more than it in 1 of 2 valid";
+    assert!(text.contains(lengths) && !text.contains("WRONG"), "{text}");
+    assert_eq!(row(&sandbox, "cube-qtm-quality", "config", "all@run=ours")["length_ratio"], "1");
+}
+
+#[test]
+fn a_sound_set_that_goes_wrong_comes_first() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", "puzzle,state,limit,depth,label\nmayan,aa//a//,2,2,exact\n");
+    let finished = sandbox.run("run d.csv -o out --rules all");
+    let second_line = finished.stdout.lines().nth(1).unwrap();
+    assert!(
+        finished.status == 1 && second_line.starts_with("WRONG: all on 1 of 1"),
+        "{finished:?}"
+    );
+}
+
+#[test]
+fn the_gain_over_standard_move_pruning_stands_beside_that_over_none() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate cube --depth 4 --count 5 -o d.csv");
+    let text = unwrapped(&sandbox.ok("run d.csv -o out --repeats 1"));
+    assert!(text.contains("Over standard move pruning (undo+repeat+commute), it gains"), "{text}");
+    let gain = |set, column: &str| -> f64 {
+        row(&sandbox, "cube-qtm-sets", "config", set)[column].parse().unwrap()
+    };
+    let product = gain("undo+repeat+commute", "node_ratio") * gain("all", "standard_node_ratio");
+    assert!((product / gain("all", "node_ratio") - 1.0).abs() < 1e-4);
 }
 
 #[test]
@@ -324,7 +393,8 @@ fn the_page_says_how_it_was_measured() {
     sandbox.write("d.csv", "puzzle,state,limit\nmayan,a/ba/bcd/ca/bdcd,3\n");
     sandbox.ok("run d.csv -o out --rules none --rules all --repeats 1 --threads 3 --no-report");
     let mut run: serde_json::Value = serde_json::from_str(&sandbox.read("out/run.json")).unwrap();
-    run["tables"] = serde_json::json!([{"name": "mayan-x", "bytes": 9, "setup_seconds": 0.1, "source": "built"}]);
+    run["tables"] = serde_json::json!([{"name": "mayan-x", "bytes": 9, "setup_seconds": 0.1, "source": "built"},
+        {"name": "mayan-y", "bytes": 5, "setup_seconds": 0.0, "source": "cache"}]);
     sandbox.write("out/run.json", run.to_string());
     let mut text = HEADER.to_owned();
     for instance in 1..=5 {
@@ -340,9 +410,13 @@ fn the_page_says_how_it_was_measured() {
     sandbox.ok("report out");
     let page = sandbox.read("out/report.html");
     let hash = run["dataset_sha256"].as_str().unwrap();
-    for fact in
-        ["3 threads", hash, "back after 25 such instances", "In 50% of the 10 longer solves"]
-    {
+    for fact in [
+        "3 threads",
+        hash,
+        "9 B took 100 ms to build and 5 B took 0 ns to load from the cache",
+        "back after 25 such instances",
+        "In 50% of the 10 longer solves",
+    ] {
         assert!(page.contains(fact), "{fact}");
     }
 }

@@ -29,11 +29,11 @@ fn without_times(mut rows: Vec<Record>) -> Vec<Record> {
 fn an_ablation_counts_nodes_and_the_mistakes_of_unsound_sets() {
     let sandbox = with_dataset();
     let table = sandbox.ok("run d.csv -o out");
-    assert!(
-        table.contains(
-            "WRONG: classic and same_color on 1 of 2 instances: a rule is declared unsound"
-        )
-    );
+    let finding = "Unsound rule: same_color, a rule of the published solution, misses the right answer on 1 of";
+    assert!(table.contains(finding) && !table.contains("WRONG"), "{table}");
+    let page = sandbox.read("out/report.html");
+    let (open_part, _) = page.split_once("<details").unwrap();
+    assert!(open_part.contains("The position") && open_part.contains("<code>00R 10R</code>"));
     let rows = sandbox.records("out/results.csv");
     assert_eq!(row(&rows, "sample", "none")["nodes"], "2842");
     assert_eq!(row(&rows, "'=turn", "none")["nodes"], "9");

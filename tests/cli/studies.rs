@@ -65,10 +65,33 @@ fn a_stateful_rule_is_ranked_by_searches_and_never_estimated() {
             .all(|set| !set["rules"].to_string().contains("transposition"))
     );
     let ranking = sandbox.records("out/tables/mayan-ranking.csv");
-    assert!(ranking.len() == 10 && ranking.is_sorted_by_key(|row| -number(row, "factor")));
-    assert!(
-        ranking.iter().all(|row| (row["kind"] == "measured") == (row["rule"] == "transposition"))
-    );
+    assert!(ranking.len() == 9 && ranking.is_sorted_by_key(|row| -number(row, "factor")));
+    assert!(ranking.iter().all(|row| row["kind"] == "estimate" && row["basis"] == "shapley"));
+
+    // These boards can be searched under every set, so the second ranking is that of a plain run.
+    sandbox.ok("run d.csv -o plain --plan shapley --repeats 1");
+    let searched = sandbox.records("out/tables/mayan-searched-ranking.csv");
+    assert!(searched.len() == 10 && searched == sandbox.records("plain/tables/mayan-ranking.csv"));
+    assert!(text.contains("Real searches: They ") && !text.contains("shortened"), "{text}");
+}
+
+#[test]
+fn instances_too_deep_to_search_are_shortened_for_the_second_ranking() {
+    let sandbox = with_dataset("tiles8 --depth 24 --count 6");
+    let text =
+        unwrapped(&sandbox.ok("run d.csv -o out --plan shapley --estimate --node-limit 20000"));
+    assert!(text.contains("from real searches of 6 instances of depth 8, shortened"), "{text}");
+    sandbox.ok("verify out/searched/dataset.csv");
+    let searched = sandbox.records("out/tables/tiles8-searched-ranking.csv");
+    assert!(searched.iter().all(|row| row["kind"] == "measured" && row["basis"] == "shapley"));
+    assert!(searched.iter().any(|row| row["rule"] == "transposition"));
+
+    // `linear_conflict` makes every cut of `manhattan`. With the same random numbers, the two trees
+    // get the same estimate.
+    for row in sandbox.records("out/tables/tiles8-estimated-worth.csv") {
+        let loss = number(&row, "removed_nodes");
+        assert!(if row["rule"] == "manhattan" { loss == 1.0 } else { loss >= 1.0 }, "{row:?}");
+    }
 }
 
 #[test]
@@ -80,6 +103,9 @@ fn random_orders_agree_with_every_subset_while_other_rules_stay_on() {
         sandbox.records(&format!("{name}/tables/tiles8-ranking.csv"))
     });
     assert!(configs(&sandbox, "factorial/results.csv").contains("parity") && sampled.len() == 6);
+    let measures = sandbox.records("factorial/tables/tiles8-measures.csv");
+    let manhattan = measures.iter().find(|row| row["rule"] == "manhattan").unwrap();
+    assert_eq!(manhattan["removed_searched"], "1");
     for row in &sampled {
         let truth =
             number(exact.iter().find(|other| other["rule"] == row["rule"]).unwrap(), "factor");
@@ -104,6 +130,10 @@ fn estimates_and_orders_resume_and_merge() {
         run("-o cut");
         for folder in [merged, "cut"] {
             assert_eq!(sandbox.read(&format!("{folder}/{file}")), rows);
+            if plan == "--estimate" {
+                let table = |run| sandbox.read(&format!("{run}/tables/mayan-searched-ranking.csv"));
+                assert_eq!(table(folder), table(whole));
+            }
             assert_eq!(
                 sandbox.read(&format!("{folder}/probes.json")),
                 sandbox.read(&format!("{whole}/probes.json"))

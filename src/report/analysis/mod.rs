@@ -17,7 +17,7 @@ use indexmap::IndexSet;
 use super::plot::MOST_FEATURED;
 use super::ratio::{Measure, Pairs};
 use super::study::{Family, Study};
-use crate::records::manifest::TableSetUp;
+use crate::records::manifest::{FollowUpKind, TableSetUp};
 use crate::records::run_files::CUTS;
 use cuts::Cuts;
 use sets::SetCatalog;
@@ -50,13 +50,31 @@ pub struct Analysis<'a> {
     pub main_set: &'a str,
 }
 
-/// Analyzes each family of a study. `folder` is the run's, from which `cuts.csv` is read.
-pub fn analyze<'a>(folder: &Path, study: &'a Study) -> Result<Vec<Analysis<'a>>> {
+/// The analyses of a run, and those of its follow-ups.
+pub struct RunAnalyses<'a> {
+    pub main: Vec<Analysis<'a>>,
+    pub follow_ups: Vec<(FollowUpKind, Analysis<'a>)>,
+}
+
+impl<'a> RunAnalyses<'a> {
+    /// `folder` is the run's, from which `cuts.csv` is read.
+    pub fn new(folder: &Path, study: &'a Study) -> Result<Self> {
+        let cuts_file = study.runs.is_empty().then(|| folder.join(CUTS));
+        let main = analyze(study, cuts_file.as_deref())?;
+        let mut follow_ups = Vec::new();
+        for (kind, study) in &study.follow_ups {
+            follow_ups.extend(analyze(study, None)?.into_iter().map(|analysis| (*kind, analysis)));
+        }
+        Ok(Self { main, follow_ups })
+    }
+}
+
+/// Analyzes each family of a study.
+fn analyze<'a>(study: &'a Study, cuts_file: Option<&Path>) -> Result<Vec<Analysis<'a>>> {
     let strata: Vec<Strata> = study.families.iter().map(Strata::new).collect();
-    let cuts = if study.runs.is_empty() {
-        Cuts::read(&folder.join(CUTS), study, &strata)?
-    } else {
-        strata.iter().map(|_| Cuts::default()).collect()
+    let cuts = match cuts_file {
+        Some(path) => Cuts::read(path, study, &strata)?,
+        None => strata.iter().map(|_| Cuts::default()).collect(),
     };
     let mut analyses = Vec::new();
     for ((family, strata), cuts) in study.families.iter().zip(strata).zip(cuts) {

@@ -49,7 +49,18 @@ impl<'a> SetCatalog<'a> {
         for (name, rules) in named {
             sets.by_rules.insert(rules, name);
         }
+        if !sets.by_name.contains_key(sets.all) {
+            sets.all = sets.full_set().unwrap_or(sets.all);
+        }
         sets
+    }
+
+    /// The set that takes the place of `all` in a plan that varies only some rules. It holds every
+    /// rule of the run, and was also run without each of two or more of them.
+    fn full_set(&self) -> Option<&'a str> {
+        let rules = self.iter().map(|(_, rules)| rules).reduce(RuleSet::union)?;
+        let removals = rules.iter().filter(|&rule| self.name_of(rules.toggled(rule)).is_some());
+        self.name_of(rules).filter(|_| removals.count() >= 2)
     }
 
     /// Adds the rule if it is new, and returns its index. Returns `None` if a `RuleSet` has no

@@ -28,6 +28,8 @@ pub struct Shapley<'a> {
     pub counted: Vec<&'a Solve>,
     /// The Shapley factor of each of `rules`.
     pub factors: Vec<Gain>,
+    /// For each of `rules`, the logarithm of its factor in nodes on each independent unit.
+    pub node_logs: Vec<Vec<f64>>,
     /// For each two of `rules`, their joint gain in nodes divided by the product of their separate
     /// gains. It is empty for a run of random orders.
     pub overlaps: Vec<Vec<f64>>,
@@ -99,11 +101,13 @@ impl<'a> Shapley<'a> {
             _ => groups.into_values().map(|instances| instances.concat()).collect(),
         };
         let mut factors = Vec::new();
+        let mut node_logs = Vec::new();
         if !counted.is_empty() {
             for rule in varied.iter() {
-                let nodes = factor_from_orders(&units, rule, |logs| logs.nodes);
-                let time = factor_from_orders(&units, rule, |logs| logs.time);
-                factors.push(marked_gain(&counted, nodes, time));
+                let nodes = logs_from_orders(&units, rule, |logs| logs.nodes);
+                let times = logs_from_orders(&units, rule, |logs| logs.time);
+                factors.push(gain_of_logs(&counted, &nodes, &times));
+                node_logs.push(nodes);
             }
         }
         let rules = varied.iter().map(|rule| sets.rules[rule]).collect();
@@ -113,6 +117,7 @@ impl<'a> Shapley<'a> {
             baseline,
             counted,
             factors,
+            node_logs,
             overlaps: Vec::new(),
         })
     }
@@ -158,20 +163,22 @@ impl<'a> Shapley<'a> {
             subsets.iter().map(|set| set.iter().filter(is_counted).map(log).collect()).collect()
         };
         let mut factors = Vec::new();
+        let mut node_logs = Vec::new();
         let mut overlaps = Vec::new();
         if !counted.is_empty() {
             let log_nodes = log_costs(Measure::Nodes);
             let log_times = log_costs(Measure::Time);
             let means: Vec<f64> = log_nodes.iter().map(|logs| mean(logs)).collect();
             for rule in 0..rules.len() {
-                let nodes = factor_from_subsets(&log_nodes, rule);
-                let time = factor_from_subsets(&log_times, rule);
-                factors.push(marked_gain(&counted, nodes, time));
+                let nodes = logs_from_subsets(&log_nodes, rule);
+                let times = logs_from_subsets(&log_times, rule);
+                factors.push(gain_of_logs(&counted, &nodes, &times));
+                node_logs.push(nodes);
                 overlaps.push((0..rules.len()).map(|other| overlap(&means, rule, other)).collect());
             }
         }
         let baseline = name(RuleSet::NONE)?;
-        Some(Self { rules, wrong_rules, baseline, counted, factors, overlaps })
+        Some(Self { rules, wrong_rules, baseline, counted, factors, node_logs, overlaps })
     }
 
     /// The rule's fraction of the logarithm of the whole gain. Returns `None` if the whole gain is
@@ -246,31 +253,35 @@ fn block_gains(
     Some(gains)
 }
 
-/// A rule's factor, with an interval from resampling the `units`.
-fn factor_from_orders(units: &[Vec<BlockGains>], rule: usize, pick: fn(Logs) -> f64) -> Ratio {
+/// The logarithm of a rule's factor on each of the `units`.
+fn logs_from_orders(units: &[Vec<BlockGains>], rule: usize, pick: fn(Logs) -> f64) -> Vec<f64> {
     let mut logs = Vec::new();
     for unit in units {
         let gains: Vec<f64> = unit.iter().map(|gains| pick(gains[rule])).collect();
         logs.push(mean(&gains));
     }
-    Ratio::of_logs(&logs, bootstrap_interval(&logs))
+    logs
 }
 
-/// Combines a rule's two factors, and marks them as estimated or as too short to time if the
-/// `solves` of the set with all rules are.
-fn marked_gain(solves: &[&Solve], nodes: Ratio, time: Ratio) -> Gain {
+/// Makes a rule's two factors from their logarithms on each unit. They are marked as estimated or as
+/// too short to time if the `solves` of the set with all rules are.
+fn gain_of_logs(solves: &[&Solve], nodes: &[f64], times: &[f64]) -> Gain {
     // Pairing each solve with itself gives a ratio of 1 that carries just those marks.
     let list = solves.iter().map(|&solve| SolvePair { numerator: solve, denominator: solve });
     let pairs = Pairs { list: list.collect() };
-    let marked = |cost, factor| {
+    let factor = |cost, logs| {
         let Ratio { bound, is_too_quick, .. } = pairs.ratio(cost)?;
-        Some(Ratio { bound, is_too_quick, ..factor })
+        let factor =
+            Ratio { bound, is_too_quick, ..Ratio::of_logs(logs, bootstrap_interval(logs)) };
+        let (_, high) = factor.interval_or_value();
+        Some(factor.without_sampling_noise((high / factor.value).ln()))
     };
-    Gain { nodes: marked(Measure::Nodes, nodes), time: marked(Measure::Time, time) }
+    Gain { nodes: factor(Measure::Nodes, nodes), time: factor(Measure::Time, times) }
 }
 
-/// A rule's exact factor. `logs[subset][instance]` is the logarithm of a cost.
-fn factor_from_subsets(logs: &[Vec<f64>], rule: usize) -> Ratio {
+/// The logarithm of a rule's exact factor on each instance. `logs[subset][instance]` is the
+/// logarithm of a cost.
+fn logs_from_subsets(logs: &[Vec<f64>], rule: usize) -> Vec<f64> {
     let weights = weights(logs.len().ilog2() as usize);
     let mut values = vec![0.0; logs[0].len()];
     for others in (0..logs.len()).filter(|bits| bits >> rule & 1 == 0) {
@@ -279,7 +290,7 @@ fn factor_from_subsets(logs: &[Vec<f64>], rule: usize) -> Ratio {
             *value += weights[others.count_ones() as usize] * (without - with);
         }
     }
-    Ratio::of_logs(&values, bootstrap_interval(&values))
+    values
 }
 
 /// The Shapley interaction index of two rules, as a factor. `logs[subset]` is the mean logarithm of

@@ -159,6 +159,11 @@ impl Strata {
         if full.len() <= LONGEST_OUTLINE { full } else { counted(count, "instance") }
     }
 
+    /// The range of a tier's depths, as [`span`] gives it.
+    pub fn span(&self, tier: Tier) -> String {
+        span(&mut self.sizes(Some(tier)).map(|(stratum, _)| stratum))
+    }
+
     /// Groups solves by their stratum.
     pub fn split(&self, solves: &[Solve]) -> BTreeMap<Stratum, Vec<Solve>> {
         let mut groups: BTreeMap<_, Vec<Solve>> = BTreeMap::new();
@@ -187,6 +192,16 @@ impl Strata {
 /// Describes some instances as [`Strata::describe`] does, given the stratum of each.
 pub fn describe(strata: impl Iterator<Item = Stratum>) -> String {
     describe_sizes(&mut strata.map(|stratum| (stratum, 1)))
+}
+
+/// How deep some instances are searched, in the fewest words: `7 moves` or `3 to 7 moves`.
+pub fn span(strata: &mut dyn Iterator<Item = Stratum>) -> String {
+    let moves = BTreeSet::from_iter(strata.filter_map(|stratum| stratum.moves));
+    match (moves.first(), moves.last()) {
+        (Some(fewest), Some(&most)) if *fewest < most => format!("{fewest} to {most} moves"),
+        (_, Some(&moves)) => counted(moves, "move"),
+        _ => "unknown depth".to_owned(),
+    }
 }
 
 /// The number of instances of one kind, and the range of their depths or limits.

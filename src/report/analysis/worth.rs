@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use super::cuts::Cuts;
 use super::sets::SetCatalog;
 use super::strata::{Strata, Stratum, Tier};
-use crate::report::ratio::{Gain, Pairs, Ratio, RatioBound};
+use crate::report::ratio::{Gain, Observation, Pairs, Ratio, RatioBound};
 use crate::report::study::Family;
 use crate::report::totals::Totals;
 use crate::search::RuleSet;
@@ -53,6 +53,8 @@ pub struct RuleEffect<'a> {
     /// The cuts that the rule made in `with`.
     pub cuts: Option<u64>,
     pub gain: Gain,
+    /// The gain in nodes on each instance.
+    pub observations: Vec<Observation>,
     /// The deepest stratum that both sets ran, and the gain on it alone.
     pub deepest: Stratum,
     pub deepest_gain: Gain,
@@ -257,6 +259,7 @@ impl<'a> Measurer<'a, '_> {
             totals: Totals::of(&*strata.within(tier, solves)),
             cuts,
             gain: pairs.gain(),
+            observations: pairs.node_logs(),
             deepest,
             deepest_gain: deepest_pairs.gain(),
             is_idle,

@@ -12,12 +12,15 @@ pub enum Block {
     Heading(String),
     Paragraph(String),
     Findings(Vec<Finding>),
-    /// The first screen, with an overview of each puzzle.
-    Overviews(Vec<Overview>),
+    /// A part of the page that shows only its title until the reader opens it.
+    Folded {
+        title: String,
+        blocks: Vec<Block>,
+    },
     Chart(Chart),
     Table(ReportTable),
     Figure(Figure),
-    Exhibits(Vec<std::sync::Arc<Exhibit>>),
+    Exhibits(Vec<Exhibit>),
 }
 
 /// A few sentences under a short label, such as `Cut off: 0 of 900 solves.`
@@ -62,67 +65,55 @@ pub fn push_findings(blocks: &mut Vec<Block>, findings: Vec<Finding>) {
     }
 }
 
-/// The main result for one puzzle.
-#[derive(Clone)]
-pub struct Overview {
-    pub title: String,
-    /// These are shown before any number.
-    pub warnings: Vec<Finding>,
-    /// A figure with one panel.
-    pub picture: Option<Figure>,
-    /// Replaces `picture` in formats that cannot show one.
-    pub chart: Option<Chart>,
-    pub sentences: Vec<Finding>,
-}
-
-/// A bar chart for formats without pictures. The terminal draws it in characters, and Markdown and
-/// LaTeX make a table of it.
+/// A bar chart with a row for each rule, which also explains the rule. Markdown and LaTeX make a
+/// table of it.
 #[derive(Clone)]
 pub struct Chart {
     pub caption: String,
-    /// The name and the factor of each bar.
-    pub bars: Vec<(String, Ratio)>,
+    /// The title of each column of bars. A column holds one measure.
+    pub columns: Vec<String>,
+    pub rows: Vec<ChartRow>,
+}
+
+#[derive(Clone)]
+pub struct ChartRow {
+    pub rule: String,
+    pub explanation: String,
+    /// The rule's factor in each column that has one.
+    pub factors: Vec<Option<Ratio>>,
 }
 
 impl Chart {
+    /// The length of a factor's bar, from 0 to 1. All columns share one logarithmic scale.
+    pub(super) fn length_of(&self, factor: f64) -> f64 {
+        let factors = self.rows.iter().flat_map(|row| &row.factors).flatten();
+        // The scale leaves room for an interval, unless that is very wide.
+        let end = |ratio: &Ratio| ratio.interval_or_value().1.min(2.0 * ratio.value).ln();
+        let longest = factors.map(end).fold(1.0, f64::max);
+        (factor.ln() / longest).clamp(0.0, 1.0)
+    }
+
     pub(super) fn to_table(&self) -> ReportTable {
         let mut rows = Vec::new();
-        for (name, ratio) in &self.bars {
-            rows.push(vec![
-                field("name", "", TableCell::name(name)),
-                field("factor", "factor", TableCell::Ratio(Some(*ratio))),
-            ]);
+        for ChartRow { rule, explanation, factors } in &self.rows {
+            let mut row = vec![field("", "rule", TableCell::name(rule))];
+            for (title, &factor) in self.columns.iter().zip(factors) {
+                row.push(field("", title.clone(), TableCell::Ratio(factor)));
+            }
+            row.push(field("", "what it does", TableCell::Prose(explanation.clone())).detail());
+            rows.push(row);
         }
         ReportTable::new(String::new(), self.caption.clone(), rows)
     }
 }
 
-/// Replaces each overview by its heading, findings and chart, for formats without pictures.
-pub fn flattened(blocks: &[Block]) -> Vec<Block> {
-    let mut flat = Vec::new();
-    for block in blocks {
-        let Block::Overviews(overviews) = block else {
-            flat.push(block.clone());
-            continue;
-        };
-        for overview in overviews {
-            flat.push(Block::Heading(overview.title.clone()));
-            push_findings(&mut flat, overview.warnings.clone());
-            if let Some(chart) = &overview.chart {
-                flat.push(Block::Chart(chart.clone()));
-            }
-            push_findings(&mut flat, overview.sentences.clone());
-        }
-    }
-    flat
-}
-
 /// One instance as the page presents it.
+#[derive(Clone)]
 pub struct Exhibit {
     pub id: String,
     pub drawing: Option<Drawing>,
-    /// A line each for its depth, its cost and its answer.
-    pub lines: [String; 3],
+    /// A few short lines, such as its depth, its cost and its answer.
+    pub lines: Vec<String>,
     /// The command that repeats its solve.
     pub command: Option<String>,
 }

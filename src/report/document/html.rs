@@ -2,12 +2,13 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::block::{Block, Exhibit, Finding, Overview};
+use super::block::{Block, Chart, Exhibit, Finding};
 use super::table::{Field, ReportTable, TableCell};
 use crate::records::run_files::{PLOTS, TABLES};
-use crate::report::numbers::{range, three_digits};
+use crate::report::numbers::{range, three_digits, times};
 use crate::report::plot::{self, Figure};
 use crate::report::prose::{code, spans};
+use crate::report::ratio::Ratio;
 
 /// Rows past this many are only in the table's CSV file.
 const MOST_ROWS: usize = 80;
@@ -16,6 +17,11 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 fn prose(text: &str) -> Markup {
     html! { @for (piece, is_code) in spans(text) { @if is_code { code { (piece) } } @else { (piece) } } }
+}
+
+/// A title whose lines break after its commas, if they must break.
+fn column_title(title: &str) -> Markup {
+    html! { @for part in title.split_inclusive(", ") { span { (part) } " " } }
 }
 
 fn cell(cell: &TableCell) -> Markup {
@@ -54,7 +60,7 @@ fn grid(table: &ReportTable, rows: &[Vec<Field>]) -> Markup {
                     } }
                 }
                 tr { @for column in &columns {
-                    th.text[column.header.cell.is_text()] { (column.header.title) }
+                    th.text[column.header.cell.is_text()] { (column_title(&column.header.title)) }
                 } }
             }
             tbody { @for row in rows {
@@ -122,28 +128,48 @@ fn findings(findings: &[Finding]) -> Markup {
     } } } }
 }
 
-fn overview(overview: &Overview) -> Markup {
+/// A bar on a logarithmic scale, with a line for its interval, followed by its figure.
+fn bar(chart: &Chart, ratio: &Ratio) -> Markup {
+    let (low, high) = ratio.interval_or_value();
+    let [length, low, high] = [ratio.value, low, high].map(|at| 100.0 * chart.length_of(at));
+    let interval = range(ratio).map(|range| format!("95% interval: {range}"));
     html! {
-        section {
-            h2 { (prose(&overview.title)) }
-            (findings(&overview.warnings))
-            div.body {
-                @if let Some(picture) = &overview.picture { (figure(picture)) }
-                (findings(&overview.sentences))
-            }
+        span.figure title=[interval] { (times(ratio)) }
+        span.track {
+            span.bar style={ (format!("width:{length:.1}%")) } {}
+            span.whisker style={ (format!("left:{low:.1}%;width:{:.1}%", high - low)) } {}
         }
     }
 }
 
-fn block(index: usize, block: &Block) -> Markup {
+fn chart(chart: &Chart) -> Markup {
     html! {
-        @match block {
+        p.caption { (prose(&chart.caption)) " Bars are logarithmic, and lines are 95% intervals." }
+        table.chart style={ "--columns:" (chart.columns.len()) } {
+            thead { tr { td {} @for title in &chart.columns { th { (column_title(title)) } } } }
+            tbody { @for row in &chart.rows { tr {
+                th { (prose(&code(&row.rule))) }
+                @for factor in &row.factors { td.bars {
+                    @match factor { Some(ratio) => (bar(chart, ratio)), None => span.figure { "–" } }
+                } }
+                td.explanation { (prose(&row.explanation)) }
+            } } }
+        }
+    }
+}
+
+fn block(index: usize, content: &Block) -> Markup {
+    html! {
+        @match content {
             Block::Title(text) => h2 id={ "part-" (index) } { (prose(text)) },
             Block::Heading(text) => h3 { (prose(text)) },
             Block::Paragraph(text) => p { (prose(text)) },
             Block::Findings(list) => (findings(list)),
-            Block::Overviews(overviews) => div.answers { @for item in overviews { (overview(item)) } },
-            Block::Chart(..) => {},
+            Block::Folded { title, blocks } => details.part {
+                summary { (prose(title)) }
+                @for item in blocks { (block(index, item)) "\n" }
+            },
+            Block::Chart(content) => (chart(content)),
             Block::Table(content) => (table(content)),
             Block::Figure(content) => (figure(content)),
             Block::Exhibits(exhibits) => div.exhibits { @for item in exhibits { (exhibit(item)) } },

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::block::{Block, Finding, flattened};
+use super::block::{Block, Finding};
 use super::table::{ProseColumn, ReportTable};
 use crate::report::prose::{MARK, code, plain, spans};
 
@@ -224,10 +224,9 @@ pub fn render(blocks: &[Block]) -> String {
         }
         Block::Chart(chart) => Some(table(&chart.to_table(), &format!("summary-{index}"))),
         Block::Table(content) => Some(table(content, &format!("summary-{}", content.name))),
-        Block::Overviews(_) | Block::Figure(_) | Block::Exhibits(_) => None,
+        Block::Folded { .. } | Block::Figure(_) | Block::Exhibits(_) => None,
     };
-    let body =
-        flattened(blocks).iter().enumerate().filter_map(block).collect::<Vec<_>>().join("\n");
+    let body = blocks.iter().enumerate().filter_map(block).collect::<Vec<_>>().join("\n");
     format!(
         "% For \\input into a document that has \\usepackage{{booktabs}}.\n\n{{\\raggedright\n{body}\\par}}\n"
     )

@@ -1,6 +1,6 @@
 //! Renders a report as GitHub Flavored Markdown.
 
-use super::block::{Block, Finding, flattened};
+use super::block::{Block, Finding};
 use super::table::{ProseColumn, ReportTable};
 use crate::report::prose::spans;
 
@@ -50,9 +50,9 @@ pub fn render(blocks: &[Block]) -> String {
         }
         Block::Table(content) => Some(table(content)),
         Block::Chart(chart) => Some(table(&chart.to_table())),
-        Block::Overviews(_) | Block::Figure(_) | Block::Exhibits(_) => None,
+        Block::Folded { .. } | Block::Figure(_) | Block::Exhibits(_) => None,
     };
-    flattened(blocks).iter().filter_map(block).collect::<Vec<_>>().join("\n")
+    blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

@@ -11,5 +11,5 @@ pub mod markdown;
 mod table;
 pub mod text;
 
-pub use block::{Block, Chart, Exhibit, Finding, Overview, push_findings};
+pub use block::{Block, Chart, ChartRow, Exhibit, Finding, push_findings};
 pub use table::{Field, ReportTable, TableCell, field};

@@ -11,6 +11,8 @@ const NODES_COLOR: &str = "#8573cf";
 const TIME_COLOR: &str = "#e3cf7a";
 const ROW_HEIGHT: f64 = 30.0;
 const BAR_HEIGHT: f64 = 11.0;
+const NOTE_FONT_SIZE: f64 = 10.5;
+const NOTE_LINE_HEIGHT: f64 = 13.0;
 
 pub struct BarRow<'a> {
     pub name: &'a str,
@@ -19,6 +21,28 @@ pub struct BarRow<'a> {
 }
 
 pub fn panel(title: &str, subtitle: &str, rows: &[BarRow]) -> Panel {
+    panel_with_notes(title, subtitle, rows, &[])
+}
+
+/// Breaks a note into lines that fit the panel.
+fn note_lines(note: &str) -> Vec<String> {
+    let room = WIDTH * 12.0 / NOTE_FONT_SIZE;
+    let mut lines: Vec<String> = Vec::new();
+    for word in note.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if text_width(&format!("{line} {word}")) <= room => {
+                *line += &format!(" {word}");
+            }
+            _ => lines.push(fitted(word, room)),
+        }
+    }
+    lines
+}
+
+/// `notes` has a text to print under each row, or is empty.
+pub fn panel_with_notes(title: &str, subtitle: &str, rows: &[BarRow], notes: &[String]) -> Panel {
+    let mut notes: Vec<Vec<String>> = notes.iter().map(|note| note_lines(note)).collect();
+    notes.resize(rows.len(), Vec::new());
     let mut panel = Panel::new(title, subtitle);
     let mut has_times = false;
     let mut extent = vec![1.0];
@@ -39,12 +63,29 @@ pub fn panel(title: &str, subtitle: &str, rows: &[BarRow]) -> Panel {
     let left = rows.iter().map(|row| text_width(row.name)).fold(40.0, f64::max).min(130.0) + 10.0;
     let scale = Scale::new(Unit::Factor, &extent, left, WIDTH - 8.0 - widest_label);
     let origin = scale.at(1.0);
-    let bottom = TOP + row_height * rows.len() as f64;
+    let note_height = |lines: &Vec<String>| match lines.len() {
+        0 => 0.0,
+        count => NOTE_LINE_HEIGHT * count as f64 + 5.0,
+    };
+    let bottom = TOP + row_height * rows.len() as f64 + notes.iter().map(note_height).sum::<f64>();
     scale.draw_as_x_axis(&mut panel, bottom);
 
-    for (index, row) in rows.iter().enumerate() {
-        let middle = TOP + row_height * (index as f64 + 0.5);
-        panel.text((left - 8.0, middle + 4.0), Anchor::End, INK, &fitted(row.name, left - 10.0));
+    let mut top = TOP;
+    for (row, note) in rows.iter().zip(&notes) {
+        let middle = top + row_height / 2.0;
+        let name = fitted(row.name, left - 10.0);
+        if note.is_empty() {
+            panel.text((left - 8.0, middle + 4.0), Anchor::End, INK, &name);
+        } else {
+            panel.text_with(
+                (0.0, middle + 4.0),
+                Anchor::Start,
+                INK,
+                r#" font-weight="bold""#,
+                &name,
+            );
+            draw_note(&mut panel, note, top + row_height);
+        }
         match row.gain {
             Ok(gain) => {
                 if let Some(nodes) = gain.nodes {
@@ -64,13 +105,24 @@ pub fn panel(title: &str, subtitle: &str, rows: &[BarRow]) -> Panel {
                 panel.text_with((x, middle + 4.0), anchor, SOFT, r#" font-style="italic""#, reason);
             }
         }
+        panel.line(&[(origin, top), (origin, top + row_height)], SOFT, 1.0, false);
+        top += row_height + note_height(note);
     }
-    panel.line(&[(origin, TOP), (origin, bottom)], SOFT, 1.0, false);
     let legend = [
         (LegendKey::Swatch(NODES_COLOR.into()), "nodes".into()),
         (LegendKey::Swatch(TIME_COLOR.into()), "CPU time".into()),
     ];
     panel.finish(bottom + 26.0, if has_times { &legend } else { &[] })
+}
+
+fn draw_note(panel: &mut Panel, lines: &[String], top: f64) {
+    // The background hides the grid lines, which would cross the words.
+    panel.rectangle((0.0, top), (WIDTH, NOTE_LINE_HEIGHT * lines.len() as f64 + 2.0), "#fff");
+    let size = format!(r#" font-size="{NOTE_FONT_SIZE}""#);
+    for (index, line) in lines.iter().enumerate() {
+        let baseline = top + NOTE_LINE_HEIGHT * (index + 1) as f64 - 2.5;
+        panel.text_with((0.0, baseline), Anchor::Start, SOFT, &size, line);
+    }
 }
 
 /// Draws a bar from 1× to the ratio, centered on `y`, with its whisker and its label.

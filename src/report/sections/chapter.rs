@@ -6,7 +6,7 @@ use super::{findings, growth, instances, quality, sets, shapley, sweeps, worth};
 use crate::parallel;
 use crate::records::probes::Probes;
 use crate::report::analysis::Analysis;
-use crate::report::document::Block;
+use crate::report::document::{Block, Finding};
 use crate::report::plot::Palette;
 use crate::report::prose::printable;
 use crate::wording::counted;
@@ -19,11 +19,12 @@ const ON_ESTIMATES: &str = "Nothing in this part was searched. Each figure rests
     trees: every iteration up to the instance's depth, each to its end. ≈ marks them.";
 
 pub struct Chapter {
-    pub heading: Block,
+    /// Names the puzzle, the instances and the number of sets.
+    pub heading: String,
     /// The findings that the first screen leaves out. Estimates have none.
-    pub findings: Option<Block>,
+    pub findings: Vec<Finding>,
     pub summary: Vec<Block>,
-    /// The blocks for the page, apart from the heading and the hardest instances.
+    /// The blocks for the page, apart from the findings and the hardest instances.
     pub page: Vec<Block>,
     pub has_sweep: bool,
 }
@@ -35,10 +36,10 @@ impl Chapter {
             || (sets::tables(analysis), worth::table(analysis)),
             || {
                 if is_estimated {
-                    return (None, Vec::new());
+                    return (Vec::new(), Vec::new());
                 }
                 parallel::join(
-                    || Some(Block::Findings(findings::others(analysis))),
+                    || findings::others(analysis),
                     || instances::section(analysis, palette),
                 )
             },
@@ -57,7 +58,7 @@ impl Chapter {
         let summary =
             summary_tables.into_iter().flatten().map(|table| Block::Table(table.brief())).collect();
 
-        let mut page = Vec::new();
+        let mut page = vec![Block::Paragraph(heading(analysis) + ".")];
         if is_estimated {
             page.push(Block::Paragraph(ON_ESTIMATES.into()));
         }
@@ -91,7 +92,7 @@ impl Chapter {
             palette,
         ));
         page.extend(instance_plots);
-        Self { heading: Block::Heading(heading(analysis)), findings, summary, page, has_sweep }
+        Self { heading: heading(analysis), findings, summary, page, has_sweep }
     }
 }
 

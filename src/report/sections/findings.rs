@@ -1,8 +1,11 @@
 //! Sentences about a run as a whole: whether answers were wrong or solves were cut off, and how
 //! much the main rule set gains over its baseline.
 
-use super::phrases::{first_few, in_nodes_and_time, with_range};
+use std::path::Path;
+
+use super::phrases::{first_few, in_nodes_and_time, name, with_range};
 use super::rule_findings;
+use crate::records::run_files::{RESULTS, TRIALS};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata;
 use crate::report::document::Finding;
@@ -22,78 +25,78 @@ struct SetTotals<'a> {
     totals: Totals,
 }
 
-/// The findings on wrong answers, crashes and cut-off solves.
-fn checks(analysis: &Analysis) -> Vec<Finding> {
-    let mut sets = Vec::new();
-    for (set, solves) in &analysis.family.sets {
-        sets.push(SetTotals { set, totals: Totals::of(solves) });
-    }
-    let mut findings = wrong_answers(analysis, &sets);
-    findings.extend(crashes(&sets));
-    findings.push(cut_off(&sets));
-    findings
+fn set_totals<'a>(analysis: &Analysis<'a>) -> Vec<SetTotals<'a>> {
+    let sets = analysis.family.sets.iter();
+    sets.map(|(set, solves)| SetTotals { set, totals: Totals::of(solves) }).collect()
 }
 
-/// The warnings that a reader must see before any number.
+/// The findings on crashes and cut-off solves, which a reader must see before any number.
 pub fn warnings(analysis: &Analysis) -> Vec<Finding> {
-    checks(analysis).into_iter().filter(Finding::is_warning).collect()
+    let sets = set_totals(analysis);
+    crashes(&sets).into_iter().chain(Some(cut_off(&sets)).filter(Finding::is_warning)).collect()
 }
 
 /// The findings that the first screen leaves out.
 pub fn others(analysis: &Analysis) -> Vec<Finding> {
-    let mut findings =
-        Vec::from_iter(checks(analysis).into_iter().filter(|finding| !finding.is_warning()));
+    let sets = set_totals(analysis);
+    let mut findings = Vec::from_iter(all_passed(analysis, &sets));
+    findings.extend(Some(cut_off(&sets)).filter(|finding| !finding.is_warning()));
     findings.extend(by_totals(analysis));
     findings.extend(rule_findings::all(analysis));
     findings.extend(clock_floor(analysis));
     findings
 }
 
-fn wrong_answers(analysis: &Analysis, sets: &[SetTotals]) -> Vec<Finding> {
-    let family = analysis.family;
-    let mut wrong: Vec<&SetTotals> =
-        sets.iter().filter(|set| set.totals.wrong > set.totals.inexact).collect();
-    if wrong.is_empty() {
-        let has_inexact = sets.iter().any(|set| set.totals.inexact > 0);
-        let exception = if has_inexact { ", but for its length" } else { "" };
-        return vec![Finding::new("Answers", format!("No answer failed a check{exception}."))];
+/// Says that the answers passed their checks, unless there is an alarm.
+fn all_passed(analysis: &Analysis, sets: &[SetTotals]) -> Option<Finding> {
+    let wrong = || sets.iter().filter(|set| set.totals.wrong > set.totals.inexact);
+    if wrong().any(|set| !analysis.is_unsound(set.set)) || !wrong_in_trials(analysis).is_empty() {
+        return None;
     }
-    // Sound sets come first. Their mistakes are bugs, which must not be buried under the expected
-    // mistakes of what may be thousands of unsound sets.
-    sorting::by_key(&mut wrong, |SetTotals { set, .. }| {
-        (analysis.is_unsound(set), family.parsed_name(set).plus_signs)
-    });
-    // Unsound sets that are wrong equally often probably share the cause, so they share a finding.
-    let share_cause = |a: &&SetTotals, b: &&SetTotals| {
-        a.totals.wrong == b.totals.wrong
-            && a.totals.instances == b.totals.instances
-            && analysis.is_unsound(a.set)
-            && analysis.is_unsound(b.set)
-    };
-    let groups: Vec<_> = wrong.chunk_by(share_cause).collect();
-    let mut findings = Vec::new();
-    for group in groups.iter().take(SETS_NAMED) {
-        let SetTotals { set, totals } = group[0];
-        let cause = if analysis.is_unsound(set) {
-            "a rule is declared unsound"
-        } else if family.is_program(set) {
+    let whose = if wrong().next().is_some() { " of a sound set" } else { "" };
+    let has_inexact = sets.iter().any(|set| set.totals.inexact > 0);
+    let exception = if has_inexact { ", but for its length" } else { "" };
+    Some(Finding::new("Answers", format!("No answer{whose} failed a check{exception}.")))
+}
+
+fn wrong_in_trials<'a>(analysis: &Analysis<'a>) -> &'a [String] {
+    let choice = analysis.family.plan.as_ref().and_then(|plan| plan.choice());
+    choice.map_or(&[], |choice| &choice.wrong_sets)
+}
+
+/// The wrong answers of sets and programs that are meant to be right. `folder` is the subfolder with
+/// the analysis's results, or empty.
+pub fn alarms(analysis: &Analysis, folder: &str) -> Vec<Finding> {
+    let family = analysis.family;
+    let file = |name: &str| code(&Path::new(folder).join(name).display().to_string());
+    let mut wrong = set_totals(analysis);
+    wrong.retain(|set| set.totals.wrong > set.totals.inexact && !analysis.is_unsound(set.set));
+    sorting::by_key(&mut wrong, |SetTotals { set, .. }| family.parsed_name(set).plus_signs);
+    let mut texts = Vec::new();
+    for SetTotals { set, totals } in wrong.iter().take(SETS_NAMED) {
+        let cause = if family.is_program(set) {
             "the judge rejected its answers"
         } else if family.plan.is_some() {
             "a check FAILED"
         } else {
             "its answers failed a check"
         };
-        let names = first_few(group.iter().map(|member| code(member.set)).collect(), SETS_NAMED);
         let count = whole(totals.wrong - totals.inexact);
         let instances = counted(totals.instances, "instance");
-        findings
-            .push(Finding::wrong_answers(format!("{names} on {count} of {instances}: {cause}.")));
+        texts.push(format!("{} on {count} of {instances}: {cause}.", code(set)));
     }
-    if groups.len() > SETS_NAMED {
-        let more = counted(groups[SETS_NAMED..].concat().len(), "more set");
-        findings.push(Finding::wrong_answers(format!("{more}; see {}.", code("summary.csv"))));
+    if wrong.len() > SETS_NAMED {
+        texts.push(format!("{}.", counted(wrong.len() - SETS_NAMED, "more set")));
     }
-    findings
+    if let Some(last) = texts.last_mut() {
+        *last += &format!(" See the rows of {} in {}.", name(analysis), file(RESULTS));
+    }
+    let in_trials = Vec::from_iter(wrong_in_trials(analysis).iter().map(|set| code(set)));
+    if !in_trials.is_empty() {
+        let sets = first_few(in_trials, SETS_NAMED);
+        texts.push(format!("{sets}: a check FAILED. See {}.", file(TRIALS)));
+    }
+    texts.into_iter().map(Finding::wrong_answers).collect()
 }
 
 /// A phrase such as `3 of 900 solves, under a (2) and b (1)`, or `None` if the count is 0.
@@ -160,39 +163,47 @@ fn main_gain<'a>(analysis: &Analysis<'a>) -> Option<MainGain<'a>> {
     Some(MainGain { baseline, gain, scope })
 }
 
-/// Sums up the main set: its gain over the baseline if there is one, and else its totals.
+/// A sentence on the main set's gain over standard move pruning, if the run measured that. Any
+/// published solver has this pruning, so it is a fairer baseline than `none`.
+fn over_standard(analysis: &Analysis, format_ratio: fn(&Ratio) -> String) -> Option<String> {
+    let Analysis { family, main_set, .. } = analysis;
+    let standard = family.standard_set(main_set).filter(|set| set != main_set)?;
+    let gain = Pairs::new(family.solves(standard), family.solves(main_set)).gain();
+    let gain = Some(in_nodes_and_time(&gain, format_ratio)).filter(|gain| !gain.is_empty())?;
+    Some(format!(" Over standard move pruning ({}), it gains {gain}.", code(standard)))
+}
+
+/// Sums up the main set: its gain over the baselines if there are any, and else its totals.
 pub fn in_sum(analysis: &Analysis) -> Finding {
     let family = analysis.family;
     let set = code(analysis.main_set);
-    let main_gain = main_gain(analysis);
-    let text = if family.is_estimated {
-        let typical_nodes = |set| {
-            three_digits(Measure::Nodes.geometric_mean(family.solves(set)).unwrap_or(1.0) - 1.0)
-        };
-        let comparison = match main_gain {
-            Some(MainGain { baseline, .. }) => {
-                format!(", against ≈{} under {}", typical_nodes(baseline), code(baseline))
-            }
-            None => String::new(),
-        };
-        let nodes = typical_nodes(analysis.main_set);
-        format!("Under {set}, a typical tree has an estimated {nodes} nodes{comparison}.")
-    } else if let Some(MainGain { baseline, gain, scope }) = main_gain {
+    // Estimates of whole trees have intervals too long for a sentence. The tables give them.
+    let format_ratio = if family.is_estimated { times } else { with_range };
+    let mut text = String::new();
+    if let Some(MainGain { baseline, gain, scope }) = main_gain(analysis) {
         let scope =
             if analysis.strata.tiers().len() > 1 { format!(", on {scope}") } else { String::new() };
-        let gain = in_nodes_and_time(&gain, with_range);
-        format!("{set} gains {gain} over {}{scope}.", code(baseline))
-    } else {
-        format!("{set} {}.", describe_totals(family.solves(analysis.main_set)))
-    };
+        let gain = in_nodes_and_time(&gain, format_ratio);
+        text = format!("{set} gains {gain} over {}{scope}.", code(baseline));
+        text += &over_standard(analysis, format_ratio).unwrap_or_default();
+    } else if !family.is_estimated {
+        text = format!("{set} {}.", describe_totals(family.solves(analysis.main_set)));
+    }
+    if family.is_estimated {
+        let typical = Measure::Nodes.geometric_mean(family.solves(analysis.main_set));
+        let nodes = three_digits(typical.unwrap_or(1.0) - 1.0);
+        text += &match text.is_empty() {
+            true => format!("Under {set}, a typical tree has an estimated {nodes} nodes."),
+            false => format!(" Its typical tree has an estimated {nodes} nodes."),
+        };
+    }
     Finding::new("In sum", text)
 }
 
 /// A phrase such as `answered 9 of 10 instances correctly, with 2.10 s of CPU time and 512 nodes`.
 fn describe_totals(solves: &[Solve]) -> String {
     let totals = Totals::of(solves);
-    let answered =
-        solves.iter().filter(|solve| solve.verdict.is_answer() && !solve.is_false()).count();
+    let answered = solves.iter().filter(|solve| solve.is_valid_answer()).count();
     let mut text =
         format!("answered {} of {}", whole(answered), counted(totals.instances, "instance"));
     if totals.inexact == 0 {

@@ -2,21 +2,18 @@
 //! solve.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::drawing::Drawing;
-use crate::input::table;
+use super::positions::{self, DrawState, states};
 use crate::records::results::Verdict;
 use crate::records::run_files::DATASET;
 use crate::report::analysis::Analysis;
 use crate::report::document::{Block, Exhibit};
 use crate::report::numbers::duration;
-use crate::report::prose::{code, printable};
+use crate::report::prose::code;
 use crate::report::ratio::Measure;
 use crate::report::study::{Solve, Study};
-use crate::search::memory::size_text;
 use crate::sorting;
 use crate::wording::counted;
 
@@ -38,52 +35,6 @@ fn hardest<'a>(analysis: &Analysis<'a>) -> Vec<&'a Solve> {
     solves
 }
 
-/// Reads the `state` of each id from the dataset. It is empty where the file or the row is missing.
-fn states(path: &Path, ids: &[&str]) -> Result<Vec<String>> {
-    let mut states = vec![String::new(); ids.len()];
-    if !path.exists() {
-        return Ok(states);
-    }
-    let mut sheet = table::open(path, &["id", "state"])?;
-    let id = sheet.column("id");
-    let state = sheet.column("state");
-    let mut missing = ids.len();
-    while missing > 0 && sheet.advance()? {
-        let id = sheet.text(id);
-        if let Some(index) = ids.iter().position(|&wanted| wanted == id) {
-            states[index] = sheet.text(state).to_owned();
-            missing -= 1;
-        }
-    }
-    Ok(states)
-}
-
-/// The `solve` command that repeats a solve, or `None` if a word cannot be quoted for a shell.
-fn command(study: &Study, analysis: &Analysis, solve: &Solve, state: &str) -> Option<String> {
-    let family = analysis.family;
-    let set = analysis.main_set;
-    let limit =
-        family.instances[solve.instance as usize].level.limit.map(|limit| limit.to_string());
-    let memory = study.manifest.as_ref().map(|run| size_text(run.memory_bytes));
-    let flags = [
-        ("--state", state),
-        ("--metric", &family.metric),
-        ("--limit", &limit.unwrap_or_default()),
-        ("--goal", &family.goal),
-        ("--rules", if family.is_program(set) { "" } else { set }),
-        ("--memory", &memory.unwrap_or_default()),
-    ];
-    let program = study.manifest.as_ref().and_then(|run| run.command_line.first());
-    let mut words = vec![program.map_or("prunelab", |name| name), "solve", &family.puzzle];
-    for (flag, value) in flags {
-        if !value.is_empty() {
-            words.extend([flag, value]);
-        }
-    }
-    words.push("--stats");
-    Some(printable(&shlex::try_join(words).ok()?, 1000))
-}
-
 fn exhibit(
     study: &Study,
     analysis: &Analysis,
@@ -95,6 +46,7 @@ fn exhibit(
     let nodes =
         solve.nodes.map(|nodes| format!("{}, ", counted(nodes as u64, "node"))).unwrap_or_default();
     let answer = match (solve.verdict, family.solution(solve)) {
+        (_, moves) if solve.is_inexact => format!("Solution, not the shortest: {}", code(moves)),
         (Verdict::Solved, "") => "Solved.".to_owned(),
         (Verdict::Solved, moves) => format!("Solution: {}", code(moves)),
         (Verdict::NoSolution, _) => "No solution within the limit.".to_owned(),
@@ -105,17 +57,13 @@ fn exhibit(
         (Verdict::Crashed, _) => "Crashed.".to_owned(),
         (Verdict::MemoryLimit, _) => "Over the memory limit.".to_owned(),
     };
-    let drawing = draw(&family.puzzle, &family.metric, state);
     Exhibit {
-        id: family.ids[solve.instance as usize].to_string(),
-        lines: [
+        lines: vec![
             analysis.strata.of(solve).name(),
             nodes + &Measure::Time.of(solve).map(duration).unwrap_or_default(),
             if solve.is_false() { format!("Wrong answer. {answer}") } else { answer },
         ],
-        // A drawing, even an empty one, shows that the state is valid.
-        command: if drawing.is_some() { command(study, analysis, solve, state) } else { None },
-        drawing: drawing.filter(|drawing| !drawing.squares.is_empty()),
+        ..positions::exhibit(study, (family, analysis.main_set), solve, state, draw)
     }
 }
 
@@ -140,7 +88,7 @@ pub fn sections(
     for (analysis, solves) in analyses.iter().zip(chosen) {
         let mut exhibits = Vec::new();
         for (solve, state) in solves.into_iter().zip(&mut states) {
-            exhibits.push(Arc::new(exhibit(study, analysis, solve, &state, draw)));
+            exhibits.push(exhibit(study, analysis, solve, &state, draw));
         }
         let set = analysis.main_set;
         let remark = if exhibits.iter().all(|exhibit| exhibit.command.is_none()) {
@@ -151,14 +99,9 @@ pub fn sections(
             "Each command repeats its solve, with no node or time limit.".into()
         };
         sections.push(vec![
-            Block::Heading("The hardest instances".into()),
             Block::Paragraph(format!("These were the hardest for {}. {remark}", code(set))),
             Block::Exhibits(exhibits),
         ]);
     }
     Ok(sections)
 }
-
-/// Takes a dataset row's `puzzle`, `metric` and `state`, and draws the position. It returns `None`
-/// if the state is not valid, and an empty drawing if the puzzle has no pictures.
-pub type DrawState<'a> = &'a (dyn Fn(&str, &str, &str) -> Option<Drawing> + Sync);

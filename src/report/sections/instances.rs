@@ -48,7 +48,7 @@ fn cactus(analysis: &Analysis, palette: &Palette, tier: Tier) -> Option<Panel> {
     let mut series = Vec::new();
     for set in &analysis.featured {
         let solves = strata.within(tier, family.solves(set));
-        let correct = solves.iter().filter(|solve| solve.verdict.is_answer() && !solve.is_false());
+        let correct = solves.iter().filter(|solve| solve.is_valid_answer());
         let mut times: Vec<f64> = correct.filter_map(|solve| Measure::Time.of(solve)).collect();
         if times.is_empty() {
             continue;

@@ -9,7 +9,7 @@ use crate::records::manifest::{Manifest, TableSetUp, TableSource};
 use crate::report::analysis::Analysis;
 use crate::report::document::{Block, Finding, ReportTable, TableCell, field};
 use crate::report::numbers::{duration, percent, whole};
-use crate::report::prose::{code, printable};
+use crate::report::prose::{code, listed, printable};
 use crate::report::ratio::Pairs;
 use crate::report::study::{JoinedRun, Solve, Study};
 use crate::search::memory::size_text;
@@ -99,21 +99,21 @@ fn command(words: &[String]) -> String {
 pub fn set_up(analyses: &[Analysis]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for analysis in analyses.iter().filter(|analysis| !analysis.tables.is_empty()) {
-        let mut seconds = 0.0;
-        let mut bytes: u64 = 0;
-        let mut is_cached = false;
-        for table in &analysis.tables {
-            seconds += table.seconds;
-            bytes = bytes.saturating_add(table.bytes);
-            is_cached |= table.source == TableSource::Cache;
+        let mut parts = Vec::new();
+        for (source, verb) in
+            [(TableSource::Built, "build"), (TableSource::Cache, "load from the cache")]
+        {
+            let tables = || analysis.tables.iter().filter(|table| table.source == source);
+            if tables().next().is_some() {
+                let bytes =
+                    ByteSize(tables().map(|table| table.bytes).fold(0, u64::saturating_add));
+                let time = duration(tables().map(|table| table.seconds * 1e9).sum());
+                parts.push(format!("{bytes} took {time} to {verb}"));
+            }
         }
-        let mut text = format!(
-            "{}: {} took {}{}, which no solve is charged for.",
-            phrases::name(analysis),
-            ByteSize(bytes),
-            duration(seconds * 1e9),
-            if is_cached { " to load from the cache" } else { " to build" }
-        );
+        let name = phrases::name(analysis);
+        let mut text = format!("{name}: {}, which no solve is charged for.", listed(parts));
+        let seconds: f64 = analysis.tables.iter().map(|table| table.seconds).sum();
         if let Some(sentence) = break_even(analysis, seconds * 1e9) {
             text += &format!(" {sentence}");
         }
@@ -272,11 +272,11 @@ pub fn section(study: &Study, analyses: &[Analysis], caveats: Vec<Finding>) -> V
     };
     findings.extend(set_up(analyses));
     findings.extend(caveats);
-    let ratios = "Under each ratio stand its 95% interval and, after Σ, the ratio of the totals. An \
+    let ratios = "Under a ratio stand its 95% interval and, after Σ, the ratio of the totals. An \
         interval shows how much the ratio depends on the choice of instances. It does not cover \
         another machine, compiler or kind of instance. Node ratios are of nodes + 1.";
     findings.push(Finding::new("Ratios", ratios.into()));
-    let mut blocks = vec![Block::Title("How it was measured".into()), Block::Findings(findings)];
+    let mut blocks = vec![Block::Findings(findings)];
 
     blocks.extend(run_and_set_up_tables(study));
     // A puzzle that was both searched and estimated has two analyses, but lists its rules once.

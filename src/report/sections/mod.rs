@@ -3,41 +3,50 @@
 
 mod answer;
 mod chapter;
+mod fastest;
 pub mod findings;
 mod growth;
-pub mod hardest;
+mod hardest;
 mod instances;
+pub mod introduction;
+mod measures;
 pub mod method;
 pub mod phrases;
+pub mod positions;
+mod puzzle;
 mod quality;
+mod ranking;
 mod rule_findings;
 mod sets;
 mod shapley;
 mod sweeps;
+mod unsound;
 mod why;
 mod worth;
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::analysis::Analysis;
-use super::document::{Block, Finding, Overview, push_findings};
-use super::numbers::whole;
+use super::analysis::RunAnalyses;
+use super::document::{Block, Finding, push_findings};
 use super::plot::{Palette, Panel};
-use super::prose::printable;
 use super::study::Study;
 use crate::parallel;
 use crate::records::probes::Probes;
-use crate::wording::counted;
-use answer::PuzzleAnalyses;
+use answer::PuzzleAnswer;
 use chapter::Chapter;
-use hardest::DrawState;
+use fastest::Fastest;
+use measures::Measures;
+use positions::DrawState;
+use puzzle::PuzzleAnalyses;
 
 const HOW_TO_READ: &str = "Ratios are paired geometric means over instances, with 95% bootstrap \
     intervals; above 1 the rules help. ≥ and ≤ mark ratios with cut-off solves. Where both sides \
     have some, or solves are too quick to time, there is no ratio. ≈ marks estimates.";
+const ON_MEASURES: &str = "Why a rule has several figures";
+/// The main results of further puzzles are folded away, to keep the open page short.
+const PUZZLES_UNFOLDED: usize = 2;
 
 pub struct ReportContent {
     pub title: &'static str,
@@ -47,7 +56,7 @@ pub struct ReportContent {
     /// The start of the summary that is written for the terminal, Markdown and LaTeX.
     pub first_screen: Vec<Block>,
     pub rest_of_summary: Vec<Block>,
-    /// The plots of the first screen, which are also saved together in one file.
+    /// The main plot of each puzzle, which are saved together in one file.
     pub headline: Vec<Panel>,
 }
 
@@ -55,145 +64,175 @@ impl ReportContent {
     pub fn new(
         folder: &Path,
         study: &Study,
-        analyses: &[Analysis],
+        analyses: &RunAnalyses,
         probes: &[Probes],
         draw: DrawState,
     ) -> Result<Self> {
         let mut palette = Palette::default();
-        for analysis in analyses {
+        for analysis in &analyses.main {
             palette.add(&analysis.featured);
         }
         let puzzles = PuzzleAnalyses::of(analyses);
-        // The hardest instances come with commands that repeat their solves. For joined runs they
-        // are left out, because a command could not tell which run to repeat.
+        // Joined runs have no one main set, whose hardest instances could be shown.
         let mut searched = Vec::new();
         if study.runs.is_empty() {
             searched.extend(puzzles.iter().filter_map(|puzzle| puzzle.searched));
         }
-        let chapters_of = |puzzle: &PuzzleAnalyses| -> Vec<Chapter> {
+        let content_of = |puzzle: &PuzzleAnalyses| {
             let probes = puzzle.probes(probes);
-            puzzle.analyses().map(|analysis| Chapter::new(analysis, probes, &palette)).collect()
+            let (mut answer, chapters) = parallel::join(
+                || PuzzleAnswer::new(puzzle),
+                || puzzle.analyses().map(|own| Chapter::new(own, probes, &palette)).collect(),
+            );
+            answer.blocks.extend(unsound::section(folder, study, puzzle, draw)?);
+            let why = probes.map(|probes| why::section(puzzle, probes, &palette));
+            Ok(PuzzleContent { answer, chapters, why: why.unwrap_or_default() })
         };
-        let overview_and_chapters =
-            |puzzle: &PuzzleAnalyses| parallel::join(|| puzzle.overview(), || chapters_of(puzzle));
         let (hardest, contents) = parallel::join(
             || hardest::sections(folder, study, &searched, draw),
-            || parallel::map(&puzzles, overview_and_chapters),
+            || parallel::try_map(&puzzles, content_of),
         );
 
         let mut hardest = hardest?.into_iter();
         let mut parts = ReportParts::default();
-        for (puzzle, (overview, chapters)) in puzzles.iter().zip(contents) {
-            parts.add_puzzle(puzzle, overview, puzzle.probes(probes), &palette);
-            for chapter in chapters {
-                let is_searched = chapter.findings.is_some();
-                parts.add_chapter(chapter, puzzle.estimated.is_some());
-                if is_searched {
-                    parts.chapters.extend(hardest.next().unwrap_or_default());
-                }
-            }
+        for (puzzle, content) in puzzles.iter().zip(contents?) {
+            parts.add_puzzle(puzzle, content);
+            let hardest = puzzle.searched.and_then(|_| hardest.next());
+            parts.fold(puzzle, "the hardest instances", hardest.unwrap_or_default());
         }
-        let title = if puzzles.iter().all(|puzzle| puzzle.ranking.is_none()) {
-            "How the solvers did"
-        } else {
-            "What each pruning rule is worth"
-        };
-        Ok(parts.into_report(title, study, analyses))
+        Ok(parts.into_report(study, analyses, &puzzles))
     }
+}
+
+struct PuzzleContent {
+    answer: PuzzleAnswer,
+    /// One for each of the puzzle's analyses.
+    chapters: Vec<Chapter>,
+    why: Vec<Block>,
 }
 
 /// What the puzzles contribute to each part of the report.
 #[derive(Default)]
 struct ReportParts {
-    overviews: Vec<Overview>,
+    /// The name and the main result of each puzzle.
+    answers: Vec<(String, Vec<Block>)>,
     headline: Vec<Panel>,
-    /// The page's "More findings", which follow the first screen.
-    findings: Vec<Block>,
-    /// The page's chapters, which follow the findings.
-    chapters: Vec<Block>,
-    /// The summary after its first screen.
+    /// The explanation of the measures, and the table that its example comes from.
+    on_measures: Vec<Block>,
+    /// The folded parts of the page.
+    details: Vec<Block>,
+    /// The summary after its first screen and the explanation of the measures.
     summary: Vec<Block>,
     has_sweep: bool,
 }
 
 impl ReportParts {
-    fn add_puzzle(
-        &mut self,
-        puzzle: &PuzzleAnalyses,
-        overview: Overview,
-        probes: Option<&Probes>,
-        palette: &Palette,
-    ) {
-        if let Some(picture) = &overview.picture {
-            self.headline.extend_from_slice(&picture.panels);
-        }
-        self.overviews.push(overview);
-        self.chapters.push(Block::Title(puzzle.name.clone()));
-        if let Some(table) = puzzle.ranking_table() {
-            self.chapters.push(Block::Table(table));
-        }
-        if let Some(probes) = probes {
-            self.chapters.extend(why::section(puzzle, probes, palette));
+    fn fold(&mut self, puzzle: &PuzzleAnalyses, topic: &str, blocks: Vec<Block>) {
+        if !blocks.is_empty() {
+            self.details.push(Block::Folded { title: format!("{}: {topic}", puzzle.name), blocks });
         }
     }
 
-    /// On the page, a chapter needs its heading only to tell estimates from searches.
-    fn add_chapter(&mut self, chapter: Chapter, needs_heading: bool) {
-        self.has_sweep |= chapter.has_sweep;
-        self.summary.push(chapter.heading.clone());
-        if needs_heading {
-            self.chapters.push(chapter.heading.clone());
+    fn add_puzzle(&mut self, puzzle: &PuzzleAnalyses, content: PuzzleContent) {
+        let PuzzleContent { answer, chapters, why } = content;
+        self.answers.push((puzzle.name.clone(), answer.blocks));
+        self.headline.extend(answer.headline);
+
+        let mut rankings = Vec::new();
+        if let Some(measures) = Measures::of(puzzle) {
+            let table = Block::Table(measures.table());
+            if self.on_measures.is_empty() {
+                self.on_measures.extend(measures.explanation().map(Block::Paragraph));
+                self.on_measures.push(table);
+            } else {
+                self.summary.push(table.clone());
+                rankings.push(table);
+            }
         }
-        self.chapters.extend(chapter.page);
-        if let Some(findings) = chapter.findings {
-            self.findings.push(chapter.heading);
-            self.findings.push(findings.clone());
-            self.summary.push(findings);
+        rankings.extend(ranking::details(puzzle));
+        rankings
+            .extend(Fastest::of(puzzle).map(|fastest| Block::Table(fastest.table(puzzle.slug))));
+
+        // The findings on the puzzle as a whole go with its last chapter.
+        let mut findings = answer.further;
+        let mut pages = Vec::new();
+        let last = chapters.len();
+        for (number, chapter) in (1..).zip(chapters) {
+            self.has_sweep |= chapter.has_sweep;
+            self.summary.push(Block::Heading(chapter.heading));
+            findings.splice(0..0, chapter.findings);
+            if number == last {
+                push_findings(&mut self.summary, findings.clone());
+            }
+            self.summary.extend(chapter.summary);
+            pages.push(chapter.page);
         }
-        self.summary.extend(chapter.summary);
+        let mut more_findings = Vec::new();
+        push_findings(&mut more_findings, findings);
+
+        self.fold(puzzle, "more findings", more_findings);
+        self.fold(puzzle, "rankings with intervals", rankings);
+        self.fold(puzzle, "why a rule wins", why);
+        for (analysis, page) in puzzle.analyses().zip(pages) {
+            let is_estimated = analysis.family.is_estimated;
+            self.fold(puzzle, if is_estimated { "all estimates" } else { "all searches" }, page);
+        }
     }
 
     /// Puts the parts in order, and adds what concerns the run as a whole.
     fn into_report(
         self,
-        title: &'static str,
         study: &Study,
-        analyses: &[Analysis],
+        analyses: &RunAnalyses,
+        puzzles: &[PuzzleAnalyses],
     ) -> ReportContent {
-        let mut first_screen = Vec::new();
-        push_findings(&mut first_screen, incompleteness_warnings(study));
-        first_screen.push(Block::Overviews(self.overviews));
+        let title = introduction::title(puzzles);
+        let mut opening = Vec::new();
+        push_findings(&mut opening, alarms(analyses));
+        push_findings(&mut opening, introduction::incompleteness_warnings(study));
+        opening.extend(introduction::paragraphs(puzzles));
 
-        let caveats = method::caveats(study, analyses);
-        let warnings: Vec<Finding> =
-            caveats.iter().filter(|caveat| caveat.is_warning()).cloned().collect();
+        let mut first_screen = [vec![Block::Title(title.into())], opening.clone()].concat();
+        let mut page = opening;
+        for (index, (name, blocks)) in self.answers.into_iter().enumerate() {
+            first_screen.push(Block::Heading(name.clone()));
+            first_screen.extend_from_slice(&blocks);
+            page.push(Block::Title(name));
+            if index < PUZZLES_UNFOLDED {
+                page.extend(blocks);
+            } else {
+                page.push(Block::Folded { title: "The main result".into(), blocks });
+            }
+        }
 
-        let mut summary = self.summary;
+        let mut summary = Vec::new();
+        if !self.on_measures.is_empty() {
+            summary.push(Block::Heading(ON_MEASURES.into()));
+            summary.extend_from_slice(&self.on_measures);
+            page.push(Block::Title(ON_MEASURES.into()));
+            page.extend(self.on_measures);
+        }
+        summary.extend(self.summary);
         if self.has_sweep {
             summary.extend(method::run_and_set_up_tables(study));
         }
-        let mut last_findings = method::set_up(analyses);
-        last_findings.extend_from_slice(&warnings);
-        push_findings(&mut summary, last_findings);
+        let caveats = method::caveats(study, &analyses.main);
+        let warnings: Vec<Finding> =
+            caveats.iter().filter(|caveat| caveat.is_warning()).cloned().collect();
+        push_findings(&mut summary, [method::set_up(&analyses.main), warnings.clone()].concat());
 
-        let mut page = first_screen.clone();
-        if !self.findings.is_empty() {
-            page.push(Block::Title("More findings".into()));
-            page.extend(self.findings);
-        }
-        if !warnings.is_empty() {
-            page.push(Block::Heading("The whole run".into()));
-            page.push(Block::Findings(warnings));
-        }
+        let mut method = method::section(study, &analyses.main, caveats);
         if study.families.iter().any(|family| family.sets.len() > 1) {
             summary.push(Block::Paragraph(HOW_TO_READ.into()));
-            page.push(Block::Paragraph(HOW_TO_READ.into()));
+            method.insert(0, Block::Paragraph(HOW_TO_READ.into()));
         }
-        page.extend(self.chapters);
-        page.extend(method::section(study, analyses, caveats));
+        page.push(Block::Title("Details".into()));
+        push_findings(&mut page, warnings);
+        page.extend(self.details);
+        page.push(Block::Folded { title: "How it was measured".into(), blocks: method });
         ReportContent {
             title,
-            subtitle: subtitle(study),
+            subtitle: introduction::subtitle(study),
             page,
             first_screen,
             rest_of_summary: summary,
@@ -202,54 +241,14 @@ impl ReportParts {
     }
 }
 
-fn subtitle(study: &Study) -> String {
-    let ids = study
-        .families
-        .iter()
-        .flat_map(|family| family.ids.iter().map(|id| (&family.puzzle, &family.metric, id)));
-    // An instance that was both searched and estimated is in two families.
-    let instances =
-        if study.estimates > 0 { HashSet::<_>::from_iter(ids).len() } else { ids.count() };
-    let solves = counted(study.rows, "solve");
-    let estimates = counted(study.estimates, "estimate");
-    let work = match (study.rows, study.estimates) {
-        (_, 0) => solves,
-        (0, _) => estimates,
-        _ => format!("{solves} and {estimates}"),
-    };
-    let mut text = format!("{work} of {}", counted(instances, "instance"));
-    if let Some(run) = &study.manifest {
-        text += &format!(", measured by prunelab {}", printable(&run.program_version, 40));
+/// The wrong answers of all that is meant to be right, in the run and in its follow-ups.
+fn alarms(analyses: &RunAnalyses) -> Vec<Finding> {
+    let mut alarms = Vec::new();
+    for analysis in &analyses.main {
+        alarms.extend(findings::alarms(analysis, ""));
     }
-    text
-}
-
-/// Warns if the results are only a part of their run.
-fn incompleteness_warnings(study: &Study) -> Vec<Finding> {
-    let unfinished = |done: u64, planned: u64, noun: &str| {
-        let text = format!(
-            "{} of {} are done, and {} missing. Repeat the run's command to finish it.",
-            whole(done),
-            counted(planned, noun),
-            whole(planned - done)
-        );
-        Finding::warning("Unfinished", text)
-    };
-    let planned_estimates = study.manifest.as_ref().map_or(0, |run| run.estimates);
-    let mut warnings = Vec::new();
-    if let Some(planned) = study.rows_planned() {
-        warnings.push(unfinished(study.rows, planned, "solve"));
-    } else if study.estimates < planned_estimates {
-        warnings.push(unfinished(study.estimates, planned_estimates, "estimate"));
-    } else if study.rows + study.estimates == 0 {
-        warnings.push(Finding::warning("Empty", "There are no results.".into()));
+    for (kind, analysis) in &analyses.follow_ups {
+        alarms.extend(findings::alarms(analysis, kind.folder()));
     }
-    if let Some(run) = &study.manifest
-        && let Some(shard) = run.shard
-        && shard.count > 1
-    {
-        let text = format!("This is shard {shard}. Merge the shards for the whole run.");
-        warnings.push(Finding::warning("One shard", text));
-    }
-    warnings
+    alarms
 }

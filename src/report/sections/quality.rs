@@ -1,17 +1,19 @@
-//! The section on rule sets that do not promise the shortest solution: how many nodes they save,
-//! and how much longer their solutions are.
+//! The section on rule sets, programs and models that found longer solutions than necessary: how
+//! much longer those are, and how many nodes that saves.
 
-use super::phrases::{self, first_few};
+use super::phrases;
 use crate::report::analysis::Analysis;
 use crate::report::document::{Block, Finding, ReportTable, TableCell, field};
-use crate::report::numbers::{three_digits, times};
+use crate::report::numbers::{three_digits, times, whole};
 use crate::report::plot::lines::{self, Marker, Series};
 use crate::report::plot::{Figure, MOST_FEATURED, PlotAxis, Style, Unit};
 use crate::report::prose::code;
 use crate::report::ratio::{Measure, Pairs};
 use crate::report::study::Solve;
 use crate::statistics::mean;
+use crate::wording::counted;
 
+const MOST_NAMED: usize = 3;
 const MOST_MARKERS: usize = 100;
 
 /// The solves in which one set found a solution.
@@ -22,13 +24,25 @@ struct Quality<'a> {
     length_ratios: Vec<f64>,
 }
 
-/// The main set if it is exact, and then the inexact sets. It is empty if no set is inexact.
+fn is_inexact(analysis: &Analysis, set: &str) -> bool {
+    analysis.family.solves(set).iter().any(|solve| solve.is_inexact)
+}
+
+/// The set that the inexact ones are compared with: the main one, or else a featured one.
+fn exact_set<'a>(analysis: &Analysis<'a>) -> Option<&'a str> {
+    let sets = [analysis.main_set, analysis.all].into_iter().chain(analysis.featured.clone());
+    sets.filter(|set| analysis.family.sets.contains_key(*set))
+        .find(|set| !is_inexact(analysis, set))
+}
+
+/// An exact set, and then the inexact ones. It is empty if no set is inexact.
 fn qualities<'a>(analysis: &Analysis<'a>) -> Vec<Quality<'a>> {
     let family = analysis.family;
-    let is_inexact = |set: &&str| family.solves(set).iter().any(|solve| solve.is_inexact);
-    let mut sets: Vec<&str> = family.set_names().filter(is_inexact).collect();
-    if !sets.is_empty() && !is_inexact(&analysis.main_set) {
-        sets.insert(0, analysis.main_set);
+    let mut sets: Vec<&str> = family.set_names().filter(|set| is_inexact(analysis, set)).collect();
+    if !sets.is_empty()
+        && let Some(exact) = exact_set(analysis)
+    {
+        sets.insert(0, exact);
     }
     let mut qualities = Vec::new();
     for set in sets {
@@ -48,27 +62,32 @@ fn qualities<'a>(analysis: &Analysis<'a>) -> Vec<Quality<'a>> {
 
 pub fn finding(analysis: &Analysis) -> Option<Finding> {
     let family = analysis.family;
-    let main = analysis.main_set;
-    let mut clauses = Vec::new();
+    let mut sentences = Vec::new();
     for Quality { set, length_ratios, .. } in qualities(analysis) {
-        let mean_ratio = mean(&length_ratios);
-        if mean_ratio <= 1.0 {
+        let longer = length_ratios.iter().filter(|&&ratio| ratio > 1.0).count();
+        if longer == 0 {
             continue;
         }
-        let mut clause =
-            format!("{} takes {} times the optimal length", code(set), three_digits(mean_ratio));
-        let pairs = Pairs::new(family.solves(main), family.solves(set));
-        if set != main
-            && let Some(gain) = pairs.ratio(Measure::Nodes)
+        let mut sentence = format!(
+            "{} takes {} times the optimal length on average, and more than it in {} of {}.",
+            code(set),
+            three_digits(mean(&length_ratios)),
+            whole(longer),
+            counted(length_ratios.len(), "valid solution")
+        );
+        if let Some(exact) = exact_set(analysis)
+            && let Some(gain) =
+                Pairs::new(family.solves(exact), family.solves(set)).ratio(Measure::Nodes)
         {
-            clause += &format!(" and gains {} in nodes over {}", times(&gain), code(main));
+            sentence += &format!(" It gains {} in nodes over {}.", times(&gain), code(exact));
         }
-        clauses.push(clause);
+        sentences.push(sentence);
     }
-    if clauses.is_empty() {
-        return None;
+    if sentences.len() > MOST_NAMED {
+        let more = counted(sentences.drain(MOST_NAMED..).count(), "more set");
+        sentences.push(format!("The table of solution quality has {more}."));
     }
-    Some(Finding::new("Longer solutions", format!("On average, {}.", first_few(clauses, 4))))
+    (!sentences.is_empty()).then(|| Finding::new("Longer solutions", sentences.join(" ")))
 }
 
 pub fn table(analysis: &Analysis) -> Option<ReportTable> {
@@ -97,8 +116,15 @@ pub fn table(analysis: &Analysis) -> Option<ReportTable> {
 }
 
 pub fn section(analysis: &Analysis, table: ReportTable) -> Vec<Block> {
+    let heading = Block::Heading("Solution quality".into());
+    let mut qualities = qualities(analysis);
+    qualities.retain(|quality| quality.solves.iter().any(|solve| solve.nodes.is_some()));
+    // Programs and models count no nodes, so there may be nothing to plot.
+    if !qualities.iter().any(|quality| is_inexact(analysis, quality.set)) {
+        return vec![heading, Block::Table(table)];
+    }
     let mut series = Vec::new();
-    for (index, quality) in qualities(analysis).iter().take(MOST_FEATURED).enumerate() {
+    for (index, quality) in qualities.iter().take(MOST_FEATURED).enumerate() {
         let step = quality.solves.len().div_ceil(MOST_MARKERS);
         let mut markers = Vec::new();
         for (solve, &ratio) in quality.solves.iter().zip(&quality.length_ratios).step_by(step) {
@@ -128,5 +154,5 @@ pub fn section(analysis: &Analysis, table: ReportTable) -> Vec<Block> {
         caption: "Lower and further left is better.".into(),
         panels: vec![panel],
     };
-    vec![Block::Heading("Solution quality".into()), Block::Figure(figure), Block::Table(table)]
+    vec![heading, Block::Figure(figure), Block::Table(table)]
 }

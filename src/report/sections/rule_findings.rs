@@ -112,24 +112,15 @@ fn does_not_pay(analysis: &Analysis) -> Option<String> {
     let mut sentences = Vec::new();
     let within_all = costly_rules(analysis, EffectKind::Removed);
     if !within_all.is_empty() {
-        sentences.push(format!(
-            "{} is quicker without {}.",
-            code(analysis.all),
-            listed(within_all)
-        ));
+        let scope = removal_scope(analysis);
+        let all = code(analysis.all);
+        sentences.push(format!("On {scope}, {all} is quicker without {}.", listed(within_all)));
     }
     let alone = costly_rules(analysis, EffectKind::Alone);
     if !alone.is_empty() {
         sentences.push(format!("Alone, slower than {}: {}.", code(analysis.none), listed(alone)));
     }
-    let was_timed = |worth: &Worth| matches!(worth.standing(), Standing::Pays | Standing::Unclear);
-    if !sentences.is_empty() {
-        Some(sentences.join(" "))
-    } else if analysis.rules.iter().any(was_timed) {
-        Some("No rule surely costs more time than it saves.".into())
-    } else {
-        None
-    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 /// The rule that does this one's work when it is removed. That is the rule that it overlaps most

@@ -58,8 +58,13 @@ fn table(analysis: &Analysis, tier: Tier) -> ReportTable {
     let baseline_solves = within(baseline);
     let has_iterations = baseline_solves.iter().any(|solve| solve.nodes_before_last > Some(0));
 
+    let standard = family.standard_set(baseline).filter(|set| sets.contains(set));
+
     let row = |&set: &&str| {
         let solves = within(set);
+        let over_standard = standard.filter(|&standard| standard != set).and_then(|standard| {
+            Pairs::new(family.solves(standard), &solves).ratio_with_interval(Measure::Nodes)
+        });
         let totals = Totals::of(&*solves);
         let pairs = Pairs::new(family.solves(baseline), &solves);
         let gain = |cost| {
@@ -86,6 +91,8 @@ fn table(analysis: &Analysis, tier: Tier) -> ReportTable {
             field("early_node_ratio", "nodes before the last iteration", early)
                 .under("gain")
                 .detail(),
+            field("standard_node_ratio", "nodes over standard", TableCell::Ratio(over_standard))
+                .under("gain"),
         ]
     };
     let mut caption = format!(
@@ -95,6 +102,9 @@ fn table(analysis: &Analysis, tier: Tier) -> ReportTable {
     );
     if sets.len() > 1 {
         caption += &format!(", and the gain over {}", code(baseline));
+    }
+    if let Some(standard) = standard {
+        caption += &format!(" and over standard move pruning ({})", code(standard));
     }
     if sets.len() == MOST_SETS {
         caption += &format!(

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::answer::PuzzleAnalyses;
+use super::puzzle::PuzzleAnalyses;
 use crate::records::probes::{Bound, Levels, Probes, SetLevels, SmallTree};
 use crate::report::document::{Block, ReportTable, TableCell, field};
 use crate::report::plot::lines::{self, Series};
@@ -36,9 +36,6 @@ pub fn section(puzzle: &PuzzleAnalyses, probes: &Probes, palette: &Palette) -> V
     }
     if let Some(tree) = &probes.tree {
         blocks.push(Block::Figure(tree_figure(puzzle, tree)));
-    }
-    if !blocks.is_empty() {
-        blocks.insert(0, Block::Heading("Why a rule wins".into()));
     }
     blocks
 }

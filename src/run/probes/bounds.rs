@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
-use super::subject::{ProbeSubject, evenly_spaced};
+use super::subject::ProbeSubject;
 use crate::domain::State;
 use crate::parallel;
 use crate::records::probes::Bound;
+use crate::run::schedule::evenly_spaced;
 use crate::search::{MAX_LENGTH, RuleSet};
 
 /// The most instances whose start positions are measured.

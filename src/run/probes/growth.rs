@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rand::seq::SliceRandom;
 
-use super::subject::{ProbeSubject, evenly_spaced};
+use super::subject::ProbeSubject;
 use crate::domain::{Instance, State};
 use crate::parallel;
 use crate::random::{self, Random};
 use crate::records::dataset::Claim;
 use crate::records::probes::Growth;
 use crate::run::experiment::{Config, Job};
+use crate::run::schedule::evenly_spaced;
 use crate::search::tables::set_up::LazyTable;
 use crate::search::{Goal, Query, RuleSet};
 

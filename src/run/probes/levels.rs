@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::subject::{ProbeSubject, evenly_spaced};
+use super::subject::ProbeSubject;
 use crate::parallel;
 use crate::records::probes::{Levels, SetLevels};
 use crate::run::estimates::lengths;
 use crate::run::experiment::{Config, Job};
+use crate::run::schedule::evenly_spaced;
 
 const INSTANCES: usize = 8;
 /// The most nodes that the estimator samples at each level.

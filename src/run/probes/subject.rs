@@ -10,6 +10,7 @@ use crate::random;
 use crate::records::dataset::Claim;
 use crate::run::experiment::{Config, Experiment, Job};
 use crate::run::request::Settings;
+use crate::run::schedule::evenly_spaced;
 use crate::search::estimator::Estimator;
 use crate::search::{Guarantee, Query, RuleBook, RuleSet};
 use crate::sorting;
@@ -108,10 +109,4 @@ impl<'a> ProbeSubject<'a> {
     pub fn along(instance: &Instance, depth: u32) -> impl Iterator<Item = (State, u32)> + use<> {
         instance.positions().into_iter().zip((1..=depth).rev())
     }
-}
-
-/// Picks up to `most` items at even intervals.
-pub fn evenly_spaced<T: Copy>(items: Vec<T>, most: usize) -> Vec<T> {
-    let count = items.len().min(most);
-    (0..count).map(|step| items[step * items.len() / count]).collect()
 }

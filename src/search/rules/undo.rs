@@ -22,6 +22,7 @@ impl<P: Puzzle> Rule<P> for Undo {
         .known_as("Parent pruning")
         .under_exact(Guarantee::Unsound)
         .classic()
+        .standard()
     }
 
     #[inline(always)]

@@ -9,8 +9,7 @@ pub struct BusyFirst;
 impl CubeRule for BusyFirst {
     const ABOUT: About = About::new(
         "busy_first",
-        "Searches first the openings (first few moves) below which the previous iteration \
-         expanded the most nodes.",
+        "Tries first the opening moves below which the previous iteration had the most nodes.",
         "It changes only the order of the search. Every opening is still tried before any longer \
          solution.",
     )

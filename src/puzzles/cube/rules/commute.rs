@@ -15,11 +15,11 @@ static PRUNED: [TurnSet; 64] = by_history!(|last, _| {
 impl CubeRule for Commute {
     const ABOUT: About = About::new(
         "commute",
-        "Skips one of the two orders of turning opposite faces: it tries L R, for example, but \
-         not R L.",
+        "Turns opposite faces in only one order: it tries L R, but not R L.",
         "Opposite faces share no piece, so both orders give the same cube. The order that is kept \
          comes first in move order.",
     )
+    .standard()
     .known_as("Move pruning of commuting operators (Korf, 1997)");
 
     #[inline(always)]

@@ -10,8 +10,7 @@ pub struct Coset;
 impl CubeRule for Coset {
     const ABOUT: About = About::new(
         "coset",
-        "Cuts a cube if the coset pattern database, looked up along any of the three axes, says \
-         it needs more moves than are left.",
+        "Cuts a cube that is too far from solved by the largest pattern database, the coset one.",
         "The database gives a lower bound on the moves needed to reach a subgroup that contains \
          the solved cube. Rotating the whole cube to look along another axis does not change its \
          distance.",

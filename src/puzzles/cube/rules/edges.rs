@@ -12,8 +12,8 @@ pub struct Edges;
 impl CubeRule for Edges {
     const ABOUT: About = About::new(
         "edges",
-        "Cuts a cube if orienting all edges and returning one middle slice's edges to that slice \
-         takes more moves than are left.",
+        "Cuts a cube if unflipping its edges and gathering one slice's edges takes too many \
+         moves.",
         "Any solution of the cube does both, for each of the three slices, and a table holds the \
          exact number of moves that this needs.",
     )

@@ -13,8 +13,8 @@ pub struct IdleAxis;
 impl CubeRule for IdleAxis {
     const ABOUT: About = About::new(
         "idle_axis",
-        "Skips turns that cannot lower the inverse cube's coset bound when it equals the moves \
-         left. Cuts the cube if no turn remains.",
+        "Skips turns that cannot lower the bound of `inverse`, if that bound equals the moves \
+         left.",
         "A turn about an axis multiplies the inverse from the left by a member of that axis's \
          subgroup. That uses up a move but leaves the coset pattern database's bound along that \
          axis unchanged, so the bound then exceeds the moves left.",

@@ -10,8 +10,8 @@ pub struct Inverse;
 impl CubeRule for Inverse {
     const ABOUT: About = About::new(
         "inverse",
-        "Cuts a cube if the coset pattern database says that its inverse needs more moves than \
-         are left.",
+        "Cuts a cube whose inverse (its scramble reversed) is too far by the coset pattern \
+         database.",
         "A cube and its inverse need equally many moves: a solution of one, reversed and with \
          each move inverted, solves the other.",
     )

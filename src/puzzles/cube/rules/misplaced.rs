@@ -11,8 +11,7 @@ pub struct Misplaced;
 impl CubeRule for Misplaced {
     const ABOUT: About = About::new(
         "misplaced",
-        "Cuts a cube if it has more than four unsolved corners, or more than four unsolved edges, \
-         for each move left.",
+        "Cuts a cube with more than four unsolved corners, or edges, for each move left.",
         "One move changes only four corners and four edges, so it cannot solve more than that.",
     )
     .known_as("Misplaced-pieces heuristic");

@@ -11,8 +11,7 @@ pub struct NearFirst;
 impl CubeRule for NearFirst {
     const ABOUT: About = About::new(
         "near_first",
-        "Searches first the openings (first few moves) that the coset pattern database rates \
-         closest to solved.",
+        "Tries first the opening moves that the coset pattern database rates nearest to solved.",
         "It changes only the order of the search. Every opening is still tried before any longer \
          solution.",
     )

@@ -11,8 +11,8 @@ pub struct Parity;
 impl CubeRule for Parity {
     const ABOUT: About = About::new(
         "parity",
-        "Skips every other search depth: an even corner permutation needs an even number of \
-         quarter turns, and an odd one an odd number.",
+        "Skips every other depth, since the corners show whether a solution's length is odd or \
+         even.",
         "Each quarter turn cycles four corners, which changes the parity of their permutation. \
          The solved cube's is even.",
     )

@@ -12,8 +12,8 @@ pub struct Perimeter;
 impl CubeRule for Perimeter {
     const ABOUT: About = About::new(
         "perimeter",
-        "Cuts a cube in the last moves (by default 5, or 4 in htm) unless a table of nearly \
-         solved cubes says it can finish in time.",
+        "Cuts a cube in the last few moves, unless a table of nearly solved cubes says it can \
+         finish.",
         "The table holds every position within that many moves of solved, with its exact \
          distance.",
     )

@@ -15,11 +15,11 @@ static PRUNED: [TurnSet; 64] = by_history!(|last, doubled| {
 impl CubeRule for Repeat {
     const ABOUT: About = About::new(
         "repeat",
-        "Skips a third identical quarter turn in a row (R R R) and a second counterclockwise one \
-         (R' R').",
+        "Skips R R R, which equals R', and R' R', which equals R R, on every face.",
         "R R R equals R', which is shorter. R' R' equals R R, which comes first in move order. \
          The same holds for every face.",
     )
+    .standard()
     .known_as("Move pruning of repeated quarter turns")
     .only_in("qtm");
 

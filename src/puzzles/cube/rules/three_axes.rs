@@ -10,8 +10,7 @@ pub struct ThreeAxes;
 impl CubeRule for ThreeAxes {
     const ABOUT: About = About::new(
         "three_axes",
-        "Cuts a cube if the coset pattern database says it needs all the moves left along each of \
-         the three axes.",
+        "Cuts a cube whose `coset` bound equals the moves left along all three axes.",
         "The turns about an axis belong to that axis's subgroup. A solution therefore reaches the \
          subgroup of its last move's axis one move early, so one of the three bounds must be less \
          than the moves left.",

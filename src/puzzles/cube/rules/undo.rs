@@ -16,10 +16,10 @@ static PRUNED: [[TurnSet; 64]; 2] = [
 impl CubeRule for Undo {
     const ABOUT: About = About::new(
         "undo",
-        "Skips a move that undoes the previous one, and in htm any second turn of the same face \
-         in a row.",
+        "Skips a turn that undoes the previous one, or that merges with it into one move.",
         "The two moves together equal one move or none, so no shortest solution contains them.",
     )
+    .standard()
     .known_as("Parent pruning");
 
     #[inline(always)]

@@ -130,8 +130,8 @@ impl BottomRow {
 impl MayanRule for Floor {
     const ABOUT: About = About::new(
         "floor",
-        "Skips a move if, after it, some blocks of the bottom row can neither vanish nor be \
-         moved away in the moves left.",
+        "Skips a move after which some bottom blocks can neither vanish nor leave in the moves \
+         left.",
         "Call a block of the bottom row pinned if the moves left cannot bring three of its \
          color into its column, so that no vertical run can remove it. It cannot fall either. \
          So the first pinned block to leave must be moved, which the moves left must also \

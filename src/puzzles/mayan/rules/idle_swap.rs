@@ -11,8 +11,7 @@ pub struct IdleSwap;
 impl MayanRule for IdleSwap {
     const ABOUT: About = About::new(
         "idle_swap",
-        "Tries only the first of a board's swaps of two blocks of the same color, and skips \
-         the others.",
+        "Tries only the first of a board's swaps of two blocks of the same color.",
         "All such swaps leave the board unchanged. A solution that uses a later one also \
          works with the first, and then comes earlier in move order.",
     )

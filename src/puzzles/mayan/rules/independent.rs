@@ -67,8 +67,7 @@ const fn touching(cells: u64) -> SlotMoveSet {
 impl MayanRule for Independent {
     const ABOUT: About = About::new(
         "independent",
-        "Tries moves that do not affect each other in only one order, and skips the other \
-         orders.",
+        "Tries moves that do not affect each other in only one order.",
         "If two moves clear nothing, and neither shifts a block or a landing cell of the \
          other, both orders give the same board. A skipped move could therefore be played \
          before the moves that it commutes with, in a sequence of the same length that comes \

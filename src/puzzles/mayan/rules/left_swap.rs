@@ -10,10 +10,10 @@ pub struct LeftSwap;
 impl MayanRule for LeftSwap {
     const ABOUT: About = About::new(
         "left_swap",
-        "Skips moving a block left onto another block, since moving that other block right is \
-         the same swap.",
+        "Skips moving a block left onto another, since moving that one right is the same swap.",
         "Both moves give the same board, and the move to the right comes first in move order.",
     )
+    .standard()
     .known_as("Move pruning of equivalent operators")
     .classic();
     type Memo = ();

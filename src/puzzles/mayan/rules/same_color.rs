@@ -11,7 +11,8 @@ pub struct SameColor;
 impl MayanRule for SameColor {
     const ABOUT: About = About::new(
         "same_color",
-        "Skips every swap of two blocks of the same color.",
+        "Skips every swap of two blocks of the same color, as the published contest solution \
+         does.",
         "Such a swap changes nothing, so no shortest solution contains one. Under `exact` the \
          rule is unsound: a solution may need such a swap to use up a spare move.",
     )

@@ -47,8 +47,7 @@ fn mask(condition: bool) -> u32 {
 impl MayanRule for Spread {
     const ABOUT: About = About::new(
         "spread",
-        "Skips a move if, after it, blocks of the same color lie too far apart to be brought \
-         together in the moves left.",
+        "Skips a move that leaves blocks of one color too far apart to meet in the moves left.",
         "A table gives the fewest sideways steps that each color needs before all its blocks \
          can vanish. A move shifts at most two blocks, and helps each color by at most one \
          step. So the moves needed are at least the largest of these numbers, and at least \

@@ -17,8 +17,8 @@ pub struct Traffic;
 impl MayanRule for Traffic {
     const ABOUT: About = About::new(
         "traffic",
-        "Skips a move if, after it, more blocks must cross column boundaries in one direction \
-         than the moves left can carry.",
+        "Skips a move that leaves more blocks to cross between columns than the moves left can \
+         carry.",
         "A move takes at most one block right and one block left, across the same boundary. \
          Split the cost of a move between the two directions in any way, for each boundary. \
          In a solution, the cheapest sideways steps that all colors need cannot then cost \

@@ -12,8 +12,7 @@ pub struct TwinStep;
 impl MayanRule for TwinStep {
     const ABOUT: About = About::new(
         "twin_step",
-        "Skips a move into an empty cell if the block just below has the same color and can \
-         make the same move.",
+        "Skips a step into an empty cell if an equal block just below can make the same step.",
         "Either block would land on top of the other column and leave the same blocks behind. \
          The lower block's move comes first in move order.",
     )
