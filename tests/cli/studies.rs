@@ -95,6 +95,18 @@ fn instances_too_deep_to_search_are_shortened_for_the_second_ranking() {
 }
 
 #[test]
+fn estimated_losses_are_charted_beside_searched_losses() {
+    let sandbox = with_dataset("tiles8 --depth 8 --count 4");
+    let text = unwrapped(&sandbox.ok("run d.csv -o out --plan removal --estimate --repeats 1"));
+    assert!(text.contains("manhattan ▕ ≈1.00× ±0% ▕ 1.00× ±0%"), "{text}");
+    let searched = sandbox.records("out/tables/tiles8-searched-ranking.csv");
+    let manhattan = searched.iter().find(|row| row["rule"] == "manhattan").unwrap();
+    assert!(manhattan["basis"] == "shapley" && number(manhattan, "factor") > 1.1);
+    let worth = sandbox.records("out/tables/tiles8-estimated-worth.csv");
+    assert!(worth.iter().all(|row| row["verdict"].is_empty()));
+}
+
+#[test]
 fn random_orders_agree_with_every_subset_while_other_rules_stay_on() {
     let sandbox = with_dataset("tiles8 --depth 14 --count 20");
     let plan = "--vary manhattan+linear_conflict+sequences+undo+perimeter+transposition --keep parity --repeats 1";

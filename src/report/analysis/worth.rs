@@ -115,11 +115,11 @@ impl RuleEffect<'_> {
     /// A mean over easy instances can hide what a rule does on hard ones, so a rule is held to
     /// cost time only if the totals and the deepest instances agree.
     pub fn standing(&self) -> Standing {
-        if self.is_idle {
-            return Standing::Idle;
-        }
         if self.gain.nodes.is_some_and(|nodes| nodes.bound == RatioBound::Estimate) {
             return Standing::Estimated;
+        }
+        if self.is_idle {
+            return Standing::Idle;
         }
         let Some(time) = self.gain.time else { return Standing::CutOff };
         let deepest = self.deepest_gain.time.unwrap_or(time);

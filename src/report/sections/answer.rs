@@ -58,7 +58,7 @@ impl PuzzleAnswer {
         }
         // Without a ranking by searches, these findings are all that is known of such rules.
         let place =
-            if puzzle.searched_ranking.is_some() { &mut answer.further } else { &mut sentences };
+            if puzzle.second_ranking.is_some() { &mut answer.further } else { &mut sentences };
         place.extend(puzzle.unestimated().iter().map(|rule| not_estimated(puzzle, rule)));
         push_findings(&mut answer.blocks, sentences);
         answer

@@ -168,6 +168,9 @@ fn main_gain<'a>(analysis: &Analysis<'a>) -> Option<MainGain<'a>> {
 fn over_standard(analysis: &Analysis, format_ratio: fn(&Ratio) -> String) -> Option<String> {
     let Analysis { family, main_set, .. } = analysis;
     let standard = family.standard_set(main_set).filter(|set| set != main_set)?;
+    if family.solves(main_set).iter().any(Solve::is_false) {
+        return None;
+    }
     let gain = Pairs::new(family.solves(standard), family.solves(main_set)).gain();
     let gain = Some(in_nodes_and_time(&gain, format_ratio)).filter(|gain| !gain.is_empty())?;
     Some(format!(" Over standard move pruning ({}), it gains {gain}.", code(standard)))
@@ -185,9 +188,11 @@ pub fn in_sum(analysis: &Analysis) -> Finding {
             if analysis.strata.tiers().len() > 1 { format!(", on {scope}") } else { String::new() };
         let gain = in_nodes_and_time(&gain, format_ratio);
         text = format!("{set} gains {gain} over {}{scope}.", code(baseline));
-        text += &over_standard(analysis, format_ratio).unwrap_or_default();
     } else if !family.is_estimated {
         text = format!("{set} {}.", describe_totals(family.solves(analysis.main_set)));
+    }
+    if !text.is_empty() {
+        text.extend(over_standard(analysis, format_ratio));
     }
     if family.is_estimated {
         let typical = Measure::Nodes.geometric_mean(family.solves(analysis.main_set));

@@ -97,6 +97,9 @@ pub fn incompleteness_warnings(study: &Study) -> Vec<Finding> {
         warnings.push(unfinished(study.rows, planned, "solve"));
     } else if study.estimates < planned_estimates {
         warnings.push(unfinished(study.estimates, planned_estimates, "estimate"));
+    } else if study.manifest.as_ref().is_some_and(|run| !run.finished) {
+        let text = "The run's last steps are missing. Repeat its command to finish it.";
+        warnings.push(Finding::warning("Unfinished", text.into()));
     } else if study.rows + study.estimates == 0 {
         warnings.push(Finding::warning("Empty", "There are no results.".into()));
     }

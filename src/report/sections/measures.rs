@@ -22,12 +22,11 @@ impl<'p, 'a> Measures<'p, 'a> {
     /// Returns `None` unless the puzzle's rules are ranked, and have two figures or more.
     pub fn of(puzzle: &'p PuzzleAnalyses<'a>) -> Option<Self> {
         puzzle.ranking.as_ref()?;
-        let follow_up = puzzle.searched_ranking.as_ref().map(|ranking| ranking.source);
         let mut columns = Vec::new();
         for basis in [Basis::Shapley, Basis::Alone, Basis::Removed] {
             let by = |analysis| Ranking::by(analysis, basis);
             columns.extend(puzzle.estimated.and_then(by));
-            columns.extend(puzzle.searched.and_then(by).or_else(|| by(follow_up?)));
+            columns.extend(puzzle.searched.and_then(by).or_else(|| by(puzzle.searched_follow_up?)));
         }
         (columns.len() > 1).then_some(Self { puzzle, columns })
     }
@@ -65,60 +64,74 @@ impl<'p, 'a> Measures<'p, 'a> {
         ReportTable::new(format!("{}-measures", puzzle.slug), caption, rows)
     }
 
+    /// A rule's factor by one measure. It comes from the same kind of data as the ranking if it can.
+    fn figure(&self, basis: Basis, rule: &str) -> Option<(&Ranking<'a>, Ratio)> {
+        let is_estimated = self.puzzle.ranking.as_ref()?.is_estimated();
+        [is_estimated, !is_estimated].into_iter().find_map(|is_estimated| {
+            let column = self.column(basis, is_estimated)?;
+            Some((column, column.factor_of(rule)?))
+        })
+    }
+
+    /// Whether the rule gains much more alone than its removal costs, on the same instances.
+    fn overlaps_others(&self, rule: &str) -> bool {
+        let figures = self.figure(Basis::Alone, rule).zip(self.figure(Basis::Removed, rule));
+        figures.is_some_and(|((one, alone), (other, removed))| {
+            one.scope == other.scope && alone.value > DIFFERENT * removed.value
+        })
+    }
+
     /// Explains the measures, with the best rule whose figures differ as the example.
     pub fn explanation(&self) -> Option<String> {
         let ranking = self.puzzle.ranking.as_ref()?;
-        let figure = |basis, is_estimated, rule: &str| -> Option<Ratio> {
-            self.column(basis, is_estimated)?.factor_of(rule)
-        };
-        let is_estimated = ranking.is_estimated();
-        let overlap = |rule: &str| {
-            let alone = figure(Basis::Alone, is_estimated, rule)?;
-            Some(alone.value / figure(Basis::Removed, is_estimated, rule)?.value)
-        };
-        let overlapping = ranking.ranks.iter().find(|rank| overlap(rank.rule) > Some(DIFFERENT));
+        let overlapping = ranking.ranks.iter().find(|rank| self.overlaps_others(rank.rule));
         let rule = overlapping.unwrap_or(&ranking.ranks[0]).rule;
+        let figure = |basis| {
+            let (column, factor) = self.figure(basis, rule)?;
+            let place = format!(" in searches of {}", column.span);
+            Some(times(&factor) + if column.scope == ranking.scope { "" } else { &place })
+        };
 
-        let mut sentences =
-            vec![format!("A rule's worth depends on the other rules. Take {}.", code(rule))];
-        if let Some(alone) = figure(Basis::Alone, is_estimated, rule) {
-            sentences.push(format!("Alone, with no other rule on, it gains {}.", times(&alone)));
+        let mut text = format!("A rule's worth depends on the other rules. Take {}.", code(rule));
+        if let Some(alone) = figure(Basis::Alone) {
+            text += &format!(" Alone, with no other rule on, it gains {alone}.");
         }
-        if let Some(removed) = figure(Basis::Removed, is_estimated, rule) {
-            let all = code(ranking.source.all);
-            let cause = match overlap(rule) {
-                Some(DIFFERENT..) => ", because the other rules make many of the same cuts",
-                _ => "",
-            };
-            sentences.push(format!("Removing it from {all} costs {}{cause}.", times(&removed)));
+        if let Some(removed) = figure(Basis::Removed) {
+            text += &format!(" Removing it from {} costs {removed}", code(ranking.source.all));
+            if self.overlaps_others(rule) {
+                text += ", because the other rules make many of the same cuts";
+            }
+            text += ".";
         }
-        if let Some(shapley) = figure(Basis::Shapley, is_estimated, rule) {
-            sentences.push(format!(
-                "Its Shapley factor, {}, averages its gain over every order of switching the rules \
-                 on, and is the fairest single figure.",
-                times(&shapley)
-            ));
+        if let Some(shapley) = figure(Basis::Shapley) {
+            text += &format!(
+                " Its Shapley factor, {shapley}, averages its gain over every order of switching \
+                 the rules on, and is the fairest single figure."
+            );
         }
-        sentences.extend(self.searched_example(rule, ranking));
-        Some(sentences.join(" "))
+        let bases = [Basis::Alone, Basis::Shapley, Basis::Removed];
+        text.extend(bases.into_iter().find_map(|basis| self.searched_example(basis, rule)));
+        Some(text)
     }
 
-    /// Gives one of the rule's figures from real searches, and says why it is not the estimate.
-    fn searched_example(&self, rule: &str, ranking: &Ranking) -> Option<String> {
-        if !ranking.is_estimated() {
-            return None;
-        }
-        let (column, factor) = [Basis::Alone, Basis::Shapley].into_iter().find_map(|basis| {
-            let column = self.column(basis, false)?;
-            Some((column, column.factor_of(rule)?))
-        })?;
-        let cause = if column.span == ranking.span {
-            "Those figures are of whole trees, but a real search stops at its first solution"
+    /// A sentence on the rule's figure from real searches, if that differs from its estimate.
+    fn searched_example(&self, basis: Basis, rule: &str) -> Option<String> {
+        let estimates = self.column(basis, true)?;
+        let searches = self.column(basis, false)?;
+        let factor = searches.factor_of(rule)?;
+        let log_ratio = (factor.value / estimates.factor_of(rule)?.value).ln();
+        let cause = if searches.span == estimates.span {
+            "An estimate (≈) counts a whole tree, but a real search stops at its first solution"
         } else {
             "Depth matters too"
         };
-        let measure = if column.basis == Basis::Alone { "gain alone" } else { "Shapley factor" };
-        let span = &column.span;
-        Some(format!("{cause}: in searches of {span}, its {measure} is {}.", times(&factor)))
+        let measure = match basis {
+            Basis::Shapley => "its Shapley factor is",
+            Basis::Alone => "alone it gains",
+            Basis::Removed => "its removal costs",
+        };
+        let span = &searches.span;
+        (log_ratio.abs() > DIFFERENT.ln())
+            .then(|| format!(" {cause}: in searches of {span}, {measure} {}.", times(&factor)))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::records::manifest::{FollowUpKind, RuleEntry, Unestimated};
 use crate::records::probes::Probes;
-use crate::report::analysis::ranking::{Basis, Ranking};
+use crate::report::analysis::ranking::Ranking;
 use crate::report::analysis::{Analysis, RunAnalyses};
 use crate::report::prose::{MARK, printable};
 
@@ -13,8 +13,10 @@ pub struct PuzzleAnalyses<'a> {
     pub fastest: Option<&'a Analysis<'a>>,
     /// The ranking by the estimates if they allow one, and else by the searches.
     pub ranking: Option<Ranking<'a>>,
-    /// Beside a ranking by estimates, the one by the real searches of a follow-up.
-    pub searched_ranking: Option<Ranking<'a>>,
+    /// Beside a ranking by estimates, the follow-up that has real searches of all the rules.
+    pub searched_follow_up: Option<&'a Analysis<'a>>,
+    /// That follow-up's ranking by the same measure as `ranking`.
+    pub second_ranking: Option<Ranking<'a>>,
     pub name: String,
     /// The start of the names of its files.
     pub slug: &'a str,
@@ -44,15 +46,17 @@ impl<'a> PuzzleAnalyses<'a> {
                 analysis.family.plan.as_ref().is_some_and(|plan| plan.choice().is_some())
             };
             let estimated_ranking = estimated.and_then(Ranking::best);
-            let searched_ranking = follow_up(FollowUpKind::Searched)
-                .filter(|_| estimated_ranking.is_some())
-                .and_then(|follow_up| Ranking::by(follow_up, Basis::Shapley));
+            let searched_follow_up =
+                follow_up(FollowUpKind::Searched).filter(|_| estimated_ranking.is_some());
+            let second_ranking = (searched_follow_up.zip(estimated_ranking.as_ref()))
+                .and_then(|(follow_up, first)| Ranking::by(follow_up, first.basis));
             puzzles.push(Self {
                 searched,
                 estimated,
                 fastest: follow_up(FollowUpKind::Fastest).or(searched).filter(has_choice),
                 ranking: estimated_ranking.or_else(|| Ranking::best(searched?)),
-                searched_ranking,
+                searched_follow_up,
+                second_ranking,
                 name: printable(&name, 40),
                 slug: &analysis.puzzle_slug,
             });
@@ -66,7 +70,7 @@ impl<'a> PuzzleAnalyses<'a> {
     }
 
     pub fn rankings(&self) -> impl Iterator<Item = &Ranking<'a>> {
-        self.ranking.iter().chain(&self.searched_ranking)
+        self.ranking.iter().chain(&self.second_ranking)
     }
 
     /// Finds this puzzle's probes among those of the run.

@@ -76,13 +76,8 @@ pub fn ranked_rules<'a>(puzzle: &PuzzleAnalyses<'a>) -> IndexSet<&'a str> {
 pub fn chart(puzzle: &PuzzleAnalyses) -> Option<Chart> {
     let first = puzzle.ranking.as_ref()?;
     let mut caption = format!("{}, {}.", definition(first), origin(first));
-    if let Some(second) = &puzzle.searched_ranking {
-        caption += " The second column ";
-        if first.basis != second.basis {
-            caption += "has Shapley factors (gains averaged over the orders of switching the rules \
-                on), and ";
-        }
-        caption += &format!("is {}", origin(second));
+    if let Some(second) = &puzzle.second_ranking {
+        caption += &format!(" The second column is {}", origin(second));
         if is_shallower(second, first) {
             caption += ", shortened so that every set can be searched";
         }
@@ -156,7 +151,8 @@ fn ties_table(ranking: &Ranking, name: String) -> Option<ReportTable> {
 pub fn details(puzzle: &PuzzleAnalyses) -> Vec<Block> {
     let mut figures = Vec::new();
     let mut tables = Vec::new();
-    for (ranking, prefix) in puzzle.rankings().zip(["", "searched-"]) {
+    let searched = puzzle.searched_follow_up.and_then(|source| Ranking::by(source, Basis::Shapley));
+    for (ranking, prefix) in puzzle.ranking.iter().chain(&searched).zip(["", "searched-"]) {
         let name = |topic: &str| format!("{}-{prefix}{topic}", puzzle.slug);
         figures.push(Block::Figure(figure(puzzle, ranking, name("ranking"))));
         tables.push(Block::Table(table(ranking, name("ranking"))));
@@ -193,7 +189,9 @@ pub fn leaders(ranking: &Ranking) -> Option<Finding> {
         Basis::Removed => "Missed most",
     };
     let advice = code("--plan shapley --estimate");
-    text += &format!(" That misjudges rules that cover each other; {advice} ranks them fairly.");
+    text += &format!(
+        " This measure misjudges rules that cover each other; {advice} ranks them fairly."
+    );
     Some(Finding::new(label, text))
 }
 
@@ -217,7 +215,7 @@ fn widest_gap<'a>(estimated: &Ranking<'a>, searched: &Ranking) -> Option<(&'a st
 /// Says where the ranking by real searches differs from the estimated one, and why.
 pub fn disagreement(puzzle: &PuzzleAnalyses) -> Option<Finding> {
     let estimated = puzzle.ranking.as_ref()?;
-    let searched = puzzle.searched_ranking.as_ref()?;
+    let searched = puzzle.second_ranking.as_ref()?;
     let leader = searched.ranks[0].rule;
     let has_same_leader = estimated.ranks[0].rule == leader;
     let also = if has_same_leader { "also " } else { "" };
@@ -240,13 +238,10 @@ pub fn disagreement(puzzle: &PuzzleAnalyses) -> Option<Finding> {
         }
     }
     let mut causes = Vec::new();
-    if estimated.basis != searched.basis {
-        causes.push("the two measures differ".to_owned());
-    }
     if is_shallower(searched, estimated) {
         causes.push("a rule's worth changes with depth".to_owned());
     }
-    if !only_searched.is_empty() {
+    if estimated.basis == Basis::Shapley && !only_searched.is_empty() {
         causes.push(format!("only searches give {} a share", first_few(only_searched, 3)));
     }
     causes.push("a search stops at its first solution, unlike an estimate".into());
