@@ -11,6 +11,7 @@ use super::engine::{Engine, OutsideSolver};
 use super::generator::Generators;
 use super::model::{Model, State};
 use super::notation::Notation;
+use super::variant::{Variant, Vary};
 use crate::drawing::Drawing;
 use crate::random::Random;
 use crate::search::clock::thread_cpu_time;
@@ -20,11 +21,19 @@ use crate::wording::counted;
 
 pub type StateFn<T> = &'static (dyn Fn(&State) -> T + Send + Sync);
 
+/// Counts the positions at each distance from the goal, up to a distance or to the end, within a
+/// budget of memory.
+pub type Count = &'static (dyn Fn(Option<u32>, u64) -> Result<Vec<u64>> + Send + Sync);
+
 type MoveInWords = &'static (dyn Fn(&[&str]) -> Option<String> + Send + Sync);
 
 pub struct Domain {
     pub name: &'static str,
     pub metric: Option<&'static str>,
+    pub variant: Variant,
+    /// `None` if the puzzle takes neither `--moves` nor `--target`.
+    pub vary: Option<Vary>,
+    pub count: Option<Count>,
     /// The goals that the puzzle supports, with the default first.
     pub goals: &'static [Goal],
     /// The engine's rules, followed by the user-defined solvers. A solver has an index in a
@@ -140,6 +149,7 @@ impl Domain {
 
 impl PartialEq for Domain {
     fn eq(&self, other: &Self) -> bool {
-        (self.name, self.metric) == (other.name, other.metric)
+        std::ptr::eq(self, other)
+            || (self.name, self.metric, &self.variant) == (other.name, other.metric, &other.variant)
     }
 }

@@ -16,6 +16,7 @@ mod model;
 pub mod notation;
 pub mod recipe;
 mod registry;
+pub mod variant;
 
 pub use definition::{Description, Domain};
 pub use engine::{Engine, Outlook, Upgrade};

@@ -2,5 +2,6 @@
 
 pub mod cube;
 pub mod mayan;
+pub mod permutation;
 pub mod released_ids;
 pub mod tiles;

@@ -79,6 +79,12 @@ pub trait Puzzle: Send + Sync + 'static {
         None
     }
 
+    /// The positions from which one move leads to this one. The default suits a puzzle in which
+    /// some move takes each move back.
+    fn predecessors(&self, state: &Self::State) -> Vec<Self::State> {
+        self.moves(state).map(|played| self.play(state, played)).collect()
+    }
+
     /// The most moves that any position needs, if that is known. `generate` then refuses a greater
     /// depth at once.
     fn diameter(&self) -> Option<u32> {

@@ -22,6 +22,9 @@ pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain 
     Domain {
         name: puzzle.name(),
         metric: puzzle.metric(),
+        variant: Default::default(),
+        vary: None,
+        count: None,
         goals: &[Goal::Shortest],
         rules: engine.rules().leak(),
         model: text,

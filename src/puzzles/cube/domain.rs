@@ -18,6 +18,9 @@ pub fn domain(cube @ Cube(metric): &'static Cube) -> Domain {
     Domain {
         name: cube.name(),
         metric: cube.metric(),
+        variant: Default::default(),
+        vary: None,
+        count: None,
         goals: &[Goal::Shortest],
         rules: rules::RULES,
         model: metric,

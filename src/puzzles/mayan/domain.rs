@@ -16,6 +16,9 @@ pub fn domain() -> Domain {
     Domain {
         name: Mayan.name(),
         metric: None,
+        variant: Default::default(),
+        vary: None,
+        count: None,
         goals: &[Goal::Exact, Goal::Shortest],
         rules: rules::RULES,
         model: &Mayan,

@@ -1,0 +1,1 @@
+//! A puzzle as its file defines it.
