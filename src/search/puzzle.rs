@@ -3,6 +3,8 @@
 use std::hash::Hash;
 
 use super::moves::{Move, Moves};
+use super::query::Query;
+use crate::simd::Simd;
 
 /// Any error. A message becomes one with `"cause".into()`.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -66,6 +68,20 @@ pub trait Puzzle: Send + Sync + 'static {
     /// The position to reach.
     fn solved(&self) -> Self::State;
 
+    /// Whether positions other than [`solved`](Self::solved) count as solved. Rules whose tables
+    /// start from that one position then cut nothing.
+    #[inline(always)]
+    fn has_goal_test(&self) -> bool {
+        false
+    }
+
+    /// Whether the position counts as solved. If you override this, return true from
+    /// [`has_goal_test`](Self::has_goal_test).
+    #[inline(always)]
+    fn is_solved(&self, state: &Self::State) -> bool {
+        *state == self.solved()
+    }
+
     /// The legal moves.
     fn moves(&self, state: &Self::State) -> Moves;
 
@@ -97,4 +113,29 @@ pub trait Puzzle: Send + Sync + 'static {
 
     /// The position on one line, as datasets hold it.
     fn text(&self, state: &Self::State) -> String;
+
+    /// [`play`](Self::play), for a puzzle whose moves use the processor's vector instructions.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn play_with<S: Simd>(&self, _s: S, state: &Self::State, played: Move) -> Self::State
+    where
+        Self: Sized,
+    {
+        self.play(state, played)
+    }
+
+    /// How many positions to store where one would usually store this many. A puzzle with large
+    /// positions lowers the number.
+    #[doc(hidden)]
+    fn scaled(&self, positions: usize) -> usize {
+        positions
+    }
+
+    /// For a puzzle whose tables come in several sizes: the size that an iteration of this length
+    /// reads. Rules find it in their nodes.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn table_tier(&self, _length: u32, _query: &Query) -> u32 {
+        0
+    }
 }

@@ -41,7 +41,7 @@ impl NearPositions {
         let name = radius.map_or("perimeter".to_owned(), |radius| format!("perimeter-{radius}"));
         set_up::in_memory(set_up::name_for(puzzle, &name), || {
             space::samples(puzzle, "`perimeter`")?;
-            let most = if radius.is_some() { MOST_POSITIONS } else { USUAL_POSITIONS };
+            let most = puzzle.scaled(radius.map_or(USUAL_POSITIONS, |_| MOST_POSITIONS));
             let layers = space::layers(puzzle, radius.unwrap_or(MAX_LENGTH), most);
             let deepest = layers.len() as u32 - 1;
             let is_whole = layers.last().is_some_and(Vec::is_empty);
@@ -73,6 +73,9 @@ impl<P: Puzzle> Rule<P> for Perimeter {
 
     #[inline(always)]
     fn bound(&self, node: &Node<P>) -> u32 {
+        if node.puzzle.has_goal_test() {
+            return 0;
+        }
         let build = |puzzle: &P| NearPositions::build(puzzle, node.perimeter);
         let table = self.0.variant(node, node.perimeter.unwrap_or(0), build);
         let Some(NearPositions { radius, distances }) = table else { return 0 };
