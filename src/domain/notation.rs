@@ -51,6 +51,12 @@ pub trait Notation: Send + Sync {
         false
     }
 
+    /// A warning for positions that come without `--target`, if people use several goals for this
+    /// puzzle. It names the goal that was taken.
+    fn assumed_goal(&self) -> Option<String> {
+        None
+    }
+
     /// Whether to assume this puzzle for text that no puzzle claims. That suits a puzzle with too
     /// many notations to recognize.
     fn is_fallback(&self) -> bool {

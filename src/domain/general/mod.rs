@@ -5,10 +5,12 @@ mod cases;
 mod engine;
 mod even_walks;
 mod generator;
+mod lines;
 mod text;
 
 pub use engine::{engine, solver};
 pub use generator::Walks;
+pub use lines::lines;
 pub use text::{pack, unpack_checked};
 
 use super::definition::{Description, Domain};
@@ -31,7 +33,7 @@ pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain 
         engine,
         solvers: Vec::new(),
         notation: text,
-        contest: text,
+        contest: lines(puzzle.name(), text),
         generators: Box::leak(Box::new(Walks { puzzle, uniform: None })),
         cases: Box::leak(Box::new(cases::WalkCases::new(puzzle))),
         description: Description {

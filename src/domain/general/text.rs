@@ -3,7 +3,6 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::domain::contest::{Contest, Garbled, JudgeCase};
 use crate::domain::model::{Model, Replay, State};
 use crate::domain::notation::{Entry, Notation, Scramble};
 use crate::input::position::{ParseError, without_comment, without_line_number};
@@ -132,7 +131,7 @@ impl<P: Puzzle> Model for Text<P> {
 
     fn replay(&self, state: &State, moves: &[Move]) -> Replay {
         match self.walk(unpack_checked(self.puzzle, state), moves) {
-            Ok(states) if states[moves.len()] == self.puzzle.solved() => Replay::Solved,
+            Ok(states) if self.puzzle.is_solved(&states[moves.len()]) => Replay::Solved,
             Ok(_) => Replay::NotSolved,
             Err(index) => Replay::Illegal(index),
         }
@@ -173,37 +172,5 @@ impl<P: Puzzle> Notation for Text<P> {
 
     fn is_one_entry(&self, items: &[String]) -> bool {
         items.iter().all(|item| words(item).count() == 1) && self.claims(&items.join(" "))
-    }
-}
-
-/// The input has one position on each line, and the output a line of moves for each.
-impl<P: Puzzle> Contest for Text<P> {
-    fn summary(&self) -> String {
-        format!("For {}, each is one line: the position, and its moves.", self.puzzle.name())
-    }
-
-    fn read_input(&self, text: &str) -> Result<Vec<JudgeCase>> {
-        let case = |(text, line): (&str, usize)| {
-            let state = self.parse_state(text).with_context(|| format!("line {line}"))?;
-            Ok(JudgeCase { line, state: Ok(state), limit: MAX_LENGTH })
-        };
-        ensure!(!text.trim().is_empty(), "line 1: the input is empty; expected a position a line");
-        text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty()).map(case).collect()
-    }
-
-    fn input(&self, state: &State, _: Option<u32>) -> String {
-        self.state_text(state) + "\n"
-    }
-
-    fn limit(&self) -> Option<u32> {
-        Some(MAX_LENGTH)
-    }
-
-    fn read_solution(&self, output: &str) -> Result<Vec<Move>, Garbled> {
-        self.parse_moves(output).map_err(|cause| Garbled::Unreadable(cause.to_string()))
-    }
-
-    fn answer(&self, solution: Option<&[Move]>) -> String {
-        solution.map_or("-1".to_owned(), |moves| self.moves_text(moves)) + "\n"
     }
 }
