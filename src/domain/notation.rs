@@ -45,6 +45,17 @@ pub trait Notation: Send + Sync {
         entry.map_err(|error| ParseError::within(error, line, line.len() - body.len()))
     }
 
+    /// The length of a shortest solution, if a line of a list gives one beside its entry.
+    fn claimed_depth(&self, _line: &str) -> Option<u32> {
+        None
+    }
+
+    /// If a list has entries that span several lines, rewrites it with each on one line. The text
+    /// keeps its number of lines, so messages name the right ones.
+    fn one_entry_per_line(&self, _text: &str) -> Option<String> {
+        None
+    }
+
     /// Whether the text looks like a position of this puzzle, even if it is not a valid one. This
     /// is used to guess the puzzle of an input.
     fn claims(&self, _text: &str) -> bool {

@@ -73,8 +73,12 @@ impl Lab {
     }
 
     fn with_tiles<const TILES: usize>(self) -> Self {
-        let lab = self.puzzle(Tiles::<TILES>, tiles::rules::all()).numeric(Tiles::<TILES>);
-        lab.presentation(Tiles::<TILES>).symmetry(Tiles::<TILES>).uniform(Tiles::<TILES>)
+        let puzzle = Tiles::<TILES>;
+        let lab = self.puzzle(puzzle, tiles::rules::all(&puzzle)).numeric(puzzle);
+        lab.presentation(puzzle).symmetry(puzzle).uniform(puzzle).change(&puzzle, |domain| {
+            tiles::add_notation_and_variants(domain, &Tiles::<TILES>);
+            Ok(())
+        })
     }
 
     /// Adds a puzzle, which IDA* then solves with these rules.

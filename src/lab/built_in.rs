@@ -51,9 +51,6 @@ impl<const TILES: usize> BuiltIn for Tiles<TILES> {
     const IS_GENERAL: bool = true;
 
     fn engine(&'static self, user_rules: impl RuleList<Self>) -> &'static dyn Engine {
-        general::engine(
-            self,
-            (Rules::<Self, _>::into_list(tiles::rules::all::<TILES>()), user_rules),
-        )
+        general::engine(self, (Rules::<Self, _>::into_list(tiles::rules::all(self)), user_rules))
     }
 }

@@ -26,16 +26,15 @@ pub fn move_between<P: Puzzle>(puzzle: &P, from: P::State, to: P::State) -> Opti
     successors(puzzle, from).find(|(_, after)| *after == to).map(|(played, _)| played)
 }
 
-/// The positions of a random walk that starts at the solved position. The walk undoes its last move
-/// only where it has no other.
+/// The positions of a random walk that starts at the solved position. It plays moves backward, so its
+/// reverse is a solution. It undoes its last step only where it has no other.
 pub fn random_walk<P: Puzzle>(puzzle: &P, random: &mut Random, steps: usize) -> Vec<P::State> {
     let mut walk = vec![puzzle.solved()];
     let mut previous = None;
     for step in 0..steps {
         let here = walk[step];
-        let (backward, onward): (Vec<_>, Vec<_>) = successors(puzzle, here)
-            .map(|(_, next)| next)
-            .partition(|&next| Some(next) == previous);
+        let (backward, onward): (Vec<_>, Vec<_>) =
+            puzzle.predecessors(&here).into_iter().partition(|&next| Some(next) == previous);
         let Some(&next) = onward.choose(random).or(backward.first()) else { break };
         walk.push(next);
         previous = Some(here);
@@ -45,8 +44,8 @@ pub fn random_walk<P: Puzzle>(puzzle: &P, random: &mut Random, steps: usize) -> 
 
 /// A few thousand positions, the same every time, each with a number of moves that solves it.
 ///
-/// It is an error if some move among them cannot be taken back. The message says that `needed_by`
-/// needs this.
+/// It is an error if some move among them cannot be taken back, unless the puzzle lists its own
+/// [`predecessors`](Puzzle::predecessors). The message says that `needed_by` needs this.
 pub fn samples<P: Puzzle>(puzzle: &P, needed_by: &str) -> Result<Vec<(P::State, u32)>> {
     let needs = format!("{needed_by} needs moves that can be taken back, but in {}", puzzle.name());
     let mut samples = Vec::new();
@@ -66,7 +65,7 @@ pub fn samples<P: Puzzle>(puzzle: &P, needed_by: &str) -> Result<Vec<(P::State, 
     Ok(samples)
 }
 
-/// The positions at distance 0, 1, 2 and so on from the solved one, always in the same order. It
+/// The positions that need 0, 1, 2 and so on moves to reach the solved one, always in the same order. It
 /// stops at the distance `deepest`, or before the layer that would make more than `most` positions
 /// in all. If the last layer is empty, the puzzle has no other positions.
 pub fn layers<P: Puzzle>(puzzle: &P, deepest: u32, most: usize) -> Vec<Vec<P::State>> {
@@ -76,7 +75,7 @@ pub fn layers<P: Puzzle>(puzzle: &P, deepest: u32, most: usize) -> Vec<Vec<P::St
         && layers.len() <= deepest as usize
     {
         let room = most - seen.len();
-        let children = last.iter().flat_map(|&state| successors(puzzle, state).map(|next| next.1));
+        let children = last.iter().flat_map(|state| puzzle.predecessors(state));
         let new = Vec::from_iter(children.filter(|&child| seen.insert(child)).take(room + 1));
         if new.len() > room {
             break;

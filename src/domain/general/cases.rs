@@ -14,6 +14,8 @@ use crate::search::{MAX_LENGTH, Move, Puzzle};
 
 /// The nodes that a small case may cost, since it is searched on the slow reference model.
 const REFERENCE_MODEL_NODES: f64 = 400.0;
+/// The depth of the small cases is an estimate, so their number has a limit of its own.
+const MOST_SMALL_POSITIONS: usize = 1000;
 /// The nodes that a random case may cost in a search with no rule.
 const NO_RULE_NODES: f64 = 300_000.0;
 
@@ -47,7 +49,7 @@ impl<P: Puzzle> Cases for WalkCases<P> {
         let deepest = self.depth_of(REFERENCE_MODEL_NODES);
         let mut cases = Vec::new();
         for (layer, depth) in
-            space::layers(self.puzzle, deepest, usize::MAX - 1).iter().zip(0_u32..)
+            space::layers(self.puzzle, deepest, MOST_SMALL_POSITIONS).iter().zip(0_u32..)
         {
             for limit in depth.saturating_sub(1)..=deepest {
                 cases.extend(layer.iter().map(|state| self.case(state, limit, None)));

@@ -11,7 +11,7 @@ use crate::domain::generator::{Candidate, Generator, Generators, Miss, NoCandida
 use crate::domain::recipe::{Flag, Recipe, UNIFORM_DEPTH};
 use crate::random::{self, Random};
 use crate::records::dataset::Claim;
-use crate::search::space::{self, move_between, successors};
+use crate::search::space::{self, move_between};
 use crate::search::{Move, Outcome, Puzzle, Query, Stop};
 use crate::sorting;
 
@@ -86,9 +86,10 @@ impl<P: Puzzle> Generators for Walks<P> {
             }
             _ => PositionSource::Walk,
         };
-        if !recipe.is_on(&RANDOM) {
-            let mut layers =
-                space::layers(puzzle, depth, ALWAYS_LISTED.max(4 * recipe.pool() as usize));
+        // Where several positions are solved, the layers around one of them are not the depths.
+        if !recipe.is_on(&RANDOM) && (depth == 0 || !puzzle.has_goal_test()) {
+            let most = puzzle.scaled(ALWAYS_LISTED).max(4 * recipe.pool() as usize);
+            let mut layers = space::layers(puzzle, depth, most);
             let reached = layers.len() - 1;
             let mut last = layers.pop().unwrap_or_default();
             ensure!(
@@ -150,7 +151,7 @@ impl<P: Puzzle> OneDepth<P> {
         let mut before = None;
         let mut distance = 0;
         for _ in 0..STEPS_PER_MOVE * self.depth {
-            let mut children = Vec::from_iter(successors(self.puzzle, state).map(|next| next.1));
+            let mut children = self.puzzle.predecessors(&state);
             children.shuffle(random);
             sorting::by_key(&mut children, |&child| Some(child) != before);
             let mut next = None;

@@ -10,8 +10,8 @@ mod text;
 
 pub use engine::{engine, solver};
 pub use generator::Walks;
-pub use lines::lines;
-pub use text::{pack, unpack_checked};
+pub use lines::{lines, lines_in_notation};
+pub use text::{checking_model, pack, unpack_checked};
 
 use super::definition::{Description, Domain};
 use super::model::State;

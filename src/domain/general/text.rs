@@ -7,7 +7,7 @@ use crate::domain::model::{Model, Replay, State};
 use crate::domain::notation::{Entry, Notation, Scramble};
 use crate::input::position::{ParseError, without_comment, without_line_number};
 use crate::search::space::{move_between, successors};
-use crate::search::{MAX_LENGTH, Move, Puzzle};
+use crate::search::{Error, MAX_LENGTH, Move, Puzzle};
 use crate::wording::unknown_name;
 
 pub fn pack<P: Puzzle>(puzzle: &P, state: &P::State) -> State {
@@ -41,17 +41,27 @@ fn count_of_numbers(text: &str) -> Option<usize> {
     words(text).try_fold(0, |count, word| word.parse::<i64>().ok().map(|_| count + 1))
 }
 
-pub struct Text<P: 'static> {
+pub struct Text<P: Puzzle> {
     puzzle: &'static P,
     names: Vec<String>,
     /// How many numbers the solved position's text has, if it is a list of several numbers.
     numbers: Option<usize>,
+    check: Check<P>,
+}
+
+/// Refuses a position as the start of an instance.
+type Check<P> = fn(&P, &<P as Puzzle>::State) -> Result<(), Error>;
+
+/// The model of a puzzle in which a move may lead to a position with no solution. The puzzle's `parse`
+/// must then read such positions, so `check` refuses them as input.
+pub fn checking_model<P: Puzzle>(puzzle: &'static P, check: Check<P>) -> &'static dyn Model {
+    Box::leak(Box::new(Text { check, ..Text::new(puzzle) }))
 }
 
 impl<P: Puzzle> Text<P> {
     pub fn new(puzzle: &'static P) -> Self {
         let numbers = count_of_numbers(&puzzle.text(&puzzle.solved())).filter(|&count| count > 1);
-        Self { puzzle, names: puzzle.move_names(), numbers }
+        Self { puzzle, names: puzzle.move_names(), numbers, check: |_, _| Ok(()) }
     }
 
     /// Letter case matters only where it tells two moves apart.
@@ -89,6 +99,7 @@ impl<P: Puzzle> Text<P> {
 impl<P: Puzzle> Model for Text<P> {
     fn parse_state(&self, text: &str) -> Result<State> {
         let position = self.puzzle.parse(text.trim()).map_err(anyhow::Error::from_boxed)?;
+        (self.check)(self.puzzle, &position).map_err(anyhow::Error::from_boxed)?;
         let state = pack(self.puzzle, &position);
         if state.bytes() != text.trim().as_bytes() {
             unpack(self.puzzle, &state)?;

@@ -1,4 +1,4 @@
-//! A position of the sliding tiles, packed into two 64-bit words.
+//! A position of the 8-puzzle or the 15-puzzle, packed into two 64-bit words.
 
 /// A position of the sliding tiles.
 ///
@@ -17,31 +17,12 @@ fn nibble(word: u64, index: usize) -> usize {
     (word >> (4 * index % 64) & 15) as usize
 }
 
-/// The width and height of a board with this many tiles.
-pub const fn side(tiles: usize) -> usize {
-    assert!(tiles == 8 || tiles == 15, "a board has 8 or 15 tiles");
-    (tiles + 1).isqrt()
-}
-
-/// Reflects a place in the main diagonal. This also maps a tile to its counterpart in the reflected
-/// board, because tiles have the numbers of their homes.
-#[inline(always)]
-pub const fn mirrored(place: usize, side: usize) -> usize {
-    place % side * side + place / side
-}
-
-/// The Manhattan distance between two places.
-#[inline(always)]
-pub const fn steps_between(a: usize, b: usize, side: usize) -> usize {
-    (a / side).abs_diff(b / side) + (a % side).abs_diff(b % side)
-}
-
 impl Board {
     /// Builds a board from the tile at each place, in order.
-    pub(super) fn new(tiles: impl IntoIterator<Item = usize>) -> Self {
+    pub(super) fn new(tiles: &[u8]) -> Self {
         let mut board = Self { tiles: 0, places: 0 };
-        for (place, tile) in tiles.into_iter().enumerate() {
-            board.tiles |= (tile as u64) << (4 * place);
+        for (place, &tile) in tiles.iter().enumerate() {
+            board.tiles |= u64::from(tile) << (4 * place);
             board.places |= (place as u64) << (4 * tile);
         }
         board
@@ -71,23 +52,5 @@ impl Board {
             tiles: self.tiles ^ tile.wrapping_shl(from as u32) ^ tile.wrapping_shl(to as u32),
             places: self.places.wrapping_add_signed(step.wrapping_sub(step << (4 * tile))),
         }
-    }
-
-    /// The tile that was moved to get this board from the board `before`.
-    #[inline(always)]
-    pub(super) fn tile_moved_from(&self, before: &Self) -> usize {
-        before.tile_at(self.place_of(0))
-    }
-
-    /// Whether the goal can be reached. Each move flips both the parity of the permutation and the
-    /// parity of the blank's distance from home, so the two must be equal, as they are in the goal.
-    pub(super) fn is_solvable(&self, side: usize) -> bool {
-        let mut seen = 0_u32;
-        let mut inversions = 0;
-        for place in 0..side * side {
-            inversions += (seen >> self.tile_at(place)).count_ones() as usize;
-            seen |= 1 << self.tile_at(place);
-        }
-        inversions % 2 == steps_between(self.place_of(0), 0, side) % 2
     }
 }

@@ -1,14 +1,26 @@
-//! The sliding tiles: the 8-puzzle and the 15-puzzle. They use only the library's public interface,
-//! so they also serve as an example of how to add a puzzle.
+//! The sliding tiles, on boards of up to 5 by 5 and toward any goal.
+//!
+//! `Tiles` is the 8-puzzle or the 15-puzzle with the usual goal. It and the rules also serve as an
+//! example of how to add a puzzle. `AnyTiles` covers the other shapes, goals and sets of moves, with
+//! the same rules.
 
+mod any_tiles;
 mod board;
+mod domain;
 mod extras;
+mod lists;
 mod notation;
 mod pattern;
+mod presentation;
 mod puzzle;
 pub mod rules;
+mod shape;
+mod sliding;
+mod symmetry;
+mod target;
 #[cfg(test)]
 mod tests;
 
 pub use board::Board;
+pub use domain::{add_notation_and_variants, sized};
 pub use puzzle::Tiles;

@@ -8,19 +8,24 @@
 //! that of the set of places that they occupy. A sideways move keeps the order, so the child's
 //! entry lies close to its parent's in memory.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::board::{Board, mirrored};
-use super::puzzle::Tiles;
+use super::shape::{MOST_PLACES, Shape};
+use super::sliding::Sliding;
 use crate::{AbstractGraph, Abstraction};
 
 const MOST_TILES: usize = 8;
 const FACTORIALS: [u32; MOST_TILES + 1] = [1, 1, 2, 6, 24, 120, 720, 5040, 40_320];
-/// The number of pairs of adjacent places on the larger board, which bounds a pattern's moves.
+/// A board of 16 places has no more pairs of adjacent places, and six tiles have no more sides.
 const MOST_MOVES: usize = 24;
 
 /// A set of places, as bits.
-type PlaceSet = u16;
+type PlaceSet = u32;
+
+/// The most tiles that a pattern can have on this board.
+pub fn most_tiles(shape: &Shape) -> usize {
+    if shape.places() <= 16 { MOST_TILES } else { MOST_MOVES / 4 }
+}
 
 /// The binomial coefficient.
 const fn choose(from: usize, count: usize) -> usize {
@@ -33,34 +38,37 @@ const fn choose(from: usize, count: usize) -> usize {
     }
 }
 
-/// What each byte of a set of places adds to the set's rank. Row 0 is for the low byte. Row `1 + n`
-/// is for the high byte, when the low byte has `n` bits set.
-static RANK_PARTS: [[u16; 256]; 10] = {
-    let mut parts = [[0; 256]; 10];
-    let mut entry = 0;
-    while entry < 10 * 256 {
-        let row = entry / 256;
-        let byte = entry % 256;
-        let mut bit = 0;
-        let (offset, mut count) = if row == 0 { (0, 0) } else { (8, row - 1) };
-        while bit < 8 {
-            if byte >> bit & 1 == 1 {
-                count += 1;
-                parts[row][byte] += choose(offset + bit, count) as u16;
-            }
-            bit += 1;
+/// Entry `[i][n][byte]` is what byte `i` of a set of places adds to the set's rank, when the bytes
+/// below it have `n` bits set.
+static RANK_PARTS: [[[u32; 256]; MOST_TILES + 1]; 4] = {
+    let mut parts = [[[0; 256]; MOST_TILES + 1]; 4];
+    let mut row = 0;
+    while row < 4 * (MOST_TILES + 1) {
+        let position = row % 4;
+        let below = row / 4;
+        let parts = &mut parts[position][below];
+        let mut byte = 1_usize;
+        while byte < 256 {
+            let top = byte.ilog2() as usize;
+            let count = below + byte.count_ones() as usize;
+            parts[byte] = parts[byte ^ 1 << top] + choose(8 * position + top, count) as u32;
+            byte += 1;
         }
-        entry += 1;
+        row += 1;
     }
     parts
 };
 
-/// The position of a set among all sets of its size, in increasing numeric order.
+/// The position of a set among all sets of its size, in increasing numeric order. Its members must
+/// be less than `places`.
 #[inline(always)]
-fn rank_of_set(set: PlaceSet) -> usize {
-    let [low, high] = set.to_le_bytes();
-    let high_parts = &RANK_PARTS[1 + low.count_ones() as usize];
-    usize::from(RANK_PARTS[0][usize::from(low)] + high_parts[usize::from(high)])
+fn rank_of_set(set: PlaceSet, places: usize) -> usize {
+    let part = |position: usize| {
+        let below = (set & ((1 << (8 * position)) - 1)).count_ones() as usize;
+        RANK_PARTS[position][below][usize::from(set.to_le_bytes()[position])]
+    };
+    let high = if places > 16 { part(2) + part(3) } else { 0 };
+    (part(0) + part(1) + high) as usize
 }
 
 /// Entry `[a][b]` is the change in the order's rank when tile `a` moves forward past tile `b`, both
@@ -87,155 +95,184 @@ struct PatternLayout {
     /// The moves into region `r` are `moves[starts[r]..starts[r + 1]]`.
     starts: [u8; 9],
     /// The region of each free place.
-    region_of: [u8; 16],
+    region_of: [u8; MOST_PLACES],
 }
 
-/// A move of one of the pattern's tiles into a free place.
+/// A move of one of the pattern's tiles into a free place. It is small, since the largest board has
+/// millions.
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed)]
 struct PatternMove {
+    /// The rank of the set of occupied places after the move, times 8, plus the blank's region
+    /// then. That is the region of the place that the tile has left.
+    set_and_region: u32,
     /// The tile's position in the row-by-row order of the pattern's tiles, before the move.
     from: u8,
     /// Its position in that order after the move.
     to: u8,
-    /// The rank of the set of occupied places after the move.
-    set: u16,
-    /// The blank's region after the move, which is that of the place that the tile has left.
-    region: u8,
 }
 
-pub struct Pattern<const TILES: usize> {
+/// The layout of every set of places, indexed by the set's rank, for each size of set. They are built
+/// on first use, and all patterns of a board share them.
+pub struct PatternLayouts {
+    shape: Shape,
+    by_size: [OnceLock<Vec<PatternLayout>>; MOST_TILES + 1],
+}
+
+pub struct Pattern {
     /// The first `count` entries are the pattern's tiles. The rest are 0, so that loops can have a
     /// fixed length and no branches.
     tiles: [u8; MOST_TILES],
     count: usize,
     /// The number of sets of places that the tiles can occupy.
     sets: usize,
-    layouts: OnceLock<Vec<PatternLayout>>,
+    layouts: Arc<PatternLayouts>,
 }
 
-impl<const TILES: usize> Pattern<TILES> {
-    const SIDE: usize = Tiles::<TILES>::SIDE;
-
-    pub fn new(members: &[u8]) -> Self {
+impl Pattern {
+    pub fn new(members: &[u8], layouts: &Arc<PatternLayouts>) -> Self {
         let mut tiles = [0; MOST_TILES];
         tiles[..members.len()].copy_from_slice(members);
-        Self {
-            tiles,
-            count: members.len(),
-            sets: choose(TILES + 1, members.len()),
-            layouts: OnceLock::new(),
-        }
+        let sets = choose(layouts.shape.places(), members.len());
+        Self { tiles, count: members.len(), sets, layouts: layouts.clone() }
+    }
+
+    pub fn entries(&self) -> usize {
+        self.sets * FACTORIALS[self.count] as usize
     }
 
     /// Computes the table index from the place of each tile. The order is ranked in the factorial
     /// number system: a tile's digit counts the tiles that precede it both in the pattern and on
     /// the board.
     #[inline(always)]
-    fn rank(&self, place_of: impl Fn(usize) -> usize) -> usize {
-        let mut set = 0_u32;
+    pub fn rank<P: Sliding>(&self, place_of: impl Fn(usize) -> usize) -> usize {
+        let mut set = 0;
         let mut order = 0;
         for (digit, &tile) in self.tiles.iter().enumerate() {
-            let bit = u32::from(tile != 0) << place_of(tile.into());
+            let bit = PlaceSet::from(digit < self.count) << place_of(tile.into());
             order += (set & bit.saturating_sub(1)).count_ones() * FACTORIALS[digit];
             set |= bit;
         }
-        order as usize * self.sets + rank_of_set(set as PlaceSet)
+        order as usize * self.sets + rank_of_set(set, P::MOST_SIDE * P::MOST_SIDE)
     }
 
-    /// The index of the board's reflection in the main diagonal.
-    #[inline(always)]
-    pub fn mirrored_index(&self, board: &Board) -> usize {
-        let mirrors = const {
-            let mut mirrors = 0;
-            let mut place = 0;
-            while place <= TILES {
-                mirrors |= mirrored(place, Self::SIDE) << (4 * place);
-                place += 1;
-            }
-            mirrors
-        };
-        let mirror = |place: usize| mirrors >> (4 * place % 64) & 15;
-        self.rank(|tile| mirror(board.place_of(mirror(tile))))
-    }
-
-    fn adjacent(place: usize) -> impl Iterator<Item = usize> {
-        (0..=TILES).filter(move |&other| super::board::steps_between(place, other, Self::SIDE) == 1)
-    }
-
-    /// Returns the region of each place that is not in `set`. Regions are numbered from 0.
-    fn regions(set: PlaceSet) -> [u8; 16] {
-        let mut region_of = [0; 16];
-        let mut seen = set;
-        let mut count = 0;
-        while let Some(start) = (0..=TILES).find(|&place| seen >> place & 1 == 0) {
-            let mut open = vec![start];
-            while let Some(place) = open.pop() {
-                region_of[place] = count;
-                seen |= 1 << place;
-                open.extend(Self::adjacent(place).filter(|&next| seen >> next & 1 == 0));
-            }
-            count += 1;
-        }
-        region_of
-    }
-
-    /// The layout of every set of places, indexed by the set's rank. They are built on first use.
     #[inline(always)]
     fn layouts(&self) -> &[PatternLayout] {
-        self.layouts.get_or_init(|| {
-            let sets = (0..=PlaceSet::MAX >> (15 - TILES))
-                .filter(|set| set.count_ones() as usize == self.count);
-            let regions = Vec::from_iter(sets.clone().map(Self::regions));
-            sets.map(|set| Self::layout_of(set, &regions)).collect()
-        })
-    }
-
-    /// Lists the moves from one set of places. `regions` has the regions of every set, by its rank.
-    fn layout_of(set: PlaceSet, regions: &[[u8; 16]]) -> PatternLayout {
-        let region_of = regions[rank_of_set(set)];
-        let position = |set: PlaceSet, place: usize| (set & ((1 << place) - 1)).count_ones() as u8;
-        let mut layout = PatternLayout { moves: Default::default(), starts: [0; 9], region_of };
-        let mut count = 0;
-        for region in 0..8 {
-            let is_inside = |&to: &usize| set >> to & 1 == 0 && region_of[to] == region;
-            for to in (0..=TILES).filter(is_inside) {
-                for from in Self::adjacent(to).filter(|&place| set >> place & 1 == 1) {
-                    let after = set ^ 1 << from ^ 1 << to;
-                    layout.moves[count] = PatternMove {
-                        from: position(set, from),
-                        to: position(after, to),
-                        set: rank_of_set(after) as u16,
-                        region: regions[rank_of_set(after)][from],
-                    };
-                    count += 1;
-                }
-            }
-            layout.starts[usize::from(region) + 1] = count as u8;
-        }
-        layout
+        self.layouts.by_size[self.count].get_or_init(|| self.layouts.build(self.count))
     }
 }
 
-impl<const TILES: usize> Abstraction<Tiles<TILES>> for Pattern<TILES> {
+fn members(mut set: PlaceSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(place)
+    })
+}
+
+impl PatternLayouts {
+    pub fn new(shape: &Shape) -> Arc<Self> {
+        Arc::new(Self { shape: shape.clone(), by_size: Default::default() })
+    }
+
+    /// The memory that the layouts for patterns of this size take.
+    pub fn bytes(&self, size: usize) -> u64 {
+        (choose(self.shape.places(), size) * size_of::<PatternLayout>()) as u64
+    }
+
+    fn build(&self, size: usize) -> Vec<PatternLayout> {
+        let shape = &self.shape;
+        let places = 0..shape.places();
+        let adjacent = Vec::from_iter(places.clone().map(|place| {
+            places
+                .clone()
+                .filter(|&other| shape.steps(place, other) == 1)
+                .map(|other| 1 << other)
+                .sum()
+        }));
+        // Gosper's way to find the next larger number with equally many bits.
+        let next = |&set: &PlaceSet| {
+            let carried = set + (1 << set.trailing_zeros());
+            Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
+        };
+        let sets =
+            std::iter::successors(Some((1 << size) - 1), next).take(choose(places.end, size));
+        let regions = Vec::from_iter(sets.clone().map(|set| regions(set, &adjacent)));
+        sets.map(|set| layout_of(set, &regions, &adjacent)).collect()
+    }
+}
+
+/// Returns the region of each place that is not in `set`. Regions are numbered from 0. `adjacent` has
+/// the neighbors of each place.
+fn regions(set: PlaceSet, adjacent: &[PlaceSet]) -> [u8; MOST_PLACES] {
+    let mut region_of = [0; MOST_PLACES];
+    let mut unseen = !set & ((1 << adjacent.len()) - 1);
+    let mut count = 0;
+    while let Some(start) = members(unseen).next() {
+        let mut open = 1 << start;
+        while let Some(place) = members(open).next() {
+            region_of[place] = count;
+            unseen ^= 1 << place;
+            open = (open | adjacent[place]) & unseen;
+        }
+        count += 1;
+    }
+    region_of
+}
+
+/// Lists the moves from one set of places. `regions` has the regions of every set, by its rank.
+fn layout_of(set: PlaceSet, regions: &[[u8; MOST_PLACES]], adjacent: &[PlaceSet]) -> PatternLayout {
+    let region_of = regions[rank_of_set(set, MOST_PLACES)];
+    let position = |set: PlaceSet, place: usize| (set & ((1 << place) - 1)).count_ones() as u8;
+    let mut layout = PatternLayout { moves: Default::default(), starts: [0; 9], region_of };
+    let mut places_of_region = [0; 8];
+    for place in members(!set & ((1 << adjacent.len()) - 1)) {
+        places_of_region[usize::from(region_of[place])] |= 1 << place;
+    }
+    let mut count = 0;
+    for (region, places) in places_of_region.into_iter().enumerate() {
+        for to in members(places) {
+            for from in members(adjacent[to] & set) {
+                let after = set ^ 1 << from ^ 1 << to;
+                let rank = rank_of_set(after, MOST_PLACES);
+                layout.moves[count] = PatternMove {
+                    set_and_region: 8 * rank as u32 + u32::from(regions[rank][from]),
+                    from: position(set, from),
+                    to: position(after, to),
+                };
+                count += 1;
+            }
+        }
+        layout.starts[region + 1] = count as u8;
+    }
+    layout
+}
+
+impl<P: Sliding> Abstraction<P> for Pattern {
+    /// With the puzzle's name, which gives its rows and columns, this says all that the table
+    /// depends on.
     fn name(&self) -> String {
-        self.tiles[..self.count]
-            .iter()
-            .fold("pattern".to_owned(), |name, tile| format!("{name}-{tile}"))
+        let start = match self.layouts.shape.blank {
+            0 => "pattern".to_owned(),
+            blank => format!("blank-{blank}-pattern"),
+        };
+        self.tiles[..self.count].iter().fold(start, |name, tile| format!("{name}-{tile}"))
     }
 
     fn size(&self) -> usize {
-        self.sets * FACTORIALS[self.count] as usize
+        self.entries()
     }
 
     #[inline(always)]
-    fn index(&self, board: &Board) -> usize {
-        self.rank(|tile| board.place_of(tile))
+    fn index(&self, board: &P::State) -> usize {
+        self.rank::<P>(|tile| P::place_of(board, tile))
     }
 }
 
-impl<const TILES: usize> AbstractGraph<Tiles<TILES>> for Pattern<TILES> {
-    fn variant(&self, board: &Board) -> u8 {
-        self.layouts()[self.index(board) % self.sets].region_of[board.place_of(0)]
+impl<P: Sliding> AbstractGraph<P> for Pattern {
+    fn variant(&self, board: &P::State) -> u8 {
+        let set = Abstraction::<P>::index(self, board) % self.sets;
+        self.layouts()[set].region_of[P::place_of_blank(board)]
     }
 
     #[inline(always)]
@@ -257,14 +294,15 @@ impl<const TILES: usize> AbstractGraph<Tiles<TILES>> for Pattern<TILES> {
         for tile_move in &moves[starts[region].into()..starts[region + 1].into()] {
             let from = i32::from(tile_move.from);
             let passed = i32::from(tile_move.to) - from;
-            // The tile passes up to `SIDE - 1` others. To avoid a branch, each step beyond the last
-            // one yields the tile itself, whose entry in `PASSING` is 0.
+            // The tile passes fewer others than a row has places. To avoid a branch, each step beyond
+            // the last one yields the tile itself, whose entry in `PASSING` is 0.
             let other =
                 |step| tile_at(from + passed.signum() * step * i32::from(step <= passed.abs()));
             let change: i32 =
-                (1..Self::SIDE as i32).map(|step| PASSING[tile_at(from)][other(step)]).sum();
+                (1..P::MOST_SIDE as i32).map(|step| PASSING[tile_at(from)][other(step)]).sum();
             let order = order.wrapping_add_signed(passed.signum() * change);
-            visit(order as usize * self.sets + usize::from(tile_move.set), tile_move.region);
+            let after = tile_move.set_and_region;
+            visit(order as usize * self.sets + after as usize / 8, after as u8 % 8);
         }
     }
 }

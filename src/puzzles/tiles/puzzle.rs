@@ -1,7 +1,10 @@
-//! The sliding tiles' implementation of the `Puzzle` trait: their moves, goal and notation.
+//! The 8-puzzle and the 15-puzzle with their usual goal, whose shapes are known at compile time.
 
-use super::board::{Board, side};
+use super::board::Board;
 use super::notation;
+use super::shape::{Arrangement, MOVE_NAMES};
+use super::sliding::Sliding;
+use super::target::{Target, blank_first};
 use crate::{Error, Move, Moves, Puzzle};
 
 /// The sliding tiles: `Tiles::<8>` is `tiles8`, and `Tiles::<15>` is `tiles15`. The moves 0 to 3
@@ -10,29 +13,44 @@ use crate::{Error, Move, Moves, Puzzle};
 pub struct Tiles<const TILES: usize>;
 
 impl<const TILES: usize> Tiles<TILES> {
-    pub(super) const SIDE: usize = side(TILES);
-
-    /// For each place of the blank, four bits that say which moves are legal.
-    const LEGAL: u64 = {
-        let mut legal = 0;
-        let mut place = 0;
-        let last = Self::SIDE - 1;
-        while place <= TILES {
-            let row = place / Self::SIDE;
-            let column = place % Self::SIDE;
-            let up = row > 0;
-            let left = column > 0;
-            let right = column < last;
-            let down = row < last;
-            legal |= (up as u64 | (left as u64) << 1 | (right as u64) << 2 | (down as u64) << 3)
-                << (4 * place);
-            place += 1;
-        }
-        legal
+    const SIDE: usize = {
+        assert!(TILES == 8 || TILES == 15, "a board has 8 or 15 tiles");
+        (TILES + 1).isqrt()
     };
+
+    pub(super) const TARGET: &Target =
+        &Target::new(Self::SIDE, Self::SIDE, blank_first(Self::SIDE, Self::SIDE));
 
     /// What each move adds to the blank's place.
     const STEPS: [i64; 4] = [-(Self::SIDE as i64), -1, 1, Self::SIDE as i64];
+
+    pub(super) fn board(tiles: &Arrangement) -> Board {
+        Board::new(&tiles[..=TILES])
+    }
+}
+
+impl<const TILES: usize> Sliding for Tiles<TILES> {
+    const MOST_SIDE: usize = Self::SIDE;
+
+    #[inline(always)]
+    fn target(&self) -> &Target {
+        Self::TARGET
+    }
+
+    #[inline(always)]
+    fn tile_at(board: &Board, place: usize) -> usize {
+        board.tile_at(place)
+    }
+
+    #[inline(always)]
+    fn place_of(board: &Board, tile: usize) -> usize {
+        board.place_of(tile)
+    }
+
+    #[inline(always)]
+    fn place_of_blank(board: &Board) -> usize {
+        board.place_of(0)
+    }
 }
 
 impl<const TILES: usize> Puzzle for Tiles<TILES> {
@@ -43,16 +61,16 @@ impl<const TILES: usize> Puzzle for Tiles<TILES> {
     }
 
     fn move_names(&self) -> Vec<String> {
-        ["U", "L", "R", "D"].map(String::from).into()
+        MOVE_NAMES.map(String::from).into()
     }
 
     fn solved(&self) -> Board {
-        Board::new(0..=TILES)
+        Self::board(&Self::TARGET.numbers)
     }
 
     #[inline(always)]
     fn moves(&self, board: &Board) -> Moves {
-        Moves::from_bits(Self::LEGAL >> (4 * board.place_of(0)) & 15)
+        self.shape().moves_from(board.place_of(0))
     }
 
     #[inline(always)]
@@ -72,10 +90,10 @@ impl<const TILES: usize> Puzzle for Tiles<TILES> {
     }
 
     fn parse(&self, text: &str) -> Result<Board, Error> {
-        notation::parse(text, Self::SIDE)
+        Ok(Self::board(&notation::parse_solvable(text, Self::TARGET)?))
     }
 
     fn text(&self, board: &Board) -> String {
-        notation::text(board, Self::SIDE)
+        notation::text(&self.arrangement(board), Self::TARGET)
     }
 }

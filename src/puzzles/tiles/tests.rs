@@ -6,8 +6,9 @@ use std::collections::{HashSet, VecDeque};
 use rand::RngExt;
 
 use super::board::Board;
-use super::pattern::Pattern;
+use super::pattern::{Pattern, PatternLayouts};
 use super::puzzle::Tiles;
+use super::sliding::Sliding;
 use crate::domain::State;
 use crate::domain::general::pack;
 use crate::random::stream;
@@ -114,14 +115,15 @@ fn a_pattern_database_holds_the_fewest_moves_of_its_own_tiles() {
     let tiles = Tiles::<8>;
     let mut seen = HashSet::new();
     let key = |board: &Board| (board.place_of(0), MEMBERS.map(|tile| board.place_of(tile.into())));
-    let table = PatternDatabase::from_graph(Pattern::<8>::new(&MEMBERS));
-    let mut expected = vec![u8::MAX; table.abstraction().size()];
+    let table =
+        PatternDatabase::from_graph(Pattern::new(&MEMBERS, &PatternLayouts::new(tiles.shape())));
+    let mut expected = vec![u8::MAX; table.abstraction().entries()];
     let mut open = VecDeque::from([(tiles.solved(), 0)]);
     while let Some((board, distance)) = open.pop_front() {
         if !seen.insert(key(&board)) {
             continue;
         }
-        let entry = &mut expected[table.abstraction().index(&board)];
+        let entry = &mut expected[Abstraction::<Tiles<8>>::index(table.abstraction(), &board)];
         *entry = distance.min(*entry);
         for (_, child) in successors(&tiles, board) {
             match key(&child).1 == key(&board).1 {
@@ -190,5 +192,6 @@ fn bad_boards_name_their_fault() {
     // On the small board the two usual goals reach each other.
     assert!(Tiles::<8>.parse("1 2 3 4 5 6 7 8 0").is_ok());
     let message = Tiles::<8>.parse("0 2 1 3 4 5 6 7 8").unwrap_err().to_string();
-    assert_eq!(message, "this board cannot reach the goal 0 1 2 … 8");
+    assert!(message.starts_with("this board cannot reach the goal 0 1 2 … 8. It would reach"));
+    assert!(message.ends_with("(--target spiral)") && !message.contains("blank-last"));
 }

@@ -1,36 +1,24 @@
 //! The Manhattan distance, a lower bound that adds up how far each tile is from its goal place.
 
-use crate::puzzles::tiles::board::{Board, steps_between};
-use crate::puzzles::tiles::puzzle::Tiles;
+use crate::puzzles::tiles::sliding::Sliding;
 use crate::{About, Node, Rule};
 
 pub struct Manhattan;
 
-impl<const TILES: usize> Tiles<TILES> {
-    /// Entry `[tile][place]` is the distance from that place to the tile's goal place.
-    const STEPS_HOME: &[[u8; 16]; 16] = &{
-        let mut table = [[0; 16]; 16];
-        let mut entry = 0;
-        while entry < 256 {
-            table[entry / 16][entry % 16] = steps_between(entry / 16, entry % 16, Self::SIDE) as u8;
-            entry += 1;
-        }
-        table
-    };
+pub fn distance<P: Sliding>(node: &Node<P>) -> u64 {
+    let shape = node.puzzle.shape();
+    shape.tiles().map(|tile| shape.steps(tile, P::place_of(node.state, tile)) as u64).sum()
 }
 
-pub fn distance<const TILES: usize>(board: &Board) -> u64 {
-    (1..=TILES).map(|tile| u64::from(Tiles::<TILES>::STEPS_HOME[tile][board.place_of(tile)])).sum()
-}
-
-/// The Manhattan distance of `child`, given the distance `before` of its parent.
+/// The parent's memo, changed by as much as the move to `child` changes the Manhattan distance.
 #[inline(always)]
-pub fn distance_after<const TILES: usize>(before: u64, parent: &Board, child: &Board) -> u64 {
-    let steps = &Tiles::<TILES>::STEPS_HOME[child.tile_moved_from(parent)];
-    before + u64::from(steps[parent.place_of(0)]) - u64::from(steps[child.place_of(0)])
+pub fn distance_after<P: Sliding>(parent: &Node<P>, child: &Node<P>) -> u64 {
+    let tile = P::moved_tile(parent.state, child.state);
+    let steps = |place| child.puzzle.shape().steps(tile, place) as u64;
+    parent.memo + steps(P::place_of_blank(parent.state)) - steps(P::place_of_blank(child.state))
 }
 
-impl<const TILES: usize> Rule<Tiles<TILES>> for Manhattan {
+impl<P: Sliding> Rule<P> for Manhattan {
     fn about(&self) -> About {
         About::new(
             "manhattan",
@@ -42,17 +30,17 @@ impl<const TILES: usize> Rule<Tiles<TILES>> for Manhattan {
         .classic()
     }
 
-    fn memo(&self, node: &Node<Tiles<TILES>>) -> u64 {
-        distance::<TILES>(node.state)
+    fn memo(&self, node: &Node<P>) -> u64 {
+        distance(node)
     }
 
     #[inline(always)]
-    fn memo_after(&self, parent: &Node<Tiles<TILES>>, child: &Node<Tiles<TILES>>) -> u64 {
-        distance_after::<TILES>(parent.memo, parent.state, child.state)
+    fn memo_after(&self, parent: &Node<P>, child: &Node<P>) -> u64 {
+        distance_after(parent, child)
     }
 
     #[inline(always)]
-    fn bound(&self, node: &Node<Tiles<TILES>>) -> u32 {
+    fn bound(&self, node: &Node<P>) -> u32 {
         node.memo as u32
     }
 }

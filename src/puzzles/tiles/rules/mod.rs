@@ -9,7 +9,7 @@ mod reflection;
 
 use std::sync::Arc;
 
-use super::puzzle::Tiles;
+use super::sliding::Sliding;
 use crate::rules::{Perimeter, Sequences, Transposition, Undo};
 use linear_conflict::LinearConflict;
 use manhattan::Manhattan;
@@ -18,17 +18,16 @@ use partition::Partitions;
 use patterns::Patterns;
 use reflection::Reflection;
 
-type TileRules<const TILES: usize> =
-    (Parity, Manhattan, Patterns<TILES>, Reflection<TILES>, LinearConflict);
+type TileRules<P> = (Parity, Manhattan, Patterns<P>, Reflection<P>, LinearConflict);
+type AllRules<P> = (Undo, Sequences<P>, TileRules<P>, Perimeter, Transposition);
 
 /// Returns all rules, in the order in which the search applies them.
-pub fn all<const TILES: usize>()
--> (Undo, Sequences<Tiles<TILES>>, TileRules<TILES>, Perimeter, Transposition) {
+pub fn all<P: Sliding>(puzzle: &P) -> AllRules<P> {
     // `patterns` and `reflection` read the same pattern databases.
-    let tables = Arc::new(Partitions::new());
+    let tables = Arc::new(Partitions::new(puzzle));
     let tile_rules =
         (Parity, Manhattan, Patterns(tables.clone()), Reflection(tables), LinearConflict);
     // The effect of a sequence of moves depends only on where the blank starts.
-    let sequences = Sequences::<Tiles<TILES>>::new(|board| board.place_of(0));
+    let sequences = Sequences::<P>::new(P::place_of_blank);
     (Undo, sequences, tile_rules, Perimeter::new(), Transposition)
 }

@@ -1,12 +1,11 @@
 //! Skips every other iteration of the search, since all solutions of a board have the same parity.
 
-use crate::puzzles::tiles::board::steps_between;
-use crate::puzzles::tiles::puzzle::Tiles;
+use crate::puzzles::tiles::sliding::Sliding;
 use crate::{About, Node, Rule};
 
 pub struct Parity;
 
-impl<const TILES: usize> Rule<Tiles<TILES>> for Parity {
+impl<P: Sliding> Rule<P> for Parity {
     fn about(&self) -> About {
         About::new(
             "parity",
@@ -19,8 +18,8 @@ impl<const TILES: usize> Rule<Tiles<TILES>> for Parity {
         .classic()
     }
 
-    fn skips_iteration(&self, start: &Node<Tiles<TILES>>) -> bool {
-        steps_between(start.state.place_of(0), 0, Tiles::<TILES>::SIDE) % 2
-            != start.left as usize % 2
+    fn skips_iteration(&self, start: &Node<P>) -> bool {
+        let shape = start.puzzle.shape();
+        shape.steps(P::place_of_blank(start.state), shape.blank) % 2 != start.left as usize % 2
     }
 }

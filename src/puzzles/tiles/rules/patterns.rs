@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use super::partition::Partitions;
-use crate::puzzles::tiles::puzzle::Tiles;
-use crate::{About, Abstraction, Node, Rule};
+use crate::puzzles::tiles::sliding::Sliding;
+use crate::{About, Node, Rule};
 
-pub struct Patterns<const TILES: usize>(pub Arc<Partitions<TILES>>);
+pub struct Patterns<P: Sliding>(pub Arc<Partitions<P>>);
 
-impl<const TILES: usize> Rule<Tiles<TILES>> for Patterns<TILES> {
+impl<P: Sliding> Rule<P> for Patterns<P> {
     fn about(&self) -> About {
         About::new(
             "patterns",
@@ -23,23 +23,23 @@ impl<const TILES: usize> Rule<Tiles<TILES>> for Patterns<TILES> {
         .reads("patterns")
     }
 
-    fn memo(&self, node: &Node<Tiles<TILES>>) -> u64 {
-        self.0.within(node.memory).indices(|pattern| pattern.index(node.state))
+    fn memo(&self, node: &Node<P>) -> u64 {
+        self.0.within(node.memory).memo(node, |tile| P::place_of(node.state, tile))
     }
 
     #[inline(always)]
-    fn memo_after(&self, parent: &Node<Tiles<TILES>>, child: &Node<Tiles<TILES>>) -> u64 {
-        let tile = child.state.tile_moved_from(parent.state);
-        self.0.within(child.memory).indices_after(
+    fn memo_after(&self, parent: &Node<P>, child: &Node<P>) -> u64 {
+        self.0.within(child.memory).memo_after(
             parent.memo,
-            tile,
+            P::moved_tile(parent.state, child.state),
+            child,
             #[inline(always)]
-            |pattern| pattern.index(child.state),
+            |tile| P::place_of(child.state, tile),
         )
     }
 
     #[inline(always)]
-    fn bound(&self, node: &Node<Tiles<TILES>>) -> u32 {
+    fn bound(&self, node: &Node<P>) -> u32 {
         self.0.within(node.memory).distance(node)
     }
 }

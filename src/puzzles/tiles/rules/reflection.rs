@@ -1,46 +1,60 @@
 //! A second lower bound from the tables of the `patterns` rule, looked up for the board's
-//! reflection in the main diagonal.
+//! reflection. The mirror must leave the blank's home in place, so with the usual goal it is the
+//! main diagonal.
 
 use std::sync::Arc;
 
 use super::partition::Partitions;
-use crate::puzzles::tiles::board::mirrored;
-use crate::puzzles::tiles::puzzle::Tiles;
+use crate::puzzles::tiles::sliding::Sliding;
 use crate::{About, Node, Rule};
 
-pub struct Reflection<const TILES: usize>(pub Arc<Partitions<TILES>>);
+pub struct Reflection<P: Sliding>(pub Arc<Partitions<P>>);
 
-impl<const TILES: usize> Rule<Tiles<TILES>> for Reflection<TILES> {
+/// Where a tile is in the reflection of the node's board.
+#[inline(always)]
+fn mirrored_place_of<P: Sliding>(node: &Node<P>, tile: usize) -> usize {
+    let shape = node.puzzle.shape();
+    shape.mirrored(P::place_of(node.state, shape.mirrored(tile)))
+}
+
+impl<P: Sliding> Rule<P> for Reflection<P> {
     fn about(&self) -> About {
         About::new(
             "reflection",
-            "Cuts a board if the tables of `patterns` show that its mirror image in the main \
-             diagonal needs more moves than are left.",
+            "Cuts a board if the tables of `patterns` show that its mirror image needs more moves \
+             than are left. The mirror passes through the blank's goal place; if none does, \
+             nothing is cut.",
             "Mirroring the goal and renaming its tiles to match gives the goal again. So a board \
-             and its mirror image need equally many moves: exchange U with L and R with D in a \
-             solution.",
+             and its mirror image need equally many moves: mirror each move of a solution.",
         )
         .known_as("Symmetric lookups (Culberson and Schaeffer, 1998)")
         .reads("patterns")
     }
 
-    fn memo(&self, node: &Node<Tiles<TILES>>) -> u64 {
-        self.0.within(node.memory).indices(|pattern| pattern.mirrored_index(node.state))
+    fn memo(&self, node: &Node<P>) -> u64 {
+        if !node.puzzle.shape().has_mirror {
+            return 0;
+        }
+        self.0.within(node.memory).memo(node, |tile| mirrored_place_of(node, tile))
     }
 
     #[inline(always)]
-    fn memo_after(&self, parent: &Node<Tiles<TILES>>, child: &Node<Tiles<TILES>>) -> u64 {
-        let tile = mirrored(child.state.tile_moved_from(parent.state), Tiles::<TILES>::SIDE);
-        self.0.within(child.memory).indices_after(
+    fn memo_after(&self, parent: &Node<P>, child: &Node<P>) -> u64 {
+        let shape = child.puzzle.shape();
+        if !shape.has_mirror {
+            return 0;
+        }
+        self.0.within(child.memory).memo_after(
             parent.memo,
-            tile,
+            shape.mirrored(P::moved_tile(parent.state, child.state)),
+            child,
             #[inline(always)]
-            |pattern| pattern.mirrored_index(child.state),
+            |tile| mirrored_place_of(child, tile),
         )
     }
 
     #[inline(always)]
-    fn bound(&self, node: &Node<Tiles<TILES>>) -> u32 {
-        self.0.within(node.memory).distance(node)
+    fn bound(&self, node: &Node<P>) -> u32 {
+        if node.puzzle.shape().has_mirror { self.0.within(node.memory).distance(node) } else { 0 }
     }
 }
