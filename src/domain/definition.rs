@@ -22,8 +22,9 @@ use crate::wording::counted;
 pub type StateFn<T> = &'static (dyn Fn(&State) -> T + Send + Sync);
 
 /// Counts the positions at each distance from the goal, up to a distance or to the end, within a
-/// budget of memory.
-pub type Count = &'static (dyn Fn(Option<u32>, u64) -> Result<Vec<u64>> + Send + Sync);
+/// budget of memory. The callback gets each count as soon as it is known, from distance 0 on.
+pub type Count =
+    &'static (dyn Fn(Option<u32>, u64, &mut dyn FnMut(u64)) -> Result<()> + Send + Sync);
 
 type MoveInWords = &'static (dyn Fn(&[&str]) -> Option<String> + Send + Sync);
 
