@@ -7,8 +7,8 @@ use super::notation::{self, cells, number, words};
 use super::shape::Shape;
 use super::target::Target;
 use crate::Moves;
-use crate::domain::model::{Model, State};
 use crate::domain::notation::{Entry, Notation, Scramble};
+use crate::domain::{Model, State};
 use crate::input::position::{ParseError, without_comment, without_line_number};
 
 pub struct TileNotation {
@@ -32,7 +32,7 @@ fn count_of_cells(text: &str, shape: &Shape) -> Option<usize> {
 /// Whether the line gives the board's size, as `3`, `3x4` or `3 4`.
 fn is_size(line: &str, &Shape { rows, columns, .. }: &Shape) -> bool {
     let sides = line.split([' ', '\t', 'x', 'X', '×']).filter(|side| !side.is_empty());
-    match Vec::from_iter(sides.map(|side| side.parse::<usize>().ok()))[..] {
+    match Vec::from_iter(sides.take(3).map(|side| side.parse::<usize>().ok()))[..] {
         [Some(side)] => side == rows && side == columns,
         // On a board of two columns, `3 2` may be a row.
         [Some(first), Some(second)] => {

@@ -10,10 +10,9 @@ use super::shape::{MOST_SIDE, MOVE_NAMES, Shape};
 use super::sliding::Sliding;
 use super::target::{NAMED, Target, blank_first};
 use super::{notation, rules, symmetry};
-use crate::domain::Domain;
 use crate::domain::general::{self, Walks, pack, unpack_checked};
-use crate::domain::model::State;
 use crate::domain::variant::{Variant, VariantRequest};
+use crate::domain::{Domain, State};
 use crate::wording::{quoted, unknown_name};
 use crate::{Move, Moves, Puzzle, Rules};
 
@@ -143,3 +142,6 @@ fn open(target: Target, allowed: Moves) -> Result<Domain> {
     add_shared_parts(&mut domain, target, allowed);
     Ok(domain)
 }
+
+#[cfg(test)]
+mod tests;
