@@ -5,11 +5,13 @@ mod cases;
 mod engine;
 mod even_walks;
 mod generator;
+mod lines;
 mod text;
 
 pub use engine::{engine, solver};
 pub use generator::Walks;
-pub use text::{pack, unpack_checked};
+pub use lines::{lines, lines_in_notation};
+pub use text::{checking_model, pack, unpack_checked};
 
 use super::definition::{Description, Domain};
 use super::model::State;
@@ -31,7 +33,7 @@ pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain 
         engine,
         solvers: Vec::new(),
         notation: text,
-        contest: text,
+        contest: lines(puzzle.name(), text),
         generators: Box::leak(Box::new(Walks { puzzle, uniform: None })),
         cases: Box::leak(Box::new(cases::WalkCases::new(puzzle))),
         description: Description {
