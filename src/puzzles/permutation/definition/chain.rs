@@ -58,7 +58,9 @@ impl Chain {
     /// The number of elements, if it fits.
     #[cfg(test)]
     pub fn order(&self) -> Option<u128> {
-        self.levels.iter().try_fold(1_u128, |order, level| order.checked_mul(level.orbit.len() as _))
+        self.levels
+            .iter()
+            .try_fold(1_u128, |order, level| order.checked_mul(level.orbit.len() as _))
     }
 
     /// Applies a uniformly random element. `below(n)` is a random number below `n`.

@@ -139,8 +139,9 @@ impl Draft {
 fn parse_sequences(names: &MoveNames, derived: &[DerivedMove]) -> Result<Vec<Vec<Turn>>> {
     let mut total = 0;
     let parse = |DerivedMove { line, name, sequence, .. }: &DerivedMove| {
-        let turns = (names.parse(sequence))
-            .map_err(|cause| anyhow!("line {line}: in the sequence of {}, {cause}", quoted(name)))?;
+        let turns = (names.parse(sequence)).map_err(|cause| {
+            anyhow!("line {line}: in the sequence of {}, {cause}", quoted(name))
+        })?;
         total += turns.len();
         let limit = counted(MOST_TURNS, "move");
         ensure!(total <= MOST_TURNS, "line {line}: the sequences are above the limit of {limit}");

@@ -134,7 +134,9 @@ fn pattern(sets: &[PieceSet], mut pattern: Pattern, listed: JsonValue) -> Result
         let twists = value.twists("orientation", set)?;
         let all = set.orbit.orientations;
         let moduli = match value.optional("orientationMod")? {
-            Some(moduli) => moduli.for_slots(set, &|n| set.modulus(if n == 0 { all } else { n }))?,
+            Some(moduli) => {
+                moduli.for_slots(set, &|n| set.modulus(if n == 0 { all } else { n }))?
+            }
             None => vec![all as u16; labels.len()],
         };
         for (slot, modulus) in moduli.into_iter().enumerate() {

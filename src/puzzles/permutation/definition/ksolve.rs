@@ -73,7 +73,11 @@ struct Chunk<'a> {
 }
 
 /// Reads from the line after `opening` up to `End`.
-fn read_block<'a>(sets: &[PieceSet], opening: &Line, lines: &mut Lines<'a>) -> Result<Vec<Chunk<'a>>> {
+fn read_block<'a>(
+    sets: &[PieceSet],
+    opening: &Line,
+    lines: &mut Lines<'a>,
+) -> Result<Vec<Chunk<'a>>> {
     let mut chunks: Vec<Chunk> = Vec::new();
     while let Some(line) = lines.next() {
         if line.is_end() {
@@ -103,7 +107,12 @@ fn read_block<'a>(sets: &[PieceSet], opening: &Line, lines: &mut Lines<'a>) -> R
 }
 
 /// Replaces the sets of `pattern` that a block lists. Its pieces are numbered from `first`.
-fn pattern(sets: &[PieceSet], mut pattern: Pattern, block: &[Chunk], first: usize) -> Result<Pattern> {
+fn pattern(
+    sets: &[PieceSet],
+    mut pattern: Pattern,
+    block: &[Chunk],
+    first: usize,
+) -> Result<Pattern> {
     for Chunk { set: index, pieces, twists } in block {
         let set = &sets[*index];
         let mut read = set.distinct_pieces();
@@ -132,7 +141,8 @@ fn permutation(sets: &[PieceSet], block: &[Chunk], is_transformation: bool) -> R
     for Chunk { set, pieces, twists } in block {
         let set = &sets[*set];
         let first = if is_transformation { 0 } else { 1 };
-        let sources = pieces.locate(pieces.numbers().and_then(|slots| set.sources(&slots, first)))?;
+        let sources =
+            pieces.locate(pieces.numbers().and_then(|slots| set.sources(&slots, first)))?;
         let twists: Vec<u16> = match twists {
             Some(line) => line.locate(
                 line.words.iter().map(|word| set.twist(number(word)?)).collect::<Result<_>>(),

@@ -75,7 +75,8 @@ pub fn open_variant(
         name: format!("{name}.{}.{extension}", definition.hash()),
         text: text.to_owned().leak(),
     });
-    let source = Source { name: name.to_owned().leak(), definition: leak(definition), file, metric };
+    let source =
+        Source { name: name.to_owned().leak(), definition: leak(definition), file, metric };
     source.domain(request.moves.unwrap_or_default(), request.target.unwrap_or_default())
 }
 

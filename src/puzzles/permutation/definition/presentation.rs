@@ -62,7 +62,8 @@ pub fn explain(puzzle: &DefinedPuzzle, state: &State) -> String {
     }
     text += "\n\nEach line below is one move, with the slots that it changes all at once. 1<-4 means \
              that slot 1 gets the piece that was in slot 4";
-    text += if has_twists { ", and 1<-4+2 that this piece's twist also grows by 2.\n" } else { ".\n" };
+    text +=
+        if has_twists { ", and 1<-4+2 that this piece's twist also grows by 2.\n" } else { ".\n" };
     for (name, played) in puzzle.moves.names.iter().zip(&puzzle.moves.permutations) {
         text += &format!("\n{name}:{}", changes(sets, played));
     }
@@ -76,8 +77,10 @@ pub fn draw(puzzle: &DefinedPuzzle, state: &State) -> Drawing {
     let mut top = 0.0;
     for (pieces, goal) in puzzle.pattern(state).iter().zip(&puzzle.target.pattern) {
         for (slot, (piece, wanted)) in pieces.iter().zip(goal).enumerate() {
-            let fill = FILLS[usize::from(piece != wanted) + usize::from(piece.label != wanted.label)];
-            let label = if piece.label < 99 { (piece.label + 1).to_string() } else { String::new() };
+            let fill =
+                FILLS[usize::from(piece != wanted) + usize::from(piece.label != wanted.label)];
+            let label =
+                if piece.label < 99 { (piece.label + 1).to_string() } else { String::new() };
             let (row, column) = (slot / SQUARES_IN_A_ROW, slot % SQUARES_IN_A_ROW);
             drawing = drawing.square(column as f64, top + row as f64, fill, label);
         }

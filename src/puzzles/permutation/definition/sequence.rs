@@ -84,7 +84,8 @@ impl MoveNames {
     /// Writes a turn as twsearch does, or as `(R)2` if `R2` would be read as another move.
     pub fn text(&self, turn: Turn) -> String {
         let name = &self.names[turn.base];
-        let count = if turn.amount.abs() == 1 { String::new() } else { turn.amount.abs().to_string() };
+        let count =
+            if turn.amount.abs() == 1 { String::new() } else { turn.amount.abs().to_string() };
         let prime = if turn.amount < 0 { "'" } else { "" };
         let text = format!("{name}{count}{prime}");
         if self.turn(&text) == Some(turn) { text } else { format!("({name}){count}{prime}") }
@@ -207,7 +208,9 @@ impl<'a> SequenceParser<'a> {
         self.offset += 1;
         self.depth += 1;
         if self.depth > MOST_NESTING {
-            return Err(self.error(start, format!("brackets are nested more than {MOST_NESTING} deep")));
+            return Err(
+                self.error(start, format!("brackets are nested more than {MOST_NESTING} deep"))
+            );
         }
         let mut turns = self.sequence(is_square)?;
         let is_commutator = is_square && self.take(',');

@@ -74,7 +74,8 @@ impl Target {
         let mut colors = Vec::with_capacity(self.pieces_by_color.len());
         for (index, (set, pieces)) in self.definition.sets.iter().zip(pattern).enumerate() {
             for piece in pieces {
-                let kind = &self.kinds[index][self.rank(index, piece.label).expect("a known piece")];
+                let kind =
+                    &self.kinds[index][self.rank(index, piece.label).expect("a known piece")];
                 let stickers = kind.colors.iter().cycle().skip(piece.twist.into());
                 colors.extend(stickers.take(set.orbit.orientations));
             }
@@ -95,7 +96,8 @@ impl Target {
         for (index, pieces) in pattern.iter_mut().enumerate() {
             if let Some(label) = self.surplus_label(index, pieces) {
                 if sorted_labels(pieces) != sorted_labels(&self.definition.solved[index]) {
-                    let count = |pieces: &[Piece]| pieces.iter().filter(|p| p.label == label).count();
+                    let count =
+                        |pieces: &[Piece]| pieces.iter().filter(|p| p.label == label).count();
                     bail!(
                         "{} has {} with the number {} (counting from 1), but the goal has {}",
                         self.definition.sets[index].name,
