@@ -107,6 +107,13 @@ pub trait Puzzle: Send + Sync + 'static {
         None
     }
 
+    /// What the names of this puzzle's tables start with, after its name and metric. It tells apart
+    /// variants whose tables differ.
+    #[doc(hidden)]
+    fn table_prefix(&self) -> String {
+        String::new()
+    }
+
     /// Reads what [`text`](Self::text) writes. It should refuse a position that has no solution,
     /// since only a limit would end its search.
     fn parse(&self, text: &str) -> Result<Self::State, Error>;

@@ -182,6 +182,18 @@ impl Puzzle for AnyTiles {
         self.target.shape.is_like_usual_15().then_some(80)
     }
 
+    /// Tiles go by their homes, so all that a table knows of the goal is the blank's home.
+    fn table_prefix(&self) -> String {
+        let mut prefix = String::new();
+        if self.target.shape.blank != 0 {
+            prefix += &format!("blank{}-", self.target.shape.blank);
+        }
+        if !self.has_all_moves() {
+            prefix += &format!("moves{}-", move_list(self.allowed, ""));
+        }
+        prefix
+    }
+
     fn parse(&self, text: &str) -> Result<AnyBoard, Error> {
         let shape = &self.target.shape;
         // `check_solvable` has the true cause for a single row or column.

@@ -249,14 +249,10 @@ fn layout_of(set: PlaceSet, regions: &[[u8; MOST_PLACES]], adjacent: &[PlaceSet]
 }
 
 impl<P: Sliding> Abstraction<P> for Pattern {
-    /// With the puzzle's name, which gives its rows and columns, this says all that the table
-    /// depends on.
     fn name(&self) -> String {
-        let start = match self.layouts.shape.blank {
-            0 => "pattern".to_owned(),
-            blank => format!("blank-{blank}-pattern"),
-        };
-        self.tiles[..self.count].iter().fold(start, |name, tile| format!("{name}-{tile}"))
+        self.tiles[..self.count]
+            .iter()
+            .fold("pattern".to_owned(), |name, tile| format!("{name}-{tile}"))
     }
 
     fn size(&self) -> usize {

@@ -133,7 +133,7 @@ pub fn prefix(puzzle: &str, metric: Option<&str>) -> String {
 }
 
 pub fn name_for(puzzle: &impl Puzzle, table: &str) -> String {
-    prefix(puzzle.name(), puzzle.metric()) + table
+    prefix(puzzle.name(), puzzle.metric()) + &puzzle.table_prefix() + table
 }
 
 /// Sets up a table that is quicker to build than to read from disk. `build` returns the table and
