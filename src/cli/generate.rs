@@ -2,16 +2,22 @@
 //!
 //! Each puzzle declares flags of its own, so these subcommands are built at run time.
 
+use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::error::{ContextKind, ContextValue};
+use clap::parser::ValueSource;
+use indexmap::IndexSet;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use serde_json::json;
 
 use super::signals::exit_if_stopped;
 use super::status::Status;
+use super::values::VariantArgs;
+use crate::domain::variant::VariantRequest;
 use crate::dataset::generate::{Generation, MAX_INSTANCES};
 use crate::domain::recipe::{self, Flag, Recipe};
 use crate::domain::{Domain, Registry};
@@ -47,8 +53,40 @@ struct CommonArgs {
     rank_by: String,
 }
 
-/// Builds the subcommand `generate PUZZLE`, with the common flags and the puzzle's own.
-pub fn command(registry: &Registry, puzzle: &Domain) -> Command {
+/// Adds a subcommand for each registered puzzle to `generate`.
+pub fn with_puzzles(generate: Command, registry: &Registry) -> Command {
+    let names = Vec::from_iter(registry.further_names()).join(", ");
+    let generate = generate.subcommands(registry.puzzles().map(|p| command(registry, p.name, p)));
+    if names.is_empty() {
+        return generate;
+    }
+    generate.after_help(format!(
+        "The command may also be a definition's file (.tws, .def or .json), or one of {names}."
+    ))
+}
+
+/// If `error` is about a word that names a puzzle which is opened on demand, opens it and returns its
+/// subcommand. Its flags cannot be known earlier.
+pub fn missing_command(
+    registry: &Registry,
+    error: &clap::Error,
+    words: &[OsString],
+) -> Result<Option<Command>> {
+    let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand) else {
+        return Ok(None);
+    };
+    if !words.iter().any(|word| word == "generate") || !registry.can_open(word) {
+        return Ok(None);
+    }
+    // A definition may have too many moves in its default metric, and still open in the other.
+    let plain = VariantRequest::default();
+    let in_qtm = |error| registry.open(word, "qtm", plain).map_err(|_| error);
+    let puzzle = registry.open(word, "", plain).or_else(in_qtm)?;
+    Ok(Some(command(registry, word.clone().leak(), puzzle)))
+}
+
+/// Builds the subcommand `generate NAME`, with the common flags and the puzzle's own.
+fn command(registry: &Registry, name: &'static str, puzzle: &Domain) -> Command {
     let flags = puzzle.generators.flags();
     let argument = |flag: &Flag| {
         let argument =
@@ -61,19 +99,23 @@ pub fn command(registry: &Registry, puzzle: &Domain) -> Command {
             None => argument.action(ArgAction::SetTrue),
         }
     };
+    let is_registered = registry.domains.contains(puzzle);
     let metric = puzzle.metric.map(|default| {
-        let metrics = registry.domains.iter().filter(|other| other.name == puzzle.name);
+        let peers = registry.domains.iter().filter(|it| it.name == name || !is_registered);
+        let metrics = IndexSet::<_>::from_iter(peers.filter_map(|other| other.metric));
         Arg::new("metric")
             .long("metric")
             .value_name("METRIC")
             .help("Which turns count as one move")
-            .value_parser(PossibleValuesParser::new(metrics.filter_map(|other| other.metric)))
+            .value_parser(PossibleValuesParser::new(metrics))
             .ignore_case(true)
-            .default_value(default)
+            .default_value(if is_registered { default } else { "htm" })
     });
     let depth_alternatives =
         Vec::from_iter(flags.iter().filter(|flag| flag.replaces_depth()).map(|flag| flag.name));
-    CommonArgs::augment_args(Command::new(puzzle.name))
+    let command = CommonArgs::augment_args(Command::new(name));
+    let command = if puzzle.vary.is_some() { VariantArgs::augment_args(command) } else { command };
+    command
         .about(puzzle.generators.help())
         .args(metric.into_iter().chain(flags.iter().map(argument)))
         .mut_arg("depth", |depth| {
@@ -88,25 +130,38 @@ pub fn execute(registry: &'static Registry, matches: &ArgMatches, memory: u64) -
     let (name, matches) = chosen.expect("a required subcommand");
     let CommonArgs { depth, count, seed, output, shard, force, hardest_of, rank_by } =
         CommonArgs::from_arg_matches(matches)?;
-    let metric = matches.try_get_one::<String>("metric").ok().flatten();
-    let puzzle = registry.find(name, metric.map_or("", |metric| metric))?;
+    let text = |flag| matches.try_get_one::<String>(flag).ok().flatten().map(String::as_str);
+    let metric = text("metric").unwrap_or_default();
+    let variant = VariantRequest { moves: text("moves"), target: text("target") };
+    let puzzle = registry.open(name, metric, variant)?;
+    let flags = puzzle.generators.flags();
+    // The subcommand has the flags of the plain puzzle, which may differ from those of its variant.
+    let offered = registry.open(name, metric, VariantRequest::default())?.generators.flags();
+    let has = |flags: &[Flag], flag: &Flag| flags.iter().any(|other| other.name == flag.name);
+    for flag in offered.iter().filter(|flag| !has(flags, flag)) {
+        ensure!(
+            matches.value_source(flag.name) != Some(ValueSource::CommandLine),
+            "--{} does not work with these moves or this target",
+            flag.name
+        );
+    }
     let value = |flag: &Flag| match flag.value_name {
         Some(_) => json!(matches.get_one::<u32>(flag.name)),
         None => json!(matches.get_flag(flag.name)),
     };
     let recipe = Recipe {
-        puzzle: name.to_owned(),
+        puzzle: puzzle.name.to_owned(),
         metric: puzzle.metric.unwrap_or_default().to_owned(),
+        variant: puzzle.variant.stored(),
         depth: depth.unwrap_or(0..=0),
         count,
         seed,
         hardest_of,
         rank_by,
         memory,
-        flags: puzzle
-            .generators
-            .flags()
+        flags: flags
             .iter()
+            .filter(|flag| has(offered, flag))
             .map(|flag| (flag.name.to_owned(), value(flag)))
             .collect(),
     };

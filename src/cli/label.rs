@@ -10,6 +10,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 
 use super::status::Status;
 use super::terminal::print;
+use super::values::VariantArgs;
 use super::{signals, values};
 use crate::dataset;
 use crate::dataset::checkpoint::Checkpoint;
@@ -21,7 +22,7 @@ use crate::progress::note;
 use crate::records::checkpoint::{Header, StepIndex};
 use crate::run::this_machine;
 use crate::search::Limits;
-use crate::store::file::NewFile;
+use crate::store::file::{NewFile, folder_of};
 use crate::wording::counted;
 
 #[derive(Args)]
@@ -35,12 +36,16 @@ pub struct LabelArgs {
     /// Replace the dataset if it exists, and discard saved progress from a different command
     #[arg(long)]
     force: bool,
-    /// The puzzle of every row [default: as the file says, or guessed from the text]
+    /// The puzzle of every row: a name, or a definition's file [default: as the file says, or
+    /// guessed from the text]
     #[arg(long)]
     puzzle: Option<String>,
-    /// Which turns count as one move [default: as the file says, or qtm]
+    /// Which turns count as one move [default: as the file says, or qtm for the cube and htm for a
+    /// definition]
     #[arg(long, ignore_case = true)]
     metric: Option<String>,
+    #[command(flatten)]
+    variant: VariantArgs,
     /// The most moves to search; a position that needs more is labeled `unsolvable` [default: as
     /// the file says; none for a cube]
     #[arg(long, value_name = "N")]
@@ -90,17 +95,18 @@ fn breaks() -> impl TypedValueParser<Value = Breaks> {
 impl LabelArgs {
     pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
         let file = NewFile::check(&self.output, self.force, &[&self.file, "/dev/stdin".as_ref()])?;
+        let path = Some(self.file.as_path()).filter(|path| *path != Path::new("-"));
         let options = Options {
-            registry,
             form: self.input_format,
             column: self.column.as_deref(),
             event_column: self.event_column.as_deref(),
             breaks: self.breaks,
             puzzle: self.puzzle.as_deref(),
             metric: self.metric.as_deref(),
+            variant: self.variant.request(),
             limit: self.limit,
+            ..Options::new(registry, path)
         };
-        let path = Some(self.file.as_path()).filter(|path| *path != Path::new("-"));
         let mut input = forms::read(path, &options)?;
 
         let nodes = self.node_limit.and_then(|limit| limit.0);
@@ -114,6 +120,7 @@ impl LabelArgs {
             parallel::options(registry, &input.instances, &prover)?,
             this_machine(None),
         );
+        let folder = folder_of(file.path()).to_owned();
         let checkpoint = Checkpoint::open(file, &header, self.force, StepIndex::default())?;
         let label = |steps: &_| {
             if let Some(forecast) = forecast::of(&input.instances, &prover)? {
@@ -123,8 +130,8 @@ impl LabelArgs {
         };
         checkpoint.keep(label, signals::exit_if_stopped)?;
         depths::check(&input);
-        let rows = input.instances.iter().enumerate();
-        checkpoint.finish(|output| dataset::write_with_extras(output, rows, &input.extras))?;
+        dataset::write_definitions(&folder, &input.instances)?;
+        checkpoint.finish(|output| dataset::write_with_extras(output, &input.instances, &input.extras))?;
         let written = counted(input.instances.len(), "instance");
         note(format_args!("Wrote {written} to {}", self.output.display()));
         print(summary(&input.instances, &input.scramble_lengths)).map(|()| Status::Done)

@@ -4,6 +4,7 @@
 mod audit;
 mod bench;
 mod compare;
+mod count;
 mod export;
 mod generate;
 #[cfg(feature = "judge")]
@@ -34,8 +35,8 @@ use crate::store::Interrupted;
 use crate::{invocation, progress};
 use status::Status;
 
-/// Measures how much work each pruning rule saves a search, on Rubik's cubes, Mayan boards and
-/// sliding tiles.
+/// Measures how much work each pruning rule saves a search, on Rubik's cubes, Mayan boards,
+/// sliding tiles and any puzzle from a definition file.
 #[derive(Parser)]
 #[command(version, max_term_width = 100, after_help = "Start with `prunelab bench`.")]
 struct Cli {
@@ -82,6 +83,8 @@ enum Command {
     Compare(compare::CompareArgs),
     /// Solve one position, or a file of them in the puzzle's contest format
     Solve(solve::SolveArgs),
+    /// Count the positions at each distance from the goal
+    Count(count::CountArgs),
     /// List the pruning rules, and what each guarantees about the solution found
     Rules(rules::RulesArgs),
     /// Look for instances on which a pruning rule breaks its guarantee
@@ -123,14 +126,22 @@ pub fn main(registry: Result<&'static Registry>) -> u8 {
 }
 
 /// Builds the argument parser, including the parts that depend on which puzzles are registered.
-fn command(registry: &Registry) -> clap::Command {
+fn command(registry: &'static Registry) -> clap::Command {
     values::with_registered_names(Cli::command(), registry).mut_subcommand("generate", |generate| {
-        generate.subcommands(registry.puzzles().map(|puzzle| generate::command(registry, puzzle)))
+        generate::with_puzzles(generate, registry)
     })
 }
 
 fn execute(registry: &'static Registry) -> Result<Status> {
-    let matches = match command(registry).try_get_matches_from(invocation::words()) {
+    let words = invocation::words();
+    let mut parsed = command(registry).try_get_matches_from(&words);
+    if let Err(error) = &parsed
+        && let Some(puzzle) = generate::missing_command(registry, error, &words)?
+    {
+        let command = command(registry).mut_subcommand("generate", |it| it.subcommand(puzzle));
+        parsed = command.try_get_matches_from(&words);
+    }
+    let matches = match parsed {
         Ok(matches) => matches,
         // This is also how `--help` and `--version` end.
         Err(message) => {
@@ -174,6 +185,7 @@ fn execute_command(registry: &'static Registry, cli: Cli, matches: &ArgMatches) 
         Command::Report(command) => command.execute(registry),
         Command::Compare(compare) => compare.execute(),
         Command::Solve(command) => command.execute(registry, memory),
+        Command::Count(command) => command.execute(registry, memory),
         Command::Rules(command) => command.execute(registry),
         Command::Audit(command) => command.execute(registry, memory),
         #[cfg(feature = "judge")]

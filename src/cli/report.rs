@@ -52,8 +52,9 @@ pub fn write(registry: &Registry, runs: &[&Path], folder: &Path) -> Result<()> {
 
 /// Writes the reports on these runs, and returns their summary without printing it.
 pub fn write_files(registry: &Registry, runs: &[&Path], folder: &Path) -> Result<Summary> {
-    let draw = |puzzle: &str, metric: &str, state: &str| {
-        let puzzle = registry.find(puzzle, metric).ok()?;
+    let draw = |puzzle: &str, metric: &str, variant: &_, state: &str| {
+        let restore = |run| registry.restore(puzzle, metric, variant, Some(run)).ok();
+        let puzzle = runs.iter().copied().find_map(restore)?;
         let state = puzzle.model.parse_state(state).ok()?;
         Some(puzzle.draw.map(|draw| draw(&state)).unwrap_or_default())
     };

@@ -1,28 +1,33 @@
 //! `prunelab solve`: solves one position, or the cases of an input in the puzzle's contest format.
 
+use std::io::{self, ErrorKind, Write, stdout};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 
 use super::status::Status;
 use super::terminal::print;
-use super::values;
+use super::values::{self, VariantArgs};
+use crate::dataset::label::forms;
+use crate::dataset::label::input::Options;
+use crate::domain::all_solutions;
 use crate::domain::check::Problem;
 use crate::domain::contest::JudgeCase;
-use crate::domain::{Domain, Registry, State};
-use crate::input::text::read_text;
+use crate::domain::{Domain, Instance, Registry, State};
+use crate::input::text::{MAX_INPUT_BYTES, Source};
 use crate::parallel;
 use crate::progress::{ProgressTracker, note, warn};
 use crate::search::{Answer, Goal, MAX_LENGTH, Outcome, Query, Tuning};
-use crate::wording::counted;
+use crate::wording::{counted, quoted};
 
 #[derive(Args)]
 pub struct SolveArgs {
-    /// The puzzle to solve
+    /// The puzzle to solve: a name, or a definition's file
     puzzle: String,
-    /// A file of cases in the puzzle's contest format [default: standard input]
+    /// A file of cases in the puzzle's contest format; for tiles and definitions, any file that
+    /// `label` reads [default: standard input]
     #[arg(conflicts_with = "plain")]
     file: Option<PathBuf>,
     /// Solve the position that these moves lead to from the solved one, such as "R U' F2"
@@ -35,9 +40,14 @@ pub struct SolveArgs {
     /// --scramble or --state]
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
-    /// With --scramble or --state: which turns count as one move [default: qtm]
-    #[arg(long, ignore_case = true, requires = "plain")]
+    /// Which turns count as one move [default: qtm for the cube, htm for a definition]
+    #[arg(long, ignore_case = true)]
     metric: Option<String>,
+    #[command(flatten)]
+    variant: VariantArgs,
+    /// Print every shortest solution, one on each line, in move order
+    #[arg(long, requires = "plain", conflicts_with = "stats")]
+    all: bool,
     /// What counts as solving a Mayan board [default: exact]
     #[arg(long, value_parser = values::goal())]
     goal: Option<Goal>,
@@ -52,13 +62,27 @@ pub struct SolveArgs {
 
 impl SolveArgs {
     pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
-        let puzzle = registry.find(&self.puzzle, self.metric.as_deref().unwrap_or_default())?;
-        let book = puzzle.rule_book(self.goal);
+        let metric = self.metric.as_deref().unwrap_or_default();
+        let puzzle = registry.open(&self.puzzle, metric, self.variant.request())?;
+        ensure!(
+            !self.all || self.goal != Some(Goal::Exact),
+            "--all prints shortest solutions, so it cannot have --goal exact"
+        );
+        let goal = if self.all { Some(Goal::Shortest) } else { self.goal };
+        let book = puzzle.rule_book(goal);
         let state = match (&self.scramble, &self.state) {
             (Some(moves), _) => Some(puzzle.notation.scrambled(moves).context("--scramble")?),
-            (_, Some(text)) => Some(puzzle.model.parse_state(text).context("--state")?),
+            (_, Some(text)) => {
+                self.warn_of_assumed_goal(puzzle);
+                Some(parse_state(puzzle, text).context("--state")?)
+            }
             _ => None,
         };
+        ensure!(
+            state.is_some() || self.metric.is_none() || !registry.domains.contains(puzzle),
+            "--metric needs --scramble or --state, since the contest format of {} fixes the metric",
+            puzzle.name
+        );
         let (set, tuning) = match &self.rules {
             Some(text) => {
                 let (set, tuning) = Tuning::split(text)?;
@@ -67,7 +91,7 @@ impl SolveArgs {
             None => (None, Tuning::default()),
         };
         let rules = match set {
-            Some(set) => registry.parse_set(puzzle, self.goal, set)?,
+            Some(set) => registry.parse_set(puzzle, goal, set)?,
             None if state.is_some() => book.all(),
             None => book.same_answer(),
         };
@@ -78,10 +102,17 @@ impl SolveArgs {
             Query { memory, is_quick: set.is_none(), ..Query::new(book.goal, self.limit, rules) };
         let query = tuning.apply(query);
         match state {
+            Some(state) if self.all => print_all(puzzle, &state, query),
             Some(state) => self.solve_plain(puzzle, &state, query),
-            None => self.solve_contest_input(puzzle, query),
+            None => self.solve_file(registry, puzzle, query),
         }
         .map(|()| Status::Done)
+    }
+
+    fn warn_of_assumed_goal(&self, puzzle: &Domain) {
+        if self.variant.request().target.is_none() {
+            puzzle.warn_of_assumed_goal();
+        }
     }
 
     fn solve_plain(&self, puzzle: &Domain, state: &State, query: Query) -> Result<()> {
@@ -107,12 +138,53 @@ impl SolveArgs {
         print(format_args!("{text}\n"))
     }
 
-    fn solve_contest_input(&self, puzzle: &Domain, query: Query) -> Result<()> {
-        let (name, text) = read_text(self.file.as_deref())?;
-        let cases = puzzle
-            .contest
-            .read_input(&text)
-            .map_err(|error| anyhow::anyhow!("{name}, {error:#}"))?;
+    /// Reads the file's cases. A puzzle that has no contest problem of its own takes every form that
+    /// `label` reads.
+    fn read_cases(
+        &self,
+        registry: &'static Registry,
+        puzzle: &Domain,
+        mut source: Source,
+    ) -> Result<Vec<JudgeCase>> {
+        let name = source.name.clone();
+        let contest = puzzle.contest;
+        let read = |text| contest.read_input(text).map_err(|error| anyhow!("{name}, {error:#}"));
+        let cases = source.text().and_then(read);
+        let is_valid = cases.as_ref().is_ok_and(|all| all.iter().all(|case| case.state.is_ok()));
+        if is_valid || contest.problem().is_some() {
+            self.warn_of_assumed_goal(puzzle);
+            return cases;
+        }
+        let options = Options {
+            puzzle: Some(&self.puzzle),
+            metric: puzzle.metric,
+            variant: self.variant.request(),
+            ..Options::new(registry, self.file.as_deref())
+        };
+        let instances = match (forms::read_source(source, &options), cases) {
+            (Ok(input), _) => input.instances,
+            (Err(cause), Err(_)) => return Err(cause),
+            (Err(_), cases) => {
+                self.warn_of_assumed_goal(puzzle);
+                return cases;
+            }
+        };
+        let case = |Instance { puzzle: own, state, limit, line, .. }| {
+            ensure!(
+                own == puzzle,
+                "{name}, line {line}: the row has {}; give the same --moves and --target",
+                quoted(own.variant.stored())
+            );
+            let limit = limit.or(contest.limit()).unwrap_or(MAX_LENGTH);
+            Ok(JudgeCase { line: line as usize, state: Ok(state), limit })
+        };
+        instances.into_iter().map(case).collect()
+    }
+
+    fn solve_file(&self, registry: &'static Registry, puzzle: &Domain, query: Query) -> Result<()> {
+        let source = Source::open(self.file.as_deref(), MAX_INPUT_BYTES)?;
+        let name = source.name.clone();
+        let cases = self.read_cases(registry, puzzle, source)?;
         for JudgeCase { line, state, .. } in &cases {
             if let Err(fault) = state {
                 warn(format_args!("{name}, line {line}: {fault}"));
@@ -141,6 +213,27 @@ impl SolveArgs {
             [case] => print(answer(case)?),
             _ => print(parallel::try_map(&cases, answer)?.concat()),
         }
+    }
+}
+
+/// Reads a position as a dataset has it, or else in any form that is not a scramble.
+fn parse_state(puzzle: &Domain, text: &str) -> Result<State> {
+    puzzle.model.parse_state(text).or_else(|cause| match puzzle.notation.parse_entry(text) {
+        Ok(entry) if entry.scramble.is_none() => Ok(entry.state),
+        _ => Err(cause),
+    })
+}
+
+/// Prints every shortest solution as it is found. There may be billions, so a closed pipe ends it.
+fn print_all(puzzle: &Domain, state: &State, query: Query) -> Result<()> {
+    let answer = solve_on_all_threads(puzzle, state, query)?;
+    let Some(first) = answer.outcome.solution() else { return print("no-solution\n") };
+    let printed = all_solutions::for_each(puzzle, state, first.len() as u32, query, &mut |moves| {
+        Ok(writeln!(stdout(), "{}", puzzle.model.moves_text(moves))?)
+    });
+    match printed {
+        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) => Ok(()),
+        other => other,
     }
 }
 

@@ -1,13 +1,16 @@
-//! Parsers for the flag values that several commands share.
+//! Parsers for the flags and values that several commands share.
 
+use std::ffi::OsStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::Command;
+use clap::error::{ContextKind, ContextValue};
+use clap::{Arg, Args, Command};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indexmap::IndexSet;
 
 use crate::domain::Registry;
+use crate::domain::variant::VariantRequest;
 use crate::run::plan::Sweep;
 use crate::search::memory::parse_size;
 use crate::search::{Goal, Knob};
@@ -39,13 +42,65 @@ pub fn goal() -> impl TypedValueParser<Value = Goal> {
     }))
 }
 
-/// Restricts every `puzzle` and `metric` argument, in all subcommands, to the registered names.
-pub fn with_registered_names(command: Command, registry: &Registry) -> Command {
+// The flags that choose a variant of a puzzle.
+#[derive(Args)]
+pub struct VariantArgs {
+    /// Allow only these moves and their powers in a solution, such as U,R,F [default: all]
+    #[arg(long, value_name = "MOVES")]
+    moves: Option<String>,
+    /// The position to reach: a state, or a file with a pattern. For the cube, ? is a sticker of any
+    /// color; for tiles, also blank-first, blank-last or spiral [default: the solved position]
+    #[arg(long, value_name = "TARGET|FILE")]
+    target: Option<String>,
+}
+
+impl VariantArgs {
+    pub fn request(&self) -> VariantRequest<'_> {
+        VariantRequest { moves: self.moves.as_deref(), target: self.target.as_deref() }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.moves.is_some() || self.target.is_some()
+    }
+}
+
+/// Accepts the names that it lists, and whatever else the registry can open.
+#[derive(Clone)]
+struct PuzzleParser {
+    registry: &'static Registry,
+    names: PossibleValuesParser,
+}
+
+impl TypedValueParser for PuzzleParser {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        argument: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        self.names.parse_ref(command, argument, value).or_else(|mut error| {
+            let word = value.to_str().filter(|word| self.registry.can_open(word));
+            let tip = "a puzzle may also be a definition's file, which ends in .tws, .def or .json";
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            word.map(str::to_owned).ok_or(error)
+        })
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        self.names.possible_values()
+    }
+}
+
+/// Restricts every `puzzle` and `metric` argument, in all subcommands, to what the registry knows.
+pub fn with_registered_names(command: Command, registry: &'static Registry) -> Command {
     let metrics =
         IndexSet::<_>::from_iter(registry.domains.iter().filter_map(|puzzle| puzzle.metric));
     let command = command.mut_args(|argument| match argument.get_id().as_str() {
         "puzzle" => {
-            argument.value_parser(PossibleValuesParser::new(registry.puzzles().map(|p| p.name)))
+            let names = registry.puzzles().map(|p| p.name).chain(registry.further_names());
+            argument.value_parser(PuzzleParser { registry, names: PossibleValuesParser::new(names) })
         }
         "metric" => argument.value_parser(PossibleValuesParser::new(metrics.clone())),
         _ => argument,

@@ -8,10 +8,11 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Context, Result, bail};
 
+use super::variants::RowPuzzles;
 use super::writing;
-use crate::domain::{Instance, Registry};
+use crate::domain::{Domain, Instance, Registry};
 use crate::parallel;
-use crate::records::dataset::{self, Claim, DatasetRow};
+use crate::records::dataset::{self, Claim, DatasetRow, DatasetWriter};
 use crate::records::extras::Extras;
 
 const BATCH_ROWS: usize = 256;
@@ -29,18 +30,20 @@ struct RowBatch {
 }
 
 struct UnparsedRow {
-    /// The lengths of the id, puzzle, metric, state and solution in the batch's text.
-    lengths: [usize; 5],
+    puzzle: &'static Domain,
+    /// The lengths of the id, state and solution in the batch's text.
+    lengths: [usize; 3],
     limit: Option<u32>,
     claim: Claim,
     line: u64,
 }
 
 impl RowBatch {
-    fn push(&mut self, row: DatasetRow, line: u64) {
-        let cells = [row.id, row.puzzle, row.metric, row.state, row.solution];
+    fn push(&mut self, puzzle: &'static Domain, row: DatasetRow, line: u64) {
+        let cells = [row.id, row.state, row.solution];
         self.text.extend(cells);
         self.rows.push(UnparsedRow {
+            puzzle,
             lengths: cells.map(str::len),
             limit: row.limit,
             claim: row.claim,
@@ -54,18 +57,18 @@ impl RowBatch {
         std::mem::replace(self, Self { rows_before, ..Self::default() })
     }
 
-    fn parse(&self, registry: &'static Registry, path: &Path) -> Result<Vec<Instance>> {
+    fn parse(&self, path: &Path) -> Result<Vec<Instance>> {
         let mut rest = self.text.as_str();
         let mut instances = Vec::with_capacity(self.rows.len());
         for (unparsed, number) in self.rows.iter().zip(self.rows_before + 1..) {
-            let &UnparsedRow { lengths, limit, claim, line } = unparsed;
-            let [id, puzzle, metric, state, solution] = lengths.map(|length| {
+            let &UnparsedRow { puzzle, lengths, limit, claim, line } = unparsed;
+            let [id, state, solution] = lengths.map(|length| {
                 let (cell, after) = rest.split_at(length);
                 rest = after;
                 cell
             });
-            let row = DatasetRow { id, puzzle, metric, state, limit, claim, solution };
-            let instance = Instance::from_row(registry, row, number, line);
+            let row = DatasetRow { id, state, limit, claim, solution, puzzle: "", metric: "", variant: "" };
+            let instance = Instance::from_row(puzzle, row, number, line);
             instances.push(instance.with_context(|| format!("{}, line {line}", path.display()))?);
         }
         Ok(instances)
@@ -80,19 +83,20 @@ pub fn read(
 ) -> Result<(Vec<Instance>, Extras)> {
     let mut batch = RowBatch::default();
     let mut instances = Vec::new();
+    let mut puzzles = RowPuzzles::new(registry, path);
     let mut fault = None;
     let mut parsing: VecDeque<Receiver<Result<Vec<Instance>>>> = VecDeque::new();
     let max_parsing = 4 * (rayon::current_num_threads() - 1);
     let extras = rayon::scope(|scope| {
         let is_puzzle = |name: &str| registry.find(name, "").is_ok();
         dataset::read(path, keep_extras, &is_puzzle, &mut |row, line| {
-            batch.push(row, line);
+            batch.push(puzzles.of(&row)?, row, line);
             if batch.rows.len() < BATCH_ROWS {
                 return Ok(());
             }
             let full = batch.take();
             let (sender, receiver) = mpsc::sync_channel(1);
-            let parse = move || drop(sender.send(full.parse(registry, path)));
+            let parse = move || drop(sender.send(full.parse(path)));
             // This thread splits the rows, and parses too whenever the others fall behind.
             if parsing.len() < max_parsing {
                 scope.spawn(move |_| parse())
@@ -121,7 +125,7 @@ pub fn read(
     for receiver in parsing {
         instances.extend(receiver.recv()??);
     }
-    instances.extend(batch.parse(registry, path)?);
+    instances.extend(batch.parse(path)?);
     Ok((instances, extras?))
 }
 
@@ -131,9 +135,14 @@ pub fn write<T: Sync>(
     items: &[T],
     instance: impl Fn(&T) -> &Instance + Sync,
 ) -> Result<()> {
+    let has_variants = writing::has_variants(items.iter().map(&instance));
     let format = |batch: &[T]| {
         let mut text = Vec::with_capacity(128 * batch.len());
-        writing::write(&mut text, batch.iter().map(&instance)).map(|()| text)
+        let mut writer = DatasetWriter::new(&mut text, has_variants, std::iter::empty())?;
+        for item in batch {
+            writing::write_row(&mut writer, instance(item), std::iter::empty())?;
+        }
+        writer.finish().map(|()| text)
     };
     // Each formatted batch starts with the header, which is written once and then skipped.
     let header = format(&[])?;

@@ -12,8 +12,9 @@ pub mod label;
 pub mod origin;
 mod reading;
 pub mod suite;
+mod variants;
 pub mod verify;
 mod writing;
 
 pub use reading::{read, read_with_extras, read_with_titles};
-pub use writing::{write, write_with_extras};
+pub use writing::{write, write_definitions, write_with_extras};

@@ -39,9 +39,17 @@ fn sha256(instances: &[Instance]) -> Result<String> {
     Ok(hex::encode(hash.0.finalize()))
 }
 
+/// What the ids tell. The first format had no variants, though their ids may look like its ids.
+fn from_ids(instances: &[Instance]) -> Origin {
+    if writing::has_variants(instances) {
+        return Origin { recipes: Vec::new(), is_unchanged: false };
+    }
+    released_ids::origin(instances)
+}
+
 /// Saves the recipe beside the dataset, unless the ids already hold it.
 pub fn record(dataset: &Path, recipe: Recipe, instances: &[Instance]) -> Result<()> {
-    if released_ids::origin(instances).is_unchanged {
+    if from_ids(instances).is_unchanged {
         return Ok(());
     }
     let record = OriginRecord { format_version: 1, sha256: sha256(instances)?, recipe };
@@ -55,6 +63,6 @@ pub fn of(dataset: &Path, instances: &[Instance]) -> Result<Origin> {
         Ok(record) if record.sha256 == sha256(instances)? => {
             Origin { recipes: vec![record.recipe], is_unchanged: true }
         }
-        _ => released_ids::origin(instances),
+        _ => from_ids(instances),
     })
 }

@@ -1,6 +1,7 @@
 //! Writes instances as a dataset file.
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -8,30 +9,33 @@ use crate::domain::Instance;
 use crate::records::dataset::{DatasetRow, DatasetWriter};
 use crate::records::extras::Extras;
 
-pub fn write<'a>(
-    output: impl Write,
+/// Whether a dataset of these instances needs the column for variants.
+pub fn has_variants<'a>(instances: impl IntoIterator<Item = &'a Instance>) -> bool {
+    instances.into_iter().any(|instance| !instance.puzzle.variant.is_plain())
+}
+
+/// Writes a copy of each definition that the instances use into the folder of their dataset.
+pub fn write_definitions<'a>(
+    folder: &Path,
     instances: impl IntoIterator<Item = &'a Instance>,
 ) -> Result<()> {
-    write_with_extras(output, instances.into_iter().enumerate(), &Extras::default())
+    let firsts = Instance::first_of_each(instances);
+    let mut files = firsts.iter().filter_map(|first| first.puzzle.variant.definition.as_ref());
+    files.try_for_each(|file| file.write_copy(folder))
 }
 
-/// Also writes the extra columns. Each instance comes with the index of its row in `extras`.
-pub fn write_with_extras<'a>(
-    mut output: impl Write,
-    mut instances: impl Iterator<Item = (usize, &'a Instance)>,
-    extras: &Extras,
-) -> Result<()> {
-    write_rows(&mut output, &mut instances, extras)
+pub fn write(output: &mut dyn Write, instances: &[Instance]) -> Result<()> {
+    write_with_extras(output, instances, &Extras::default())
 }
 
-/// The body of [`write_with_extras`], which is not compiled again for each caller.
-fn write_rows(
+/// Also writes the extra columns, which have a row for each instance.
+pub fn write_with_extras(
     output: &mut dyn Write,
-    instances: &mut dyn Iterator<Item = (usize, &Instance)>,
+    instances: &[Instance],
     extras: &Extras,
 ) -> Result<()> {
-    let mut writer = DatasetWriter::new(output, extras.names())?;
-    for (index, instance) in instances {
+    let mut writer = DatasetWriter::new(output, has_variants(instances), extras.names())?;
+    for (index, instance) in instances.iter().enumerate() {
         write_row(&mut writer, instance, extras.row(index))?;
     }
     writer.finish()
@@ -47,6 +51,7 @@ pub fn write_row<'a>(
         id,
         puzzle: puzzle.name,
         metric: puzzle.metric.unwrap_or_default(),
+        variant: &puzzle.variant.stored().to_string(),
         state: &puzzle.model.state_text(state),
         limit: *limit,
         claim: *claim,

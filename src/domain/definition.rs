@@ -13,6 +13,7 @@ use super::model::{Model, State};
 use super::notation::Notation;
 use super::variant::{Variant, Vary};
 use crate::drawing::Drawing;
+use crate::progress::warn;
 use crate::random::Random;
 use crate::search::clock::thread_cpu_time;
 use crate::search::estimator::Estimator;
@@ -85,6 +86,14 @@ impl Domain {
     /// Returns the query that most quickly finds a shortest solution of at most `limit` moves.
     pub fn shortest_query(&self, limit: Option<u32>) -> Query<'static> {
         Query::quick(Goal::Shortest, limit, self.rule_book(Some(Goal::Shortest)).all())
+    }
+
+    /// Warns that positions without `--target` are solved toward the default goal, if people use
+    /// several goals for this puzzle.
+    pub fn warn_of_assumed_goal(&self) {
+        if let Some(warning) = self.notation.assumed_goal().filter(|_| self.variant.target.is_empty()) {
+            warn(warning);
+        }
     }
 
     /// Writes the prompt for a language model. With a `limit`, the prompt states it and allows the

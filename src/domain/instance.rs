@@ -8,6 +8,7 @@ use super::model::State;
 use super::registry::Registry;
 use crate::records::dataset::{Claim, DatasetRow};
 use crate::search::{Goal, Move};
+use crate::sorting;
 
 #[derive(Clone)]
 pub struct Instance {
@@ -29,10 +30,24 @@ impl Instance {
         Self { id: "".into(), puzzle, state, limit, claim, solution: [].into(), line: 0 }
     }
 
-    /// Returns the puzzles that occur among the instances.
+    /// Returns the puzzles that occur among the instances: the registered ones in their order, and
+    /// then the others as they appear.
     pub fn puzzles(registry: &'static Registry, instances: &[Self]) -> Vec<&'static Domain> {
-        let occurs = |puzzle: &&Domain| instances.iter().any(|row| row.puzzle == *puzzle);
-        registry.domains.iter().filter(occurs).collect()
+        let mut puzzles = Vec::from_iter(Self::first_of_each(instances).iter().map(|row| row.puzzle));
+        let position = |puzzle| registry.domains.iter().position(|known| known == puzzle);
+        sorting::by_key(&mut puzzles, |&puzzle| position(puzzle).unwrap_or(usize::MAX));
+        puzzles
+    }
+
+    /// Returns the first instance of each puzzle.
+    pub fn first_of_each<'a>(instances: impl IntoIterator<Item = &'a Self>) -> Vec<&'a Self> {
+        let mut firsts = Vec::<&Self>::new();
+        for instance in instances {
+            if firsts.iter().all(|first| first.puzzle != instance.puzzle) {
+                firsts.push(instance);
+            }
+        }
+        firsts
     }
 
     pub fn problem(&self, goal: Goal) -> Problem<'_> {
@@ -46,13 +61,11 @@ impl Instance {
 
     /// Parses a row of a dataset. A row without an id gets its `number` as its id, counting from 1.
     pub fn from_row(
-        registry: &'static Registry,
+        puzzle: &'static Domain,
         row: DatasetRow,
         number: usize,
         line: u64,
     ) -> Result<Self> {
-        ensure!(!row.puzzle.is_empty(), "the column `puzzle` is empty");
-        let puzzle = registry.find(row.puzzle, row.metric)?;
         puzzle.model.check_limit(row.limit)?;
         ensure!(
             row.claim != Claim::Unsolvable || row.limit.is_some(),

@@ -3,17 +3,20 @@
 //! A [`Domain`] is one puzzle in one metric. It bundles trait objects for searching, parsing,
 //! generating and so on. The [`Registry`] holds every domain of the program.
 
+pub mod all_solutions;
 pub mod arrays;
 pub mod cases;
 pub mod check;
 pub mod contest;
 mod definition;
+pub mod definition_file;
 mod engine;
 pub mod general;
 pub mod generator;
 mod instance;
 mod model;
 pub mod notation;
+mod opening;
 pub mod recipe;
 mod registry;
 pub mod variant;
@@ -22,4 +25,5 @@ pub use definition::{Description, Domain};
 pub use engine::{Engine, Outlook, Upgrade};
 pub use instance::Instance;
 pub use model::{Model, Replay, State};
+pub use opening::Openers;
 pub use registry::Registry;

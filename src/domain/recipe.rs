@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use crate::records::variant::StoredVariant;
 use crate::search::DEFAULT_MEMORY;
 use crate::wording::unknown_name;
 
@@ -51,6 +52,8 @@ pub struct Recipe {
     pub puzzle: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub metric: String,
+    #[serde(rename = "puzzle_variant", default, skip_serializing_if = "StoredVariant::is_plain")]
+    pub variant: StoredVariant,
     #[serde(serialize_with = "write_depths", deserialize_with = "read_depths")]
     pub depth: RangeInclusive<u32>,
     pub count: u64,
@@ -69,6 +72,7 @@ impl Recipe {
         Self {
             puzzle: puzzle.to_owned(),
             metric: String::new(),
+            variant: StoredVariant::default(),
             depth: depth..=depth,
             count,
             seed: 1,
@@ -143,7 +147,7 @@ impl Recipe {
 
     /// Returns the arguments of `generate` that reproduce this recipe, without `-o`.
     pub fn arguments(&self, flags: &[Flag]) -> Vec<String> {
-        let mut words = vec![self.puzzle.clone()];
+        let mut words = self.variant.arguments(&self.puzzle);
         let option = |name: &str, value: &dyn Display| [format!("--{name}"), value.to_string()];
         if !flags.iter().any(|flag| flag.replaces_depth() && self.is_on(flag)) {
             let low = self.depth.start();

@@ -1,16 +1,22 @@
 //! The list of a program's puzzles, with lookup of puzzles and rule sets by name.
 
 use std::io;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::definition::Domain;
+use super::definition_file;
+use super::opening::{OnDemand, Openers};
+use super::recipe::Recipe;
+use super::variant::VariantRequest;
 use crate::invocation;
+use crate::records::variant::StoredVariant;
 use crate::search::{BadSet, Goal, RuleSet};
 use crate::store::file;
-use crate::wording::unknown_name;
+use crate::wording::{quoted, unknown_name};
 
 /// Concatenates the checksums of the files that hold this program's code.
 fn program_checksums() -> io::Result<String> {
@@ -19,14 +25,31 @@ fn program_checksums() -> io::Result<String> {
 
 #[derive(Default)]
 pub struct Registry {
-    /// Every puzzle, once for each of its metrics, with the default metric first.
+    /// Every registered puzzle, once for each of its metrics, with the default metric first.
     pub domains: Vec<Domain>,
+    on_demand: OnDemand,
     /// Caches the result of [`Self::outside_signature`].
     outside_signature: OnceLock<String>,
 }
 
 impl Registry {
-    /// Returns each puzzle once, in its default metric.
+    /// Lets the registry open puzzles that are not registered. A registered one keeps its name.
+    pub fn set_openers(&mut self, openers: Openers) {
+        self.on_demand.openers = openers;
+    }
+
+    /// The names of the puzzles that are opened on demand.
+    pub fn further_names(&self) -> impl Iterator<Item = &'static str> {
+        let names = self.on_demand.openers.names.iter().copied();
+        names.filter(|name| self.domains.iter().all(|domain| domain.name != *name))
+    }
+
+    /// Whether a word that is no registered name may still be [opened](Self::open).
+    pub fn can_open(&self, word: &str) -> bool {
+        definition_file::is_path(word) || self.on_demand.named(word, "").is_some()
+    }
+
+    /// Returns each registered puzzle once, in its default metric.
     pub fn puzzles(&self) -> impl Iterator<Item = &Domain> {
         self.domains.iter().filter(|domain| self.find(domain.name, "").is_ok_and(|d| d == *domain))
     }
@@ -41,12 +64,80 @@ impl Registry {
         };
         match (named().find(has_metric), named().next()) {
             (Some(puzzle), _) => Ok(puzzle),
-            (_, None) => bail!(unknown_name("puzzle", name, self.domains.iter().map(|p| p.name))),
+            (_, None) => {
+                let names = self.domains.iter().map(|p| p.name).chain(self.further_names());
+                let opened = self.on_demand.named(name, metric);
+                let opened = opened.with_context(|| unknown_name("puzzle", name, names))??;
+                // `tiles3x3` is another name of the registered `tiles8`.
+                let opened = self.domains.iter().find(|known| *known == opened).unwrap_or(opened);
+                ensure!(
+                    opened.metric.is_some() || metric.is_empty(),
+                    "{} has no metric, so leave `{metric}` out",
+                    opened.name
+                );
+                Ok(opened)
+            }
             (_, Some(puzzle)) if puzzle.metric.is_none() => {
                 bail!("{} has no metric, so leave `{metric}` out", puzzle.name)
             }
             _ => bail!(unknown_name("metric", metric, named().filter_map(|puzzle| puzzle.metric))),
         }
+    }
+
+    /// Opens the puzzle that a user names. `puzzle` is a name or the path of a definition, and the
+    /// target is a text or the path of a file.
+    pub fn open(&self, puzzle: &str, metric: &str, request: VariantRequest) -> Result<&Domain> {
+        let puzzle = if definition_file::is_path(puzzle) {
+            self.on_demand.file(puzzle.as_ref(), metric)?
+        } else {
+            self.find(puzzle, metric)?
+        };
+        self.vary(puzzle, request)
+    }
+
+    /// Applies a user's `--moves` and `--target` to a puzzle.
+    pub fn vary<'a>(&self, puzzle: &'a Domain, request: VariantRequest) -> Result<&'a Domain> {
+        self.on_demand.varied_by_user(puzzle, request)
+    }
+
+    /// Like [`vary`](Self::vary), for a target that is never a path.
+    pub fn vary_by_text<'a>(&self, puzzle: &'a Domain, request: VariantRequest) -> Result<&'a Domain> {
+        self.on_demand.varied(puzzle, request)
+    }
+
+    /// Opens the puzzle that a file in `folder` names. No file is read but the copy of its
+    /// definition in that folder. Without a folder, this process must have read the definition.
+    pub fn restore(
+        &self,
+        name: &str,
+        metric: &str,
+        variant: &StoredVariant,
+        folder: Option<&Path>,
+    ) -> Result<&Domain> {
+        let puzzle = match variant.definition.as_str() {
+            "" => self.find(name, metric)?,
+            file => {
+                let puzzle = self.on_demand.copy(file, folder, metric)?;
+                ensure!(
+                    puzzle.name.eq_ignore_ascii_case(name),
+                    "the puzzle is {}, but its definition is {file}",
+                    quoted(name)
+                );
+                puzzle
+            }
+        };
+        self.vary_by_text(puzzle, VariantRequest::of(variant))
+    }
+
+    /// The puzzle of a recipe. This process must have read its definition.
+    pub fn puzzle_of(&self, recipe: &Recipe) -> Result<&Domain> {
+        self.restore(&recipe.puzzle, &recipe.metric, &recipe.variant, None)
+    }
+
+    /// Returns the puzzle whose moves the judge format of `puzzle` is written in. A registered
+    /// puzzle has one format for all its metrics, which uses the default one.
+    pub fn for_judge_format<'a>(&'a self, puzzle: &'a Domain) -> Result<&'a Domain> {
+        if self.domains.contains(puzzle) { self.find(puzzle.name, "") } else { Ok(puzzle) }
     }
 
     /// Parses a rule set of a puzzle. For an unknown rule, the error names the puzzle that has the
@@ -63,7 +154,9 @@ impl Registry {
         let knows = |other: &&Domain| other.rule_book(goal).parse(&name).is_ok();
         if let Some(owner) = self.domains.iter().find(knows) {
             let describe = |domain: &Domain| {
-                if owner.name == puzzle.name {
+                if owner.name == puzzle.name && !domain.variant.is_plain() {
+                    format!("this variant of {}", domain.name)
+                } else if owner.name == puzzle.name && puzzle.variant.is_plain() {
                     format!("{} in {}", domain.name, domain.metric.unwrap_or_default())
                 } else {
                     domain.name.to_owned()
@@ -71,7 +164,8 @@ impl Registry {
             };
             bail!("`{name}` is a rule of {}, not of {}", describe(owner), describe(puzzle));
         }
-        let names = self.domains.iter().flat_map(|puzzle| puzzle.rules).map(|rule| rule.name);
+        let names = self.domains.iter().chain([puzzle]).flat_map(|puzzle| puzzle.rules);
+        let names = names.map(|rule| rule.name);
         bail!(unknown_name("rule", &name, RuleSet::NAMED.into_iter().chain(names)))
     }
 

@@ -4,10 +4,13 @@
 use anyhow::Result;
 
 use super::definition::Domain;
+pub use super::definition_file::DefinitionFile;
+use crate::records::variant::StoredVariant;
 
 /// All fields are empty for a built-in puzzle with all its moves and its usual goal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Variant {
+    /// The registry sets this.
     pub definition: Option<DefinitionFile>,
     /// The value of `--moves`, in one spelling for all that mean the same.
     pub moves: String,
@@ -15,13 +18,18 @@ pub struct Variant {
     pub target: String,
 }
 
-/// The file that defines a puzzle, as it is stored beside a dataset.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DefinitionFile {
-    /// The puzzle's name, a hash of what the file defines, and the extension of its format, as in
-    /// `megaminx.3fa9c1d2e4b57a60.tws`.
-    pub name: String,
-    pub text: &'static str,
+impl Variant {
+    pub fn is_plain(&self) -> bool {
+        self.definition.is_none() && self.moves.is_empty() && self.target.is_empty()
+    }
+
+    pub fn stored(&self) -> StoredVariant {
+        StoredVariant {
+            definition: self.definition.as_ref().map(|file| file.name.clone()).unwrap_or_default(),
+            moves: self.moves.clone(),
+            target: self.target.clone(),
+        }
+    }
 }
 
 /// The moves and the target that a user asks for. `None` keeps the puzzle's own.
@@ -31,6 +39,13 @@ pub struct VariantRequest<'a> {
     pub moves: Option<&'a str>,
     /// The text of the target, or of the file that holds it.
     pub target: Option<&'a str>,
+}
+
+impl<'a> VariantRequest<'a> {
+    pub fn of(stored: &'a StoredVariant) -> Self {
+        let given = |text: &'a str| Some(text).filter(|text| !text.is_empty());
+        Self { moves: given(&stored.moves), target: given(&stored.target) }
+    }
 }
 
 /// Makes a variant of a puzzle. If the request changes nothing, the result's [`Variant`] equals the

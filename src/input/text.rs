@@ -180,6 +180,15 @@ pub fn read_text(path: Option<&Path>) -> Result<(String, String)> {
     Ok((source.name.clone(), source.into_text()?))
 }
 
+/// Reads a whole text file of at most `max_bytes`. `kind` says what it holds, as in "a target".
+pub fn read_small_text(path: &Path, max_bytes: u64, kind: &str) -> Result<String> {
+    let mut source = Source::open(Some(path), u64::MAX)?;
+    source.read_up_to(max_bytes + 1)?;
+    let limit = max_bytes >> 20;
+    ensure!(source.rest.is_none(), "{} is too large: {kind} has at most {limit} MiB", source.name);
+    source.into_text()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

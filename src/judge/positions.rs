@@ -17,6 +17,7 @@ use super::response::{self, Extract, Finish};
 use crate::domain::{Domain, Instance, Replay, State};
 use crate::progress::warn;
 use crate::records::dataset::Claim;
+use crate::records::variant::StoredVariant;
 use crate::search::{Goal, Outcome, Stop};
 
 /// The cache is cleared when it holds this many positions.
@@ -53,8 +54,8 @@ struct KnownDepth {
     is_exact: bool,
 }
 
-/// A position's puzzle, metric and state.
-type PositionKey = (&'static str, Option<&'static str>, State);
+/// A position's puzzle, metric, variant and state.
+type PositionKey = (&'static str, Option<&'static str>, StoredVariant, State);
 
 /// The cache of proofs. Each has its own lock, so that two threads never search the same position.
 #[derive(Default)]
@@ -70,7 +71,8 @@ impl ProvenDepths {
         if proofs.len() >= MOST_REMEMBERED {
             proofs.clear();
         }
-        Arc::clone(proofs.entry((puzzle.name, puzzle.metric, state.clone())).or_default())
+        let key = (puzzle.name, puzzle.metric, puzzle.variant.stored(), state.clone());
+        Arc::clone(proofs.entry(key).or_default())
     }
 }
 

@@ -202,7 +202,8 @@ impl Arrays<'_> {
     ) -> Result<Vec<u8>, Error> {
         let Self { registry, puzzle, memory, stop, .. } = *self;
         let metric = puzzle.metric.unwrap_or_default().to_owned();
-        let recipe = Recipe { metric, seed, memory, ..Recipe::new(puzzle.name, 0, count) };
+        let variant = puzzle.variant.stored();
+        let recipe = Recipe { metric, variant, seed, memory, ..Recipe::new(puzzle.name, 0, count) };
         let recipe = recipe.with_options(depth, flags, puzzle.generators.flags())?;
         let instances = generate::in_memory(registry, &recipe, stop)?;
         self.fill(instances.len(), self.width(), CHUNK, |n, row| {

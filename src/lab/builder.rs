@@ -13,11 +13,13 @@ use super::search::Search;
 use super::validate;
 use crate::domain::arrays::Numeric;
 use crate::domain::general::{self, Walks, pack, unpack_checked};
-use crate::domain::{Domain, Registry};
+use crate::domain::variant::VariantRequest;
+use crate::domain::{Domain, Openers, Registry, definition_file};
 #[cfg(feature = "judge")]
 use crate::judge::ProvenDepths;
 use crate::puzzles::cube::{self, Cube};
 use crate::puzzles::mayan::{self, Mayan};
+use crate::puzzles::permutation::definition;
 use crate::puzzles::tiles::{self, Tiles};
 use crate::search::rule_list::{Dynamic, RuleList};
 use crate::search::{Error, Move, Puzzle, Rules, Solver};
@@ -58,13 +60,19 @@ impl Lab {
     }
 
     /// Creates a lab with the built-in puzzles: the cube in both metrics, Mayan and the sliding
-    /// tiles.
+    /// tiles. It also opens definitions, by their paths or the names of the shipped ones.
     pub fn standard() -> Self {
         let mut lab = Self::new();
         lab.registry.domains =
             vec![cube::domain(&Cube::QTM), cube::domain(&Cube::HTM), mayan::domain()];
         let lab = lab.numeric(Cube::QTM).numeric(Cube::HTM).numeric(Mayan);
         let mut lab = lab.with_tiles::<8>().with_tiles::<15>();
+        let shipped = definition::SHIPPED.iter().map(|&(name, _)| name);
+        lab.registry.set_openers(Openers {
+            names: ["tiles24"].into_iter().chain(shipped).collect(),
+            named: |name, metric| tiles::sized(name).or_else(|| definition::shipped(name, metric)),
+            definition: definition::open,
+        });
         // The methods above mark what they register as user-defined.
         for domain in &mut lab.registry.domains {
             domain.has_user_code = false;
@@ -200,26 +208,48 @@ impl Lab {
     /// Returns an [`Arrays`], which works on many positions at once. The puzzle is named as for
     /// [`search`](Self::search).
     pub fn arrays(&'static self, puzzle: &str) -> Result<Arrays<'static>, Error> {
+        self.variant_arrays(puzzle, None, None)
+    }
+
+    /// Like [`arrays`](Self::arrays), with the values of `--moves` and `--target`.
+    pub fn variant_arrays(
+        &'static self,
+        puzzle: &str,
+        moves: Option<&str>,
+        target: Option<&str>,
+    ) -> Result<Arrays<'static>, Error> {
         Ok(Arrays::new(
             &self.registry,
-            self.find(puzzle)?,
+            self.find(puzzle, VariantRequest { moves, target })?,
             #[cfg(feature = "judge")]
             &self.proven,
         )?)
     }
 
-    /// Prepares a search. `puzzle` is a name such as `"tiles15"`, or a name and a metric such as
-    /// `"cube htm"`.
+    /// Prepares a search. `puzzle` is a name such as `"tiles15"` or the path of a definition. A
+    /// metric may follow, as in `"cube htm"`.
     pub fn search(&self, puzzle: &str) -> Result<Search<'_>, Error> {
-        Ok(Search::new(&self.registry, self.find(puzzle)?))
+        self.variant_search(puzzle, None, None)
     }
 
-    fn find(&self, puzzle: &str) -> Result<&Domain, Error> {
+    /// Like [`search`](Self::search), with the values of `--moves` and `--target`.
+    pub fn variant_search(
+        &self,
+        puzzle: &str,
+        moves: Option<&str>,
+        target: Option<&str>,
+    ) -> Result<Search<'_>, Error> {
+        Ok(Search::new(&self.registry, self.find(puzzle, VariantRequest { moves, target })?))
+    }
+
+    fn find(&self, puzzle: &str, variant: VariantRequest) -> Result<&Domain, Error> {
         if let Some(error) = &self.first_error {
             return Err(error.as_str().into());
         }
-        let (name, metric) = puzzle.split_once(' ').unwrap_or((puzzle, ""));
-        Ok(self.registry.find(name, metric)?)
+        // A path may hold spaces.
+        let split = puzzle.rsplit_once(' ').filter(|_| !definition_file::is_path(puzzle));
+        let (name, metric) = split.unwrap_or((puzzle, ""));
+        Ok(self.registry.open(name, metric, variant)?)
     }
 
     pub(crate) fn into_registry(self) -> Result<&'static Registry> {

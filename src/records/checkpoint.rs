@@ -21,8 +21,11 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::dataset::Claim;
 use super::manifest::{Machine, SEARCH_SIGNATURE, rounded};
+use super::variant;
 
 const FORMAT_VERSION: u32 = 2;
+/// The version of a job on a variant, which a release without variants must refuse.
+const VERSION_WITH_VARIANTS: u32 = 3;
 /// The stage of a shard's last line.
 pub const END: &str = "end";
 const OUTSIDE_CODE: &str = "outside code";
@@ -47,7 +50,9 @@ impl Header {
     pub fn new(options: Map<String, Value>, machine: Machine) -> Self {
         let program_version = env!("CARGO_PKG_VERSION").to_owned();
         let search_signature = SEARCH_SIGNATURE.to_owned();
-        Self { format_version: FORMAT_VERSION, program_version, search_signature, options, machine }
+        let has_variant = options.contains_key(variant::COLUMN);
+        let format_version = if has_variant { VERSION_WITH_VARIANTS } else { FORMAT_VERSION };
+        Self { format_version, program_version, search_signature, options, machine }
     }
 
     /// Adds the signature of the program's user-defined code to the options, unless it is empty.
@@ -180,7 +185,7 @@ impl StepIndex {
             return Ok(None);
         }
         let header: Header = serde_json::from_slice(&line).with_context(|| damaged(path, 1))?;
-        ensure!(header.format_version <= FORMAT_VERSION, "{name} needs a newer prunelab");
+        ensure!(header.format_version <= VERSION_WITH_VARIANTS, "{name} needs a newer prunelab");
         let header_hash = HeaderHash::of(&line);
         let bytes = line.len() as u64;
         if !is_wanted(&header, file.metadata()?.len() > bytes)? {

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::extras::Extras;
+use super::variant;
 use crate::input::cell::{guard, guard_unless_number};
 use crate::input::rows::Wanted;
 use crate::input::table;
@@ -65,6 +66,8 @@ pub struct DatasetRow<'a> {
     pub id: &'a str,
     pub puzzle: &'a str,
     pub metric: &'a str,
+    /// The text of a [`variant::StoredVariant`].
+    pub variant: &'a str,
     pub state: &'a str,
     pub limit: Option<u32>,
     pub claim: Claim,
@@ -84,16 +87,21 @@ pub fn read(
     let is_data = |cells: &[&str]| is_puzzle(cells[0]) && !cells[1].is_empty();
     let wanted = Wanted { columns: &["puzzle", "state"], is_data: &is_data };
     let mut sheet = table::read(Source::open(Some(path), MAX_INPUT_BYTES)?, &wanted)?;
-    let is_extra = |title: &str| keep_extras && !COLUMNS.contains(&title.to_lowercase().as_str());
+    let is_extra = |title: &str| {
+        let title = title.to_lowercase();
+        keep_extras && !COLUMNS.contains(&title.as_str()) && title != variant::COLUMN
+    };
     let mut extras = Extras::new(sheet.titles(), is_extra);
     let [id, puzzle, metric, state, limit, depth, label, solution] =
         COLUMNS.map(|name| sheet.column(name));
+    let variant = sheet.column(variant::COLUMN);
     while sheet.advance()? {
         let mut visit_row = || {
             let row = DatasetRow {
                 id: sheet.text(id),
                 puzzle: sheet.text(puzzle),
                 metric: sheet.text(metric),
+                variant: sheet.text(variant),
                 state: sheet.text(state),
                 limit: sheet.number(limit)?,
                 claim: Claim::parse(sheet.text(label), sheet.number(depth)?)?,
@@ -108,18 +116,22 @@ pub fn read(
 }
 
 /// Writes a dataset as CSV.
-pub struct DatasetWriter<'w>(csv::Writer<&'w mut dyn Write>);
+pub struct DatasetWriter<'w> {
+    writer: csv::Writer<&'w mut dyn Write>,
+    has_variants: bool,
+}
 
 impl<'w> DatasetWriter<'w> {
-    /// Writes the header.
+    /// Writes the header. The column for variants is left out unless `has_variants` is set.
     pub fn new<'a>(
         output: &'w mut dyn Write,
+        has_variants: bool,
         extra_names: impl Iterator<Item = &'a str>,
     ) -> Result<Self> {
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(output);
-        let names = COLUMNS.into_iter().chain(extra_names);
+        let names = COLUMNS.into_iter().chain(has_variants.then_some(variant::COLUMN)).chain(extra_names);
         writer.write_record(names.map(|name| guard(name).into_owned()))?;
-        Ok(Self(writer))
+        Ok(Self { writer, has_variants })
     }
 
     pub fn write<'a>(
@@ -127,8 +139,8 @@ impl<'w> DatasetWriter<'w> {
         row: DatasetRow,
         extras: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
-        let DatasetRow { id, puzzle, metric, state, limit, claim, solution } = row;
-        Ok(self.0.serialize((
+        let DatasetRow { id, puzzle, metric, variant, state, limit, claim, solution } = row;
+        Ok(self.writer.serialize((
             guard(id),
             puzzle,
             metric,
@@ -137,11 +149,12 @@ impl<'w> DatasetWriter<'w> {
             claim.depth(),
             claim.label(),
             guard(solution),
+            self.has_variants.then_some(variant).as_slice(),
             extras.map(guard_unless_number).collect::<Vec<_>>(),
         ))?)
     }
 
     pub fn finish(mut self) -> Result<()> {
-        Ok(self.0.flush()?)
+        Ok(self.writer.flush()?)
     }
 }

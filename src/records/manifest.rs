@@ -7,10 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::run_files;
 use super::shard::Shard;
+use super::variant::StoredVariant;
 use crate::store::file;
 
 /// Version 1 has no `label` in `results.csv`.
 pub const FORMAT_VERSION: u32 = 2;
+/// The version of a run on a variant, which a release without variants must refuse.
+pub const VERSION_WITH_VARIANTS: u32 = 3;
 /// A hash of the code of the searches, rules, tables and generators, from `build.rs`.
 pub const SEARCH_SIGNATURE: &str = env!("SEARCH_SIGNATURE");
 /// How the program was compiled.
@@ -132,6 +135,8 @@ pub enum TableSource {
 pub struct PuzzlePlan {
     pub puzzle: String,
     pub metric: String,
+    #[serde(rename = "puzzle_variant", default, skip_serializing_if = "is_default")]
+    pub variant: StoredVariant,
     pub goal: String,
     pub rules: Vec<RuleEntry>,
     pub sets: Vec<SetEntry>,
@@ -266,7 +271,7 @@ impl Manifest {
             let bytes = std::fs::read(&path)?;
             let Version { format_version } = serde_json::from_slice(&bytes)?;
             ensure!(
-                format_version <= FORMAT_VERSION,
+                format_version <= VERSION_WITH_VARIANTS,
                 "format {format_version} needs a newer prunelab"
             );
             Ok(Some(serde_json::from_slice(&bytes)?))

@@ -10,3 +10,4 @@ pub mod results;
 pub mod run_files;
 pub mod shard;
 pub mod stream;
+pub mod variant;

@@ -83,6 +83,7 @@ fn copy_solves(source: &Family, target: &mut Family, run: &str) -> Result<()> {
 
         let plan = target.plan.get_or_insert_with(|| PuzzlePlan {
             rules: source.planned_rules().to_vec(),
+            variant: source.variant(),
             ..PuzzlePlan::default()
         });
         plan.sets.push(entry);

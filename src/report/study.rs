@@ -13,6 +13,7 @@ use crate::progress::warn;
 use crate::records::manifest::{FollowUpKind, Manifest, PuzzlePlan, RuleEntry, SetEntry};
 use crate::records::results::{self, ResultRow, Verdict, WRONG_LENGTH};
 use crate::records::run_files;
+use crate::records::variant::StoredVariant;
 use crate::search::Goal;
 use crate::statistics::median;
 
@@ -362,6 +363,11 @@ impl Family {
                 }
             }
         }
+    }
+
+    /// The variant that `run.json` names, or the plain puzzle without that file.
+    pub fn variant(&self) -> StoredVariant {
+        self.plan.as_ref().map(|plan| plan.variant.clone()).unwrap_or_default()
     }
 
     /// The rules that `run.json` lists, or none without that file.

@@ -137,6 +137,7 @@ impl Experiment {
         PuzzlePlan {
             puzzle: puzzle.name.to_owned(),
             metric: puzzle.metric.unwrap_or_default().to_owned(),
+            variant: puzzle.variant.stored(),
             goal: book.goal.name().to_owned(),
             rules: book.usable().minus(book.solvers()).iter().map(rule).collect(),
             set_groups,
@@ -149,9 +150,9 @@ impl Experiment {
     }
 
     /// Rebuilds a stored run's experiments from its manifest. They are good for numbering and
-    /// counting solves, but lack the rules needed to solve.
+    /// counting solves, but lack the rules needed to solve. The run's dataset must have been read.
     pub fn recorded(registry: &'static Registry, plan: &PuzzlePlan) -> Result<Vec<Self>> {
-        let puzzle = registry.find(&plan.puzzle, &plan.metric)?;
+        let puzzle = registry.restore(&plan.puzzle, &plan.metric, &plan.variant, None)?;
         let config = |set: &SetEntry| {
             let guarantee = if set.sound { Guarantee::SameLength } else { Guarantee::Unsound };
             Config {

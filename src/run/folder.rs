@@ -115,6 +115,7 @@ impl<'a> RunFolder<'a> {
             ensure!(is_copied, "{} would be overwritten; choose another folder", copy.display());
             current.write_first(path)?;
         }
+        dataset::write_definitions(path, request.jobs.iter().map(|job| job.instance))?;
         let manifest = stored.unwrap_or_else(|| current.clone());
         let earlier_seconds = manifest.wall_seconds;
         Ok(Self { path, manifest, current, earlier_seconds, started, stop, _lock })

@@ -12,9 +12,10 @@ use super::schedule::Numbering;
 use crate::domain::Registry;
 use crate::records::manifest::{
     BUILD, FORMAT_VERSION, FastestPlan, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry,
-    rounded,
+    VERSION_WITH_VARIANTS, rounded,
 };
 use crate::records::shard::Shard;
+use crate::wording::quoted;
 use crate::{invocation, simd};
 
 /// Sets beyond this many are counted but not named.
@@ -29,8 +30,9 @@ pub fn manifest(
     let machine = this_machine(request.shard);
     let settings = request.settings;
     let puzzles = request.jobs.iter().map(|job| job.experiment.puzzle);
+    let is_plain = puzzles.clone().all(|puzzle| puzzle.variant.is_plain());
     Ok(Manifest {
-        format_version: FORMAT_VERSION,
+        format_version: if is_plain { FORMAT_VERSION } else { VERSION_WITH_VARIANTS },
         program_version: env!("CARGO_PKG_VERSION").to_owned(),
         search_signature: SEARCH_SIGNATURE.to_owned(),
         outside_signature: request.registry.outside_signature(puzzles)?.to_owned(),
@@ -121,6 +123,11 @@ pub fn differences(one: &Manifest, other: &Manifest) -> Vec<String> {
         let Some(peer) = other.puzzles.iter().find(is_peer) else { continue };
         let puzzle = format!("{} {}", plan.puzzle, plan.metric);
         let puzzle = puzzle.trim_end();
+        let variant = |plan: &PuzzlePlan| match &plan.variant {
+            variant if variant.is_plain() => "none".to_owned(),
+            variant => quoted(variant),
+        };
+        compare(&format!("the variant of {puzzle}"), variant(plan), variant(peer));
         compare(&format!("the goal of {puzzle}"), plan.goal.clone(), peer.goal.clone());
         if plan.fastest.is_some() || peer.fastest.is_some() {
             // The sets of such a plan depend on its trials, which the stored run may have finished.

@@ -89,7 +89,8 @@ pub fn merge(
         if !probes.is_empty() {
             probes::write(draft.path(), &probes)?;
         }
-        copy_follow_ups(&shards[0], draft.path())?;
+        dataset::write_definitions(draft.path(), &instances)?;
+        copy_follow_ups(&shards[0], &instances, draft.path())?;
         write(&draft, &source, &sources, &mut manifest).with_context(|| cannot_write(output))?;
         draft.publish(Vec::new(), MANIFEST)?;
     }
@@ -193,10 +194,11 @@ fn read_rows(shards: &[ShardFolder], numbering: &Numbering) -> Result<Vec<Stored
 }
 
 /// The first shard has run the follow-ups for the whole dataset.
-fn copy_follow_ups(first: &ShardFolder, output: &Path) -> Result<()> {
+fn copy_follow_ups(first: &ShardFolder, instances: &[Instance], output: &Path) -> Result<()> {
     for follow_up in &first.manifest.follow_ups {
         let subfolder = Path::new(follow_up.kind.folder());
         fs::create_dir(output.join(subfolder))?;
+        dataset::write_definitions(&output.join(subfolder), instances)?;
         for name in [DATASET, RESULTS, CUTS, MANIFEST].map(|name| subfolder.join(name)) {
             let source = first.path.join(&name);
             ensure!(source.exists(), "{} is missing", source.display());

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -48,6 +48,21 @@ pub fn replace(path: &Path, fill: impl Fill) -> Result<()> {
 
 fn replace_boxed(path: &Path, fill: BoxedFill) -> Result<()> {
     NewFile { path: path.to_owned(), overwrite: true, inputs: Vec::new() }.write_boxed(fill)
+}
+
+/// Atomically writes a file that other processes may be writing at the same time, with the same
+/// bytes. It needs no lock.
+pub fn write_shared(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(folder_of(path))?;
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".prunelab-").permissions(fs::Permissions::from_mode(0o666));
+        let mut part = builder.tempfile_in(folder_of(path))?;
+        part.write_all(bytes)?;
+        part.as_file().sync_all()?;
+        part.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().with_context(|| cannot_write(path))
 }
 
 /// A hash of the file's contents, with which a later edit can be detected.

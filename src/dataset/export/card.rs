@@ -11,6 +11,7 @@ use crate::domain::recipe::{Origin, Recipe};
 use crate::domain::{Domain, Instance};
 use crate::input::cell::guard;
 use crate::records::dataset::COLUMNS;
+use crate::records::variant;
 use crate::wording::counted;
 
 pub const FILE: &str = "README.md";
@@ -25,6 +26,7 @@ const GUARD_NOTE: &str = "\nSo that no spreadsheet runs it as a formula, text th
 /// judge format.
 pub fn text(export: &Export, checksums: &[String]) -> String {
     let mut puzzles = Instance::puzzles(export.request.registry, &export.instances);
+    let variants = variants(&puzzles);
     puzzles.dedup_by_key(|puzzle| puzzle.name);
     let names: Vec<_> = puzzles.iter().map(|puzzle| puzzle.description.title).collect();
     let title = names.join(" and ");
@@ -41,7 +43,7 @@ pub fn text(export: &Export, checksums: &[String]) -> String {
             counted(export.instances.len(), "instance"),
             env!("CARGO_PKG_VERSION")
         ),
-        contents,
+        variants + &contents,
         counts(export, &puzzles),
         leaks(export),
         rebuilding(export, &export.origin),
@@ -77,7 +79,11 @@ fn front_matter(
     let size = sizes[(export.parts().1.max(1).ilog10() as usize).clamp(2, 7) - 2];
     let mut yaml = format!("---\npretty_name: {}\nsize_categories:\n- {size}\n", json!(title));
     yaml += "tags:\n- prunelab\n- puzzle\n- search\n";
-    yaml.extend(puzzles.iter().map(|puzzle| format!("- {}\n", puzzle.name)));
+    for Domain { name, variant, .. } in puzzles {
+        // YAML would read a file's stem such as `233` as a number.
+        let tag = if variant.definition.is_some() { json!(name).to_string() } else { name.to_string() };
+        yaml += &format!("- {tag}\n");
+    }
     if export.request.format == Format::Judge {
         return yaml + "viewer: false\n---\n";
     }
@@ -142,6 +148,7 @@ fn meaning(export: &Export, column: &str) -> &'static str {
         "id" => "Names one instance of the dataset.",
         "puzzle" => "Which puzzle it is.",
         "metric" => "What counts as one move, where the puzzle leaves a choice.",
+        variant::COLUMN => "The puzzle's definition, the moves that may be played, and the target.",
         "state" => "The position.",
         "limit" => "The most moves allowed. Missing: any number.",
         "depth" => "The moves in `solution`. Missing if there is none.",
@@ -179,6 +186,27 @@ fn column_table(export: &Export, columns: &[TypedColumn], puzzles: &[&Domain]) -
     let notation =
         IndexSet::<_>::from_iter(puzzles.iter().map(|puzzle| puzzle.description.notation));
     format!("## Columns\n\n{table}\n{}\n", Vec::from_iter(notation).join("\n\n"))
+}
+
+/// The section that says which variants the rows are of. It is empty if there are none.
+fn variants(puzzles: &[&Domain]) -> String {
+    let mut text = String::new();
+    for Domain { name, metric, variant, .. } in puzzles {
+        let mut words = variant.stored().arguments(name);
+        words.extend(metric.iter().flat_map(|&metric| ["--metric".into(), metric.into()]));
+        if !variant.is_plain() {
+            let words = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+            text += &format!("    {words}\n");
+        }
+    }
+    if text.is_empty() {
+        return text;
+    }
+    format!(
+        "## Puzzles\n\nThe depths and solutions hold for these definitions, moves and targets, \
+         given as the arguments that prunelab takes for PUZZLE. Each definition is a file in this \
+         folder.\n\n{text}\n"
+    )
 }
 
 fn files(export: &Export, puzzles: &[&Domain]) -> String {
@@ -238,7 +266,7 @@ fn rebuilding(export: &Export, origin: &Origin) -> String {
     let mut name = "dataset.csv";
     let program = request.registry.program();
     let command = |recipe: &Recipe| {
-        let flags = request.registry.find(&recipe.puzzle, &recipe.metric).ok()?.generators.flags();
+        let flags = request.registry.puzzle_of(recipe).ok()?.generators.flags();
         let words = [program.clone(), "generate".into()].into_iter().chain(recipe.arguments(flags));
         shlex::try_join(Vec::from_iter(words).iter().map(String::as_str)).ok()
     };
@@ -330,7 +358,7 @@ fn bias(export: &Export, origin: &Origin) -> String {
         );
     }
     for recipe in &origin.recipes {
-        let puzzle = export.request.registry.find(&recipe.puzzle, &recipe.metric);
+        let puzzle = export.request.registry.puzzle_of(recipe);
         paragraphs.extend(puzzle.iter().flat_map(|puzzle| puzzle.generators.biases(recipe)));
     }
     if origin.recipes.iter().any(|recipe| recipe.hardest_of.is_some()) {

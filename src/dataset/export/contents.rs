@@ -17,12 +17,13 @@ use super::steps::StepTable;
 use super::typed::{ColumnType, TypedCell, TypedColumn};
 use crate::dataset::judge_inputs::JudgeInputs;
 use crate::dataset::origin;
-use crate::dataset::writing::write_with_extras;
+use crate::dataset::writing::{has_variants, write_with_extras};
 use crate::domain::recipe::Origin;
 use crate::domain::{Domain, Instance, Registry};
 use crate::parallel;
 use crate::records::dataset::Claim;
 use crate::records::extras::{Extras, TextColumn};
+use crate::records::variant;
 use crate::search::Move;
 use crate::sorting;
 
@@ -137,7 +138,7 @@ impl<'a> Export<'a> {
         });
         let (kin, hashed) = parallel::join(
             || Kinship::new(&instances, seed, holds_out),
-            || write_with_extras(&mut hasher, instances.iter().enumerate(), &extras),
+            || write_with_extras(&mut hasher, &instances, &extras),
         );
         let sha256 = hashed.map(|()| hex::encode(hasher.0.finalize()))?;
         let origin = origin::of(request.dataset, &instances)?;
@@ -251,6 +252,9 @@ impl<'a> Export<'a> {
             text("label", |row| row.claim.label().into()),
             text("solution", |row| row.puzzle.model.moves_text(&row.solution).into()),
         ];
+        if has_variants(instances) {
+            columns.push(text(variant::COLUMN, |row| row.puzzle.variant.stored().to_string().into()));
+        }
         for extra in &self.extras.columns {
             let kind = match extra.name.as_str() {
                 first_moves::COLUMN => ColumnType::Words,

@@ -108,9 +108,7 @@ impl TestWriter<'_> {
     /// Solves one test and writes its two files. Returns whether its last case has a solution.
     fn write_one(&self, test: &JudgeTest) -> Result<bool> {
         let JudgeTest { instance, input, stem } = test;
-        // The contest format always uses the default metric, even if the label was proven in
-        // another.
-        let puzzle = self.registry.find(instance.puzzle.name, "")?;
+        let puzzle = self.registry.for_judge_format(instance.puzzle)?;
         let book = puzzle.rule_book(None);
         let mut answer = String::new();
         let mut is_solved = false;

@@ -77,6 +77,13 @@ impl<'a> Package<'a> {
         let ExportRequest { registry, seed, memory, .. } = request;
         let file = request.dataset.display();
         let puzzle = instances[0].puzzle;
+        if let Some(row) = instances.iter().find(|row| !row.puzzle.variant.is_plain()) {
+            bail!(
+                "{file}, line {}: there is no problem package for a puzzle from a definition, or \
+                 with --moves or --target; use --format judge",
+                row.line
+            );
+        }
         let problem = puzzle.contest.problem().with_context(|| {
             format!("{file}: {} has no problem package; use --format judge", puzzle.name)
         })?;

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::contents::{Export, ExportRequest, Format, PROMPT, WHOLE};
 use super::split::SplitPart;
 use super::{card, judge, typed};
-use crate::dataset::writing::write_row;
+use crate::dataset::writing::{has_variants, write_definitions, write_row};
 use crate::domain::Instance;
 use crate::parallel;
 use crate::progress::warn;
@@ -25,6 +25,7 @@ impl Export<'_> {
             Format::Judge => self.write_cases(folder, stop).map(|()| Vec::new())?,
             _ => parallel::try_map(self.parts().0, |part| self.write_table(folder, part))?,
         };
+        write_definitions(folder, &self.instances)?;
         Ok(fs::write(folder.join(card::FILE), card::text(self, &checksums))?)
     }
 
@@ -54,6 +55,7 @@ impl Export<'_> {
         let Self { request, instances, extras, .. } = self;
         let mut writer = DatasetWriter::new(
             output,
+            has_variants(instances),
             extras.names().chain(request.has_prompts.then_some(PROMPT)),
         )?;
         for &row in rows {
@@ -80,10 +82,14 @@ impl Export<'_> {
         judge::TestWriter { registry, folder, limit, memory, stop }.write(rows.len(), &test)?;
         let puzzles = Instance::puzzles(registry, &self.instances);
         if let Some(puzzle) = puzzles.iter().find(|puzzle| puzzle.contest.takes_any_shortest()) {
-            let advice = puzzle.contest.problem().map_or("", |_| ", or that of --format kattis");
+            let advice = match puzzle.contest.problem() {
+                _ if !puzzle.variant.is_plain() => "the dataset",
+                Some(_) => "this folder, or that of --format kattis",
+                None => "this folder",
+            };
             warn(format_args!(
                 "a {} may have several shortest solutions, and its .ans file holds one. A judge \
-                 needs a checker that takes any: `{} judge` on this folder{advice}",
+                 needs a checker that takes any: `{} judge` on {advice}",
                 puzzle.description.noun,
                 registry.program()
             ));

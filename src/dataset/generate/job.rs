@@ -6,9 +6,11 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::sampler::{HardestOf, MAX_INSTANCES, Sampler, TooFew, into_instance, trait_shares};
 use crate::dataset::checkpoint::{Checkpoint, StepLog, read_shards};
+use crate::dataset::variants::folder_of_definitions;
 use crate::dataset::{origin, writing};
 use crate::domain::generator::{Candidate, Generator, Oracle};
 use crate::domain::recipe::Recipe;
@@ -19,7 +21,7 @@ use crate::records::manifest::Machine;
 use crate::records::shard::Shard;
 use crate::search::{Goal, Query};
 use crate::store::NEVER;
-use crate::store::file::NewFile;
+use crate::store::file::{NewFile, folder_of};
 use crate::wording::counted;
 
 pub struct Generation<'a> {
@@ -35,7 +37,7 @@ pub struct Generation<'a> {
 
 /// The recipe as the options of a checkpoint's header.
 fn options(registry: &Registry, recipe: &Recipe) -> Result<Map<String, Value>> {
-    let signature = registry.outside_signature([registry.find(&recipe.puzzle, &recipe.metric)?])?;
+    let signature = registry.outside_signature([registry.puzzle_of(recipe)?])?;
     Ok(Header::with_outside_code(serde_json::from_value(serde_json::to_value(recipe)?)?, signature))
 }
 
@@ -46,6 +48,12 @@ pub fn read_recipe(registry: &Registry, shards: &[PathBuf]) -> Result<(Recipe, S
     let name = shards[0].display();
     let recipe = Recipe::deserialize(&headers[0].options);
     let recipe = recipe.with_context(|| format!("{name}, line 1 is damaged"))?;
+    // This reads the definition, which any one of the shards may have beside it.
+    let Recipe { puzzle, metric, variant, .. } = &recipe;
+    let mut folders = shards.iter().map(|shard| folder_of_definitions(shard));
+    let folder = folders.find(|folder| folder.join(&variant.definition).exists());
+    let folder = folder.unwrap_or_else(|| folder_of_definitions(&shards[0]));
+    registry.restore(puzzle, metric, variant, Some(&folder)).context(name.to_string())?;
     let ours = Header::new(
         options(registry, &recipe).context(name.to_string())?,
         headers[0].machine.clone(),
@@ -79,11 +87,12 @@ impl Generation<'_> {
         check_size(&recipe)?;
         let file =
             NewFile::check(output, force, &Vec::from_iter(shards.iter().map(PathBuf::as_path)))?;
-        let puzzle = registry.find(&recipe.puzzle, &recipe.metric)?;
+        let puzzle = registry.puzzle_of(&recipe)?;
         let generators = generators(puzzle, &recipe)?;
         let ranking = ranking(registry, puzzle, &recipe)?;
 
         let header = Header::new(options(registry, &recipe)?, machine);
+        let folder = folder_of(file.path()).to_owned();
         let checkpoint = Checkpoint::open(file, &header, force, steps)?;
         let gather = |progress: &StepLog| {
             let mut instances = Vec::new();
@@ -120,6 +129,9 @@ impl Generation<'_> {
             }
         })?;
 
+        if let Some(definition) = &puzzle.variant.definition {
+            definition.write_copy(&folder)?;
+        }
         let written = match shard {
             Some(shard) => {
                 checkpoint.finish_as_shard()?;
@@ -145,7 +157,7 @@ pub fn in_memory(
     stop: &AtomicBool,
 ) -> Result<Vec<Instance>> {
     check_size(recipe)?;
-    let puzzle = registry.find(&recipe.puzzle, &recipe.metric)?;
+    let puzzle = registry.puzzle_of(recipe)?;
     let mut instances = Vec::new();
     let ranking = ranking(registry, puzzle, recipe)?;
     for generator in generators(puzzle, recipe)? {
@@ -190,6 +202,9 @@ fn generators(puzzle: &Domain, recipe: &Recipe) -> Result<Vec<Box<dyn Generator>
 /// when datasets of different recipes are joined.
 fn id_tag(recipe: &Recipe, generator: &dyn Generator) -> String {
     let mut tag = format!("-seed{}{}", recipe.seed, generator.id_suffix());
+    if !recipe.variant.moves.is_empty() || !recipe.variant.target.is_empty() {
+        tag += &format!("-v{:08x}", xxh3_64(recipe.variant.to_string().as_bytes()) as u32);
+    }
     match (recipe.hardest_of, generator.population()) {
         (Some(pool), _) => {
             let rules = recipe.rank_by.replace(char::is_whitespace, "").to_lowercase();

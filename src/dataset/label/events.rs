@@ -88,10 +88,13 @@ impl EventColumns {
     }
 
     /// The event of the sheet's current row, if it is not one of the supported puzzles.
-    pub fn foreign_event<'a>(&self, sheet: &'a Sheet, registry: &Registry) -> Option<&'a str> {
+    pub fn foreign_event<'a>(&self, sheet: &'a Sheet, options: &Options) -> Option<&'a str> {
+        let registry = options.registry;
+        let chosen = options.puzzle.and_then(|_| options.candidates().next());
         self.0.iter().find_map(|column| {
             let name = cell(sheet, column.index);
             let is_foreign = match event_of(registry, name) {
+                _ if chosen.is_some_and(|puzzle| puzzle.name.eq_ignore_ascii_case(name)) => false,
                 Some(event) => event == Event::OtherPuzzle,
                 None if !column.holds_only_events || name.is_empty() => false,
                 None => registry.find(name, "").is_err(),

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::input::{Form, Input, InputItem, Options};
 use super::{list, table};
 use crate::dataset::reading::check_ids;
+use crate::dataset::variants;
 use crate::domain::notation::Entry;
 use crate::input::json::{self, is_json};
 use crate::input::position::without_line_number;
@@ -14,7 +15,14 @@ use crate::input::text::{MAX_INPUT_BYTES, Source};
 
 /// Reads a file, or standard input.
 pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
-    let mut source = Source::open(path, MAX_INPUT_BYTES)?;
+    read_source(Source::open(path, MAX_INPUT_BYTES)?, options)
+}
+
+pub fn read_source(mut source: Source, options: &Options) -> Result<Input> {
+    if options.puzzle.is_some() {
+        // A fault in the definition or the target is not one of the input's first line.
+        options.puzzle_of("", "")?;
+    }
     let name = source.name.clone();
     let mut input = Input::new(name.clone());
     if source.is_parquet() {
@@ -36,6 +44,8 @@ pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
     }
     ensure!(!input.instances.is_empty(), "{name} holds no puzzles");
     check_ids(&name, &input.instances)?;
+    variants::check(&name, &input.instances)?;
+    input.without_goal.iter().for_each(|puzzle| puzzle.warn_of_assumed_goal());
     input.lookalikes.warn(&name);
     input.add_scramble_columns();
     Ok(input)
@@ -72,7 +82,7 @@ fn is_judge_input(text: &str, first_line: &str, options: &Options) -> bool {
 
 fn read_judge(name: &str, text: &str, options: &Options, input: &mut Input) -> Result<()> {
     let owner = options.candidates().find(|puzzle| puzzle.contest.recognizes(text));
-    let puzzle = options.puzzle_of("", owner.map_or("", |puzzle| puzzle.name), "")?;
+    let puzzle = options.puzzle_of("", owner.map_or("", |puzzle| puzzle.name))?;
     for case in puzzle.contest.read_input(text).map_err(|error| anyhow!("{name}, {error:#}"))? {
         let line = case.line as u64;
         let limit = Some(case.limit);

@@ -1,12 +1,18 @@
 //! The options for reading `label`'s input, and the instances that are collected from it, whatever
 //! its form.
 
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
 use anyhow::{Result, anyhow, ensure};
 
 use super::lookalikes::Lookalikes;
 use crate::dataset::generate::MAX_INSTANCES;
 use crate::domain::notation::Entry;
-use crate::domain::{Domain, Instance, Registry};
+use crate::dataset::variants::folder_of_definitions;
+use crate::domain::variant::VariantRequest;
+use crate::domain::{Domain, Instance, Registry, Replay, definition_file};
+use crate::records::variant::StoredVariant;
 use crate::records::dataset::Claim;
 use crate::records::extras::{Extras, TextColumn};
 use crate::search::Move;
@@ -41,33 +47,87 @@ pub struct Options<'a> {
     pub column: Option<&'a str>,
     pub event_column: Option<&'a str>,
     pub breaks: Option<Breaks>,
+    /// A name, or the path of a definition.
     pub puzzle: Option<&'a str>,
     pub metric: Option<&'a str>,
+    pub variant: VariantRequest<'a>,
     pub limit: Option<u32>,
+    /// The folder in which the input's `puzzle_variant` column finds its definitions.
+    pub folder: PathBuf,
+    /// The puzzle of each name, metric and variant that the file has given so far.
+    pub known: RefCell<Vec<([String; 3], &'static Domain)>>,
 }
 
 impl Options<'_> {
-    /// The puzzle that `text` belongs to. `name` and `metric` are what the file says, and are empty
-    /// if it says nothing.
-    pub(super) fn puzzle_of(
-        &self,
-        text: &str,
-        name: &str,
-        metric: &str,
-    ) -> Result<&'static Domain> {
-        let name = match self.puzzle {
-            Some(chosen) => chosen,
-            None if !name.is_empty() => name,
-            None => self.recognize(text).unwrap_or_else(|| self.fallback_puzzle()).name,
-        };
-        let has_metric = self.registry.find(name, "")?.metric.is_some();
-        self.registry.find(name, self.metric.filter(|_| has_metric).unwrap_or(metric))
+    /// The options for this file, or for standard input, with which everything is detected.
+    pub fn new(registry: &'static Registry, path: Option<&Path>) -> Self {
+        Self {
+            registry,
+            form: None,
+            column: None,
+            event_column: None,
+            breaks: None,
+            puzzle: None,
+            metric: None,
+            variant: VariantRequest::default(),
+            limit: None,
+            folder: path.map(folder_of_definitions).unwrap_or_default(),
+            known: RefCell::default(),
+        }
     }
 
-    /// The puzzles that the input may hold: all of them, unless `--puzzle` names one.
-    pub(super) fn candidates(&self) -> impl Iterator<Item = &'static Domain> {
-        let domains = self.registry.domains.iter();
-        domains.filter(|puzzle| self.puzzle.is_none_or(|name| name == puzzle.name))
+    /// The puzzle that `text` belongs to. `name` is what the file says, and may be empty.
+    pub(super) fn puzzle_of(&self, text: &str, name: &str) -> Result<&'static Domain> {
+        self.puzzle_of_row(text, [name, "", ""])
+    }
+
+    /// The same, for a row that may also give a metric and a variant.
+    pub(super) fn puzzle_of_row(&self, text: &str, mut cells: [&str; 3]) -> Result<&'static Domain> {
+        if self.puzzle.is_some() {
+            cells[0] = "";
+        } else if cells[0].is_empty() {
+            cells[0] = self.recognize(text).unwrap_or_else(|| self.fallback_puzzle()).name;
+        }
+        let known = self.known.borrow().iter().find(|(known, _)| *known == cells).map(|row| row.1);
+        if let Some(puzzle) = known {
+            return Ok(puzzle);
+        }
+        let puzzle = self.open(cells)?;
+        self.known.borrow_mut().push((cells.map(str::to_owned), puzzle));
+        Ok(puzzle)
+    }
+
+    fn open(&self, [name, metric, variant]: [&str; 3]) -> Result<&'static Domain> {
+        let registry = self.registry;
+        let mut variant: StoredVariant = variant.parse()?;
+        let name = self.puzzle.unwrap_or(name);
+        let is_defined = match self.puzzle {
+            Some(chosen) => definition_file::is_path(chosen),
+            None => !variant.definition.is_empty(),
+        };
+        let has_metric = is_defined || registry.find(name, "")?.metric.is_some();
+        let metric = self.metric.filter(|_| has_metric).unwrap_or(metric);
+        let moves = std::mem::take(&mut variant.moves);
+        let target = std::mem::take(&mut variant.target);
+        let puzzle = match self.puzzle {
+            Some(chosen) => registry.open(chosen, metric, VariantRequest::default())?,
+            None => registry.restore(name, metric, &variant, Some(&self.folder))?,
+        };
+        // Only a target that the user gives may be a path, so the row's is applied apart from it.
+        let of_row = StoredVariant { moves, target, ..variant };
+        let of_row = VariantRequest::of(&of_row);
+        let request = VariantRequest { moves: self.variant.moves.or(of_row.moves), ..self.variant };
+        match request.target {
+            Some(_) => registry.vary(puzzle, request),
+            None => registry.vary_by_text(puzzle, VariantRequest { target: of_row.target, ..request }),
+        }
+    }
+
+    /// The puzzles that the input may hold: the registered ones, unless `--puzzle` names one.
+    pub(super) fn candidates(&self) -> impl Iterator<Item = &'static Domain> + use<> {
+        let chosen = self.puzzle.and_then(|_| self.puzzle_of("", "").ok());
+        let registered = if self.puzzle.is_none() { &self.registry.domains[..] } else { &[] };
+        registered.iter().chain(chosen)
     }
 
     /// The puzzle whose notation recognizes the text. If several do, the first that can parse it is
@@ -75,7 +135,11 @@ impl Options<'_> {
     pub(super) fn recognize(&self, text: &str) -> Option<&'static Domain> {
         let recognized = self.candidates().filter(|puzzle| puzzle.notation.claims(text));
         recognized.reduce(|first, next| {
-            let reads = |puzzle: &Domain| puzzle.model.parse_state(text).is_ok();
+            // Whether a position is valid depends on the target.
+            let reads = |puzzle: &Domain| {
+                let variant = self.puzzle_of(text, puzzle.name);
+                variant.is_ok_and(|variant| variant.model.parse_state(text).is_ok())
+            };
             if !reads(first) && reads(next) { next } else { first }
         })
     }
@@ -85,7 +149,7 @@ impl Options<'_> {
     /// `--breaks` says which it is.
     pub(super) fn pieces<'a>(&self, text: &'a str) -> Result<Vec<&'a str>> {
         let scramble_length = |text: &str| {
-            let entry = self.puzzle_of(text, "", "").ok()?.notation.parse_entry(text).ok()?;
+            let entry = self.puzzle_of(text, "").ok()?.notation.parse_entry(text).ok()?;
             Some(entry.scramble?.length)
         };
         if !text.contains(['\n', '\t']) || self.breaks == Some(Breaks::Join) {
@@ -144,6 +208,8 @@ pub(super) struct InputItem<'a> {
     pub puzzle: &'static Domain,
     /// What the file says of its depth.
     pub claim: Claim,
+    /// Whether it is a labeled row of a dataset, whose goal is therefore known.
+    pub is_labeled: bool,
     pub text: &'a str,
     pub entry: Entry,
     pub limit: Option<u32>,
@@ -160,6 +226,7 @@ impl<'a> InputItem<'a> {
             id: "",
             puzzle,
             claim: Claim::Unlabeled(None),
+            is_labeled: false,
             text,
             entry,
             limit: None,
@@ -183,6 +250,8 @@ pub struct Input {
     pub claims: Vec<Claim>,
     pub extras: Extras,
     pub(super) lookalikes: Lookalikes,
+    /// The puzzles of the positions for which nothing says what the goal is.
+    pub(super) without_goal: Vec<&'static Domain>,
     scrambles: TextColumn,
 }
 
@@ -203,10 +272,18 @@ impl Input {
         puzzle.model.check_limit(limit).map_err(|cause| anyhow!("{cause}; set it with --limit"))?;
         self.scrambles.push(if scramble.is_some() { text } else { "" });
         self.scramble_lengths.push(scramble.as_ref().map(|scramble| scramble.length));
+        let shows_goal = scramble.is_some() || !item.solution.is_empty() || item.is_labeled;
+        if !shows_goal && options.variant.target.is_none() && !self.without_goal.contains(&puzzle) {
+            self.without_goal.push(puzzle);
+        }
         // The inverse of the scramble is a solution too. Keep the shorter one.
         let solution =
             (scramble.map(|scramble| scramble.undone).into_iter().chain([item.solution]))
                 .filter(|moves| (1..=LONGEST_USEFUL_SOLUTION).contains(&moves.len()))
+                // A scramble may use moves that a variant forbids, or start from another goal.
+                .filter(|moves| {
+                    puzzle.variant.is_plain() || puzzle.model.replay(&state, moves) == Replay::Solved
+                })
                 .min_by_key(Vec::len);
         self.instances.push(Instance {
             id: if id.is_empty() { number.to_string().into() } else { id.into() },

@@ -54,7 +54,7 @@ fn parse<'a>(line: u64, whole: &'a str, options: &Options) -> Result<InputItem<'
         owner = options.recognize(without_comment(unquoted));
     }
     let puzzle =
-        options.puzzle_of(without_comment(body), owner.map_or("", |puzzle| puzzle.name), "")?;
+        options.puzzle_of(without_comment(body), owner.map_or("", |puzzle| puzzle.name))?;
     let entry =
         puzzle.notation.parse_line(unquoted).and_then(|entry| refuse_blank(entry, unquoted));
     let entry = entry.map_err(|error| ParseError::within(error, whole, start))?;

@@ -14,6 +14,7 @@ use crate::domain::{Instance, Registry};
 use crate::progress::{ProgressTracker, warn};
 use crate::records::checkpoint::{Header, StepId, StoredClaim};
 use crate::records::dataset::Claim;
+use crate::records::variant;
 use crate::search::MAX_LENGTH;
 use crate::wording::counted;
 
@@ -38,7 +39,17 @@ pub fn options(
         ("time_limit", json!(prover.limits.time.map(|limit| limit.as_secs_f64()))),
         ("memory", json!(prover.memory)),
     ];
-    let options = options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+    let mut options = Map::from_iter(options.map(|(name, value)| (name.to_owned(), value)));
+    // The hash leaves out the name of a puzzle that has a metric.
+    let mut variants = Vec::new();
+    for puzzle in Instance::first_of_each(instances).into_iter().map(|row| row.puzzle) {
+        if !registry.domains.contains(puzzle) {
+            variants.push(puzzle.variant.stored().arguments(puzzle.name).join(" "));
+        }
+    }
+    if !variants.is_empty() {
+        options.insert(variant::COLUMN.to_owned(), json!(variants.join(", ")));
+    }
     Ok(Header::with_outside_code(
         options,
         registry.outside_signature(instances.iter().map(|row| row.puzzle))?,

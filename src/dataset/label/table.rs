@@ -19,6 +19,7 @@ use crate::input::{csv, parquet};
 use crate::progress::warn;
 use crate::records::dataset::{COLUMNS, Claim};
 use crate::records::extras::Extras;
+use crate::records::variant;
 use crate::wording::{counted, quoted, unknown_name};
 
 /// The columns that hold the puzzles unless the user names one. The first that exists is taken.
@@ -64,7 +65,7 @@ pub fn read_parquet(source: Source, options: &Options, input: &mut Input) -> Res
 
 /// How many puzzles can be read from a cell.
 fn count_puzzles(cell: &str, options: &Options) -> usize {
-    let parse = |text: &str| parse_entry(options.puzzle_of(text, "", "")?, text);
+    let parse = |text: &str| parse_entry(options.puzzle_of(text, "")?, text);
     puzzles_in(options.registry, cell).iter().flatten().filter(|text| parse(text).is_ok()).count()
 }
 
@@ -84,7 +85,8 @@ fn read(
     let mut sheet = open(source)?;
     let mut foreign = BTreeMap::<String, usize>::new();
     while sheet.advance()? {
-        if let Some(event) = layout.events.foreign_event(&sheet, options.registry) {
+        let event = layout.events.foreign_event(&sheet, options);
+        if let Some(event) = event.filter(|_| !layout.is_dataset_row(&sheet, options)) {
             *foreign.entry(event.to_lowercase()).or_default() += 1;
         } else if let Err(cause) = layout.push_row(&sheet, options, input) {
             let may_be_header = input.instances.is_empty() && layout.is_by_number;
@@ -123,6 +125,7 @@ struct TableLayout {
     id: Option<usize>,
     puzzle: Option<usize>,
     metric: Option<usize>,
+    variant: Option<usize>,
     limit: Option<usize>,
     scramble: Option<usize>,
     solution: Option<usize>,
@@ -149,7 +152,7 @@ impl TableLayout {
         // Labeling a dataset again replaces its labels. Other files keep theirs, renamed.
         let is_dataset = COLUMNS.into_iter().all(|name| index_of(name).is_some());
         let keep = |title: &str| match title.to_lowercase().as_str() {
-            "id" | "puzzle" | "metric" | "limit" => false,
+            "id" | "puzzle" | "metric" | "limit" | variant::COLUMN => false,
             "state" => !is_dataset && other("state").is_some(),
             "depth" | "label" | "solution" => !is_dataset,
             _ => unnamed.is_none_or(|index| titles[index] != title),
@@ -161,6 +164,7 @@ impl TableLayout {
             id: other("id"),
             puzzle: other("puzzle"),
             metric: other("metric"),
+            variant: other(variant::COLUMN),
             limit: other("limit"),
             scramble: other("scramble").filter(|_| options.column.is_none()),
             solution: other("solution"),
@@ -169,6 +173,15 @@ impl TableLayout {
             events: EventColumns::find(sheet, source, options)?,
         };
         Ok((layout, extras))
+    }
+
+    /// Whether the row is a state of a puzzle that it names as a dataset does. Such a name may also be
+    /// that of an event, as `skewb` is, but a timer's scrambles need not fit our definition.
+    fn is_dataset_row(&self, sheet: &Sheet, options: &Options) -> bool {
+        let cell = |index: Option<usize>| index.map_or("", |index| sheet.cell(index));
+        !cell(self.variant).is_empty()
+            || sheet.titles()[self.source].eq_ignore_ascii_case("state")
+                && options.registry.find(cell(self.puzzle), "").is_ok()
     }
 
     /// Adds the puzzles of the sheet's current row to `input`.
@@ -220,8 +233,9 @@ impl TableLayout {
             .domains
             .iter()
             .find(|puzzle| puzzle.notation.event(name) == Some(Event::ThisPuzzle));
+        let by_event = by_event.filter(|_| optional(self.variant).is_empty());
         let name = by_event.map_or(name, |puzzle| puzzle.name);
-        let puzzle = options.puzzle_of(text, name, optional(self.metric))?;
+        let puzzle = options.puzzle_of_row(text, [name, optional(self.metric), optional(self.variant)])?;
         let mut entry =
             parse_entry(puzzle, text).with_context(|| format!("in {}", quoted(title)))?;
         let scramble = optional(self.scramble.filter(|&index| index != source));
@@ -256,7 +270,8 @@ impl TableLayout {
             }
             depth => Claim::Unlabeled(depth),
         };
-        let item = InputItem { id, puzzle, claim, text, entry, limit, solution, line };
+        let is_labeled = matches!(optional(self.label), "exact" | "upper-bound" | "unsolvable");
+        let item = InputItem { id, puzzle, claim, is_labeled, text, entry, limit, solution, line };
         input.push(item, options)?;
         input.extras.push_row(cell);
         Ok(())

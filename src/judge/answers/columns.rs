@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::input::rows::column_index;
 use crate::progress::warn;
 use crate::records::dataset::COLUMNS;
+use crate::records::variant;
 use crate::wording::quoted;
 
 pub const RESPONSE: &str = "response";
@@ -71,7 +72,7 @@ pub fn likeliest_other_column(
         let name = key.trim().to_lowercase();
         let is_number =
             value.as_str().is_some_and(|text| text.replace(',', ".").parse::<f64>().is_ok());
-        let is_known = COLUMNS.iter().chain(&NON_ANSWER_COLUMNS).any(|known| *known == name);
+        let is_known = COLUMNS.iter().chain(&NON_ANSWER_COLUMNS).chain(&[variant::COLUMN]).any(|known| *known == name);
         if is_known || is_number || key.eq_ignore_ascii_case(id_column) {
             return None;
         }

@@ -6,14 +6,15 @@ use anyhow::Result;
 
 use crate::drawing::Drawing;
 use crate::input::table;
+use crate::records::variant::StoredVariant;
 use crate::report::document::Exhibit;
 use crate::report::prose::printable;
 use crate::report::study::{Family, Solve, Study};
 use crate::search::memory::size_text;
 
-/// Takes a dataset row's `puzzle`, `metric` and `state`, and draws the position. It returns `None`
-/// if the state is not valid, and an empty drawing if the puzzle has no pictures.
-pub type DrawState<'a> = &'a (dyn Fn(&str, &str, &str) -> Option<Drawing> + Sync);
+/// Takes a dataset row's `puzzle`, `metric`, `puzzle_variant` and `state`, and draws the position.
+/// It returns `None` if the state is not valid, and an empty drawing if the puzzle has no pictures.
+pub type DrawState<'a> = &'a (dyn Fn(&str, &str, &StoredVariant, &str) -> Option<Drawing> + Sync);
 
 /// Reads the `state` of each id from the dataset. It is empty where the file or the row is missing.
 pub fn states(path: &Path, ids: &[&str]) -> Result<Vec<String>> {
@@ -55,14 +56,16 @@ fn command(
         ("--memory", &memory.unwrap_or_default()),
     ];
     let program = study.manifest.as_ref().and_then(|run| run.command_line.first());
-    let mut words = vec![program.map_or("prunelab", |name| name), "solve", &family.puzzle];
+    let puzzle = family.variant().arguments(&family.puzzle);
+    let mut words = vec![program.map_or("prunelab", |name| name), "solve"];
+    words.extend(puzzle.iter().map(String::as_str));
     for (flag, value) in flags {
         if !value.is_empty() {
             words.extend([flag, value]);
         }
     }
     words.push("--stats");
-    Some(printable(&shlex::try_join(words).ok()?, 1000))
+    Some(printable(&shlex::try_join(words).ok()?, 10_000))
 }
 
 /// An exhibit of one set's solve, without its lines of text.
@@ -73,7 +76,7 @@ pub fn exhibit(
     state: &str,
     draw: DrawState,
 ) -> Exhibit {
-    let drawing = draw(&family.puzzle, &family.metric, state);
+    let drawing = draw(&family.puzzle, &family.metric, &family.variant(), state);
     // A drawing, even an empty one, shows that the state is valid. The name of a set from joined
     // runs includes its run, so no command accepts it.
     let has_command = drawing.is_some() && study.runs.is_empty();

@@ -1,0 +1,181 @@
+//! Finds the puzzle that a user or a file asks for. Puzzles from definitions, further puzzles that
+//! have a name, and variants are opened on first use, and then kept until the process ends.
+
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::definition::Domain;
+use super::definition_file::{self, DefinitionFile};
+use super::variant::VariantRequest;
+use crate::input::text::read_small_text;
+use crate::progress::warn;
+use crate::records::variant::StoredVariant;
+use crate::wording::quoted;
+
+/// The functions that open puzzles which are not registered.
+#[derive(Clone)]
+pub struct Openers {
+    /// The names that [`named`](Self::named) knows. Of a family of names, this lists examples.
+    pub names: Vec<&'static str>,
+    /// Takes a name in small letters and a metric, which is empty for the default. Returns `None`
+    /// for an unknown name.
+    pub named: fn(&str, &str) -> Option<Result<Domain>>,
+    /// Takes the puzzle's name, the file's extension, its text and a metric.
+    pub definition: fn(&str, &str, &str, &str) -> Result<Domain>,
+}
+
+impl Default for Openers {
+    fn default() -> Self {
+        Self {
+            names: Vec::new(),
+            named: |_, _| None,
+            definition: |_, _, _, _| bail!("only a program from `Lab::standard` reads definitions"),
+        }
+    }
+}
+
+/// What was asked for: a name, a metric and a variant, in any spelling.
+type Key = (String, String, StoredVariant);
+
+/// Everything that has been opened so far.
+#[derive(Default)]
+struct Opened {
+    domains: Vec<(Key, &'static Domain)>,
+    files: Vec<DefinitionFile>,
+}
+
+#[derive(Default)]
+pub struct OnDemand {
+    pub openers: Openers,
+    opened: Mutex<Opened>,
+}
+
+impl OnDemand {
+    fn opened(&self) -> MutexGuard<'_, Opened> {
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn recall(&self, key: &Key) -> Option<&'static Domain> {
+        self.opened().domains.iter().find(|(known, _)| known == key).map(|&(_, domain)| domain)
+    }
+
+    /// Keeps a new domain, or returns an equal one that is already kept, so that they share tables.
+    fn keep(&self, key: Key, domain: Domain) -> &'static Domain {
+        let domains = &mut self.opened().domains;
+        let equal = domains.iter().map(|&(_, known)| known).find(|known| **known == domain);
+        let domain = equal.unwrap_or_else(|| Box::leak(Box::new(domain)));
+        domains.push((key, domain));
+        domain
+    }
+
+    /// Opens a puzzle by its name. Returns `None` for an unknown one.
+    pub fn named(&self, name: &str, metric: &str) -> Option<Result<&'static Domain>> {
+        let key = (name.to_ascii_lowercase(), metric.to_ascii_lowercase(), Default::default());
+        if let Some(domain) = self.recall(&key) {
+            return Some(Ok(domain));
+        }
+        Some((self.openers.named)(&key.0, &key.1)?.map(|domain| self.keep(key, domain)))
+    }
+
+    fn keep_file(&self, name: String, text: String) -> DefinitionFile {
+        let files = &mut self.opened().files;
+        files.iter().find(|file| file.name == name).cloned().unwrap_or_else(|| {
+            let file = DefinitionFile { name, text: text.leak() };
+            files.push(file.clone());
+            file
+        })
+    }
+
+    /// Opens a user's definition.
+    pub fn file(&self, path: &Path, metric: &str) -> Result<&'static Domain> {
+        let (name, text) = definition_file::read(path)?;
+        self.defined(self.keep_file(name, text), path, metric)
+    }
+
+    /// Opens the copy of a definition that lies in `folder`. Without a folder, it must be a
+    /// definition that this process has read.
+    pub fn copy(&self, name: &str, folder: Option<&Path>, metric: &str) -> Result<&'static Domain> {
+        let file = match folder {
+            Some(folder) => {
+                self.keep_file(name.to_owned(), definition_file::read_copy(folder, name)?)
+            }
+            None => (self.opened().files.iter().find(|file| file.name == name).cloned())
+                .with_context(|| format!("the definition {} is missing", quoted(name)))?,
+        };
+        self.defined(file, &folder.unwrap_or(Path::new("")).join(name), metric)
+    }
+
+    fn defined(&self, file: DefinitionFile, path: &Path, metric: &str) -> Result<&'static Domain> {
+        let key = (file.name.clone(), metric.to_ascii_lowercase(), Default::default());
+        if let Some(domain) = self.recall(&key) {
+            return Ok(domain);
+        }
+        let open = self.openers.definition;
+        let mut domain =
+            open(file.puzzle_name(), file.extension(), file.text, &key.1).map_err(|cause| {
+                let cause = format!("{cause:#}");
+                let separator = if cause.starts_with("line ") { "," } else { ":" };
+                anyhow!("{}{separator} {cause}", path.display())
+            })?;
+        domain.variant.definition = Some(file);
+        Ok(self.keep(key, domain))
+    }
+
+    /// Returns the variant of `puzzle` with these moves and this target, which is a text.
+    pub fn varied<'a>(&self, puzzle: &'a Domain, request: VariantRequest) -> Result<&'a Domain> {
+        let VariantRequest { moves, target } = request;
+        if moves.is_none() && target.is_none() {
+            return Ok(puzzle);
+        }
+        for (flag, value) in [("--moves", moves), ("--target", target)] {
+            ensure!(value.is_none_or(|value| !value.trim().is_empty()), "{flag} is empty");
+        }
+        let own = puzzle.variant.stored();
+        let asked = StoredVariant {
+            moves: moves.map_or(own.moves, str::to_owned),
+            target: target.map_or(own.target, str::to_owned),
+            ..own
+        };
+        let key = (puzzle.name.to_owned(), puzzle.metric.unwrap_or_default().to_owned(), asked);
+        let variant = match self.recall(&key) {
+            Some(variant) => variant,
+            None => {
+                let refusal = || format!("{} takes neither --moves nor --target", puzzle.name);
+                let mut variant = puzzle.vary.with_context(refusal)?(request)?;
+                variant.variant.definition = puzzle.variant.definition.clone();
+                if puzzle.has_user_code && !variant.has_user_code && variant != *puzzle {
+                    warn(format_args!(
+                        "what this program adds to {} does not apply to other moves or targets",
+                        puzzle.name
+                    ));
+                }
+                self.keep(key, variant)
+            }
+        };
+        Ok(if variant == puzzle { puzzle } else { variant })
+    }
+
+    /// Like [`varied`](Self::varied), but the target may also be the path of a file. A text that is
+    /// both, such as `spiral`, is taken as the target itself.
+    pub fn varied_by_user<'a>(
+        &self,
+        puzzle: &'a Domain,
+        request: VariantRequest,
+    ) -> Result<&'a Domain> {
+        let cause = match self.varied(puzzle, request) {
+            Ok(variant) => return Ok(variant),
+            Err(cause) => cause,
+        };
+        let path = Path::new(request.target.unwrap_or_default());
+        let is_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let has_extension = path.extension().and_then(|text| text.to_str()).is_some_and(is_word);
+        if puzzle.vary.is_none() || !(path.exists() || has_extension) {
+            return Err(cause);
+        }
+        let text = read_small_text(path, definition_file::MOST_BYTES, "a target")?;
+        self.varied(puzzle, VariantRequest { target: Some(&text), ..request })
+            .with_context(|| format!("with the target in {}", path.display()))
+    }
+}
