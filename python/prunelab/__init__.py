@@ -1,6 +1,6 @@
-"""Generate, play and solve Rubik's cubes, Mayan boards and sliding tiles as NumPy arrays.
+"""Generate, play and solve cubes, Mayan boards, tiles and puzzles from files as NumPy arrays.
 
-Start with `prunelab.puzzle(name)`.
+Start with `prunelab.puzzle(name_or_path)`.
 """
 
 from ._native import Puzzle, __version__, puzzle

@@ -5,7 +5,8 @@ It needs Gymnasium: `pip install './python[gym]'`.
 
 import re
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from os import PathLike
 from typing import Any
 
 import gymnasium
@@ -46,15 +47,17 @@ class PuzzleEnv(gymnasium.Env[State, int]):
 
     def __init__(
         self,
-        puzzle: str = "cube",
+        puzzle: str | PathLike[str] = "cube",
         metric: str | None = None,
         depth: Depth = 5,
         max_steps: int = 50,
         render_mode: str | None = None,
         memory: str = "64M",
+        moves: str | Iterable[str] | None = None,
+        target: str | PathLike[str] | None = None,
         **options: int,
     ) -> None:
-        self.puzzle = open_puzzle(puzzle, metric, memory)
+        self.puzzle = open_puzzle(puzzle, metric, memory, moves, target)
         self.depth = depth
         self.max_steps = max_steps
         self.options = options

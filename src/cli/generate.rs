@@ -78,11 +78,19 @@ pub fn missing_command(
     if !words.iter().any(|word| word == "generate") || !registry.can_open(word) {
         return Ok(None);
     }
-    // A definition may have too many moves in its default metric, and still open in the other.
-    let plain = VariantRequest::default();
-    let in_qtm = |error| registry.open(word, "qtm", plain).map_err(|_| error);
-    let puzzle = registry.open(word, "", plain).or_else(in_qtm)?;
+    // A definition may be within the limit on moves only with these two flags.
+    let metric = flag_value(words, "--metric").unwrap_or_default();
+    let request = VariantRequest { moves: flag_value(words, "--moves"), target: None };
+    let puzzle = registry.open(word, metric, request)?;
     Ok(Some(command(registry, word.clone().leak(), puzzle)))
+}
+
+/// The value of a flag on a command line that has not been parsed yet.
+fn flag_value<'a>(words: &'a [OsString], flag: &str) -> Option<&'a str> {
+    words.iter().enumerate().find_map(|(index, word)| match word.to_str()?.strip_prefix(flag)? {
+        "" => words.get(index + 1)?.to_str(),
+        rest => rest.strip_prefix('='),
+    })
 }
 
 /// Builds the subcommand `generate NAME`, with the common flags and the puzzle's own.
@@ -109,7 +117,7 @@ fn command(registry: &Registry, name: &'static str, puzzle: &Domain) -> Command 
             .help("Which turns count as one move")
             .value_parser(PossibleValuesParser::new(metrics))
             .ignore_case(true)
-            .default_value(if is_registered { default } else { "htm" })
+            .default_value(default)
     });
     let depth_alternatives =
         Vec::from_iter(flags.iter().filter(|flag| flag.replaces_depth()).map(|flag| flag.name));
@@ -135,8 +143,10 @@ pub fn execute(registry: &'static Registry, matches: &ArgMatches, memory: u64) -
     let variant = VariantRequest { moves: text("moves"), target: text("target") };
     let puzzle = registry.open(name, metric, variant)?;
     let flags = puzzle.generators.flags();
-    // The subcommand has the flags of the plain puzzle, which may differ from those of its variant.
-    let offered = registry.open(name, metric, VariantRequest::default())?.generators.flags();
+    // The subcommand was built before the whole variant was known, whose flags may differ.
+    let plain = registry.puzzles().find(|plain| plain.name == name);
+    let plain = plain.map_or_else(|| registry.open(name, metric, VariantRequest { target: None, ..variant }), Ok)?;
+    let offered = plain.generators.flags();
     let has = |flags: &[Flag], flag: &Flag| flags.iter().any(|other| other.name == flag.name);
     for flag in offered.iter().filter(|flag| !has(flags, flag)) {
         ensure!(

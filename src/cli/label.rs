@@ -18,6 +18,7 @@ use crate::dataset::label::input::{Breaks, Form, Options};
 use crate::dataset::label::prover::Prover;
 use crate::dataset::label::{depths, forecast, forms, parallel, summary};
 use crate::domain::Registry;
+use crate::domain::watch::Watch;
 use crate::progress::note;
 use crate::records::checkpoint::{Header, StepIndex};
 use crate::run::this_machine;
@@ -126,7 +127,7 @@ impl LabelArgs {
             if let Some(forecast) = forecast::of(&input.instances, &prover)? {
                 note(&forecast);
             }
-            parallel::label_all(&mut input.instances, &prover, steps)
+            Watch::during(&mut |watch| parallel::label_all(&mut input.instances, &prover, steps, watch))
         };
         checkpoint.keep(label, signals::exit_if_stopped)?;
         depths::check(&input);

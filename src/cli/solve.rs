@@ -16,11 +16,14 @@ use crate::domain::all_solutions;
 use crate::domain::check::Problem;
 use crate::domain::contest::JudgeCase;
 use crate::domain::{Domain, Instance, Registry, State};
+use crate::domain::watch::Watch;
 use crate::input::text::{MAX_INPUT_BYTES, Source};
 use crate::parallel;
 use crate::progress::{ProgressTracker, note, warn};
-use crate::search::{Answer, Goal, MAX_LENGTH, Outcome, Query, Tuning};
+use crate::search::{Answer, Goal, MAX_LENGTH, Move, Outcome, Query, Tuning};
 use crate::wording::{counted, quoted};
+
+const THE_POSITION: &str = "the position";
 
 #[derive(Args)]
 pub struct SolveArgs {
@@ -101,11 +104,14 @@ impl SolveArgs {
         let query =
             Query { memory, is_quick: set.is_none(), ..Query::new(book.goal, self.limit, rules) };
         let query = tuning.apply(query);
-        match state {
-            Some(state) if self.all => print_all(puzzle, &state, query),
-            Some(state) => self.solve_plain(puzzle, &state, query),
-            None => self.solve_file(registry, puzzle, query),
-        }
+        Watch::during(&mut |watch| {
+            let solver = CheckedSolver { puzzle, watch };
+            match &state {
+                Some(state) if self.all => solver.print_all(state, query),
+                Some(state) => self.solve_plain(solver, state, query),
+                None => self.solve_file(registry, solver, query),
+            }
+        })
         .map(|()| Status::Done)
     }
 
@@ -115,11 +121,12 @@ impl SolveArgs {
         }
     }
 
-    fn solve_plain(&self, puzzle: &Domain, state: &State, query: Query) -> Result<()> {
+    fn solve_plain(&self, solver: CheckedSolver, state: &State, query: Query) -> Result<()> {
+        let puzzle = solver.puzzle;
         let answer = if self.stats {
-            solve_and_check(puzzle, state, &query)
+            solver.solve(THE_POSITION, state, &query)
         } else {
-            solve_on_all_threads(puzzle, state, query)
+            solver.solve_on_all_threads(THE_POSITION, state, query)
         }?;
         if self.stats {
             note(counted(answer.tally.nodes, "node"));
@@ -181,7 +188,8 @@ impl SolveArgs {
         instances.into_iter().map(case).collect()
     }
 
-    fn solve_file(&self, registry: &'static Registry, puzzle: &Domain, query: Query) -> Result<()> {
+    fn solve_file(&self, registry: &'static Registry, solver: CheckedSolver, query: Query) -> Result<()> {
+        let puzzle = solver.puzzle;
         let source = Source::open(self.file.as_deref(), MAX_INPUT_BYTES)?;
         let name = source.name.clone();
         let cases = self.read_cases(registry, puzzle, source)?;
@@ -193,10 +201,11 @@ impl SolveArgs {
         let answer = |case: &JudgeCase| {
             let query = Query { limit: self.limit.or(Some(case.limit)), ..query };
             let solve = |state| {
+                let name = &format!("line {} of {name}", case.line);
                 if cases.len() == 1 {
-                    solve_on_all_threads(puzzle, state, query)
+                    solver.solve_on_all_threads(name, state, query)
                 } else {
-                    solve_and_check(puzzle, state, &query)
+                    solver.solve(name, state, &query)
                 }
             };
             let outcome = match &case.state {
@@ -224,42 +233,54 @@ fn parse_state(puzzle: &Domain, text: &str) -> Result<State> {
     })
 }
 
-/// Prints every shortest solution as it is found. There may be billions, so a closed pipe ends it.
-fn print_all(puzzle: &Domain, state: &State, query: Query) -> Result<()> {
-    let answer = solve_on_all_threads(puzzle, state, query)?;
-    let Some(first) = answer.outcome.solution() else { return print("no-solution\n") };
-    let printed = all_solutions::for_each(puzzle, state, first.len() as u32, query, &mut |moves| {
-        Ok(writeln!(stdout(), "{}", puzzle.model.moves_text(moves))?)
-    });
-    match printed {
-        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) => Ok(()),
-        other => other,
-    }
+#[derive(Clone, Copy)]
+struct CheckedSolver<'a> {
+    puzzle: &'a Domain,
+    watch: &'a Watch,
 }
 
-/// Solves one position on all threads, and shows the depth that the search has reached.
-fn solve_on_all_threads(puzzle: &Domain, state: &State, query: Query) -> Result<Answer> {
-    let tracker = Mutex::new(None);
-    let show = |length: u32| {
-        // Shallower iterations finish before anyone could read the message.
-        if length >= 12 {
-            let title = format!("no solution below depth {length}; searching depth {length}");
-            *tracker.lock().expect("no panic under this lock") =
-                Some(ProgressTracker::new(title, 0));
+impl CheckedSolver<'_> {
+    /// Prints each shortest solution as it is found. There may be billions, so a closed pipe ends it.
+    fn print_all(self, state: &State, query: Query) -> Result<()> {
+        let puzzle = self.puzzle;
+        let answer = self.solve_on_all_threads(THE_POSITION, state, query)?;
+        let Some(first) = answer.outcome.solution() else { return print("no-solution\n") };
+        let mut print_one = |moves: &[Move]| {
+            writeln!(stdout(), "{}", puzzle.model.moves_text(moves))
+                .context("cannot write to standard output")
+        };
+        let printed = all_solutions::for_each(puzzle, state, first.len() as u32, query, &mut print_one);
+        printed.or_else(|error| match error.downcast_ref().map(io::Error::kind) {
+            Some(ErrorKind::BrokenPipe) => Ok(()),
+            _ => Err(error),
+        })
+    }
+
+    /// Solves one position on all threads, and shows the depth that the search has reached.
+    fn solve_on_all_threads(self, name: &str, state: &State, query: Query) -> Result<Answer> {
+        let tracker = Mutex::new(None);
+        let show = |length: u32| {
+            // Shallower iterations finish before anyone could read the message.
+            if length >= 12 {
+                let title = format!("no solution below depth {length}; searching depth {length}");
+                *tracker.lock().expect("no panic under this lock") =
+                    Some(ProgressTracker::new(title, 0));
+            }
+        };
+        self.solve(name, state, &Query { on_all_threads: Some(&show), ..query })
+    }
+
+    /// Searches, and replays the solution on the reference model to check it.
+    fn solve(self, name: &str, state: &State, query: &Query) -> Result<Answer> {
+        let answer = self.watch.solve(name, self.puzzle, state, query)?;
+        if let Outcome::Stopped(stop) = answer.outcome {
+            bail!("{stop}");
         }
-    };
-    solve_and_check(puzzle, state, &Query { on_all_threads: Some(&show), ..query })
-}
-
-/// Searches, and replays the solution on the reference model to check it.
-fn solve_and_check(puzzle: &Domain, state: &State, query: &Query) -> Result<Answer> {
-    let answer = puzzle.solve(state, query)?;
-    if let Outcome::Stopped(stop) = answer.outcome {
-        bail!("{stop}");
+        if let Some(moves) = answer.outcome.solution() {
+            let model = self.puzzle.model;
+            let problem = Problem { model, state, goal: query.goal, limit: query.limit };
+            problem.check(moves).context("the search is wrong")?;
+        }
+        Ok(answer)
     }
-    if let Some(moves) = answer.outcome.solution() {
-        let problem = Problem { model: puzzle.model, state, goal: query.goal, limit: query.limit };
-        problem.check(moves).context("the search is wrong")?;
-    }
-    Ok(answer)
 }

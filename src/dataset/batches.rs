@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail};
 use super::variants::RowPuzzles;
 use super::writing;
 use crate::domain::{Domain, Instance, Registry};
+use crate::input::text::Source;
 use crate::parallel;
 use crate::records::dataset::{self, Claim, DatasetRow, DatasetWriter};
 use crate::records::extras::Extras;
@@ -79,6 +80,7 @@ impl RowBatch {
 pub fn read(
     registry: &'static Registry,
     path: &Path,
+    source: Source,
     keep_extras: bool,
 ) -> Result<(Vec<Instance>, Extras)> {
     let mut batch = RowBatch::default();
@@ -87,10 +89,10 @@ pub fn read(
     let mut fault = None;
     let mut parsing: VecDeque<Receiver<Result<Vec<Instance>>>> = VecDeque::new();
     let max_parsing = 4 * (rayon::current_num_threads() - 1);
-    let extras = rayon::scope(|scope| {
+    let extras = rayon::in_place_scope(|scope| {
         let is_puzzle = |name: &str| registry.find(name, "").is_ok();
-        dataset::read(path, keep_extras, &is_puzzle, &mut |row, line| {
-            batch.push(puzzles.of(&row)?, row, line);
+        dataset::read(source, keep_extras, &is_puzzle, &mut |row, line| {
+            batch.push(puzzles.of([row.puzzle, row.metric, row.variant])?, row, line);
             if batch.rows.len() < BATCH_ROWS {
                 return Ok(());
             }
@@ -168,7 +170,7 @@ mod tests {
         let mut file = tempfile::NamedTempFile::new()?;
         let rows: String = (2..6000).map(|line| format!("mayan,{}\n", rows(line))).collect();
         write!(file, "puzzle,state,limit\n{rows}")?;
-        Ok(read(crate::testing::standard(), file.path(), false)?.0)
+        crate::dataset::read(crate::testing::standard(), file.path())
     }
 
     #[test]

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::domain::{Domain, Instance, Registry};
-use crate::records::dataset::DatasetRow;
 use crate::records::variant::StoredVariant;
 use crate::store::file::folder_of;
 use crate::wording::quoted;
@@ -31,14 +30,14 @@ impl RowPuzzles {
         Self { registry, folder: folder_of_definitions(dataset), known: Vec::new() }
     }
 
-    pub fn of(&mut self, row: &DatasetRow) -> Result<&'static Domain> {
-        let cells = [row.puzzle, row.metric, row.variant];
+    pub fn of(&mut self, cells: [&str; 3]) -> Result<&'static Domain> {
         if let Some(&(_, puzzle)) = self.known.iter().find(|(known, _)| *known == cells) {
             return Ok(puzzle);
         }
-        ensure!(!row.puzzle.is_empty(), "the column `puzzle` is empty");
-        let variant: StoredVariant = row.variant.parse()?;
-        let puzzle = self.registry.restore(row.puzzle, row.metric, &variant, Some(&self.folder))?;
+        let [name, metric, variant] = cells;
+        ensure!(!name.is_empty(), "the column `puzzle` is empty");
+        let variant: StoredVariant = variant.parse()?;
+        let puzzle = self.registry.restore(name, metric, &variant, Some(&self.folder))?;
         self.known.iter().try_for_each(|(_, earlier)| check_distinct(earlier, puzzle))?;
         self.known.push((cells.map(str::to_owned), puzzle));
         Ok(puzzle)

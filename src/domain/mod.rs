@@ -20,6 +20,7 @@ mod opening;
 pub mod recipe;
 mod registry;
 pub mod variant;
+pub mod watch;
 
 pub use definition::{Description, Domain};
 pub use engine::{Engine, Outlook, Upgrade};

@@ -19,19 +19,23 @@ use crate::wording::quoted;
 pub struct Openers {
     /// The names that [`named`](Self::named) knows. Of a family of names, this lists examples.
     pub names: Vec<&'static str>,
+    /// The small puzzles that an audit of everything also tries: a name, a metric, moves and a
+    /// target, of which the last three may be empty.
+    pub audit_samples: &'static [[&'static str; 4]],
     /// Takes a name in small letters and a metric, which is empty for the default. Returns `None`
     /// for an unknown name.
     pub named: fn(&str, &str) -> Option<Result<Domain>>,
-    /// Takes the puzzle's name, the file's extension, its text and a metric.
-    pub definition: fn(&str, &str, &str, &str) -> Result<Domain>,
+    /// Takes the puzzle's name, the file's extension, its text, a metric and a variant.
+    pub definition: fn(&str, &str, &str, &str, VariantRequest) -> Result<Domain>,
 }
 
 impl Default for Openers {
     fn default() -> Self {
         Self {
             names: Vec::new(),
+            audit_samples: &[],
             named: |_, _| None,
-            definition: |_, _, _, _| bail!("only a program from `Lab::standard` reads definitions"),
+            definition: |_, _, _, _, _| bail!("only a program from `Lab::standard` reads definitions"),
         }
     }
 }
@@ -88,37 +92,44 @@ impl OnDemand {
         })
     }
 
-    /// Opens a user's definition.
-    pub fn file(&self, path: &Path, metric: &str) -> Result<&'static Domain> {
+    /// Reads a user's definition.
+    pub fn read_file(&self, path: &Path) -> Result<DefinitionFile> {
         let (name, text) = definition_file::read(path)?;
-        self.defined(self.keep_file(name, text), path, metric)
+        Ok(self.keep_file(name, text))
     }
 
-    /// Opens the copy of a definition that lies in `folder`. Without a folder, it must be a
+    /// Reads the copy of a definition that lies in `folder`. Without a folder, it must be a
     /// definition that this process has read.
-    pub fn copy(&self, name: &str, folder: Option<&Path>, metric: &str) -> Result<&'static Domain> {
-        let file = match folder {
-            Some(folder) => {
-                self.keep_file(name.to_owned(), definition_file::read_copy(folder, name)?)
-            }
-            None => (self.opened().files.iter().find(|file| file.name == name).cloned())
-                .with_context(|| format!("the definition {} is missing", quoted(name)))?,
+    pub fn read_copy(&self, name: &str, folder: Option<&Path>) -> Result<DefinitionFile> {
+        let Some(folder) = folder else {
+            let known = self.opened().files.iter().find(|file| file.name == name).cloned();
+            return known.with_context(|| format!("the definition {} is missing", quoted(name)));
         };
-        self.defined(file, &folder.unwrap_or(Path::new("")).join(name), metric)
+        Ok(self.keep_file(name.to_owned(), definition_file::read_copy(folder, name)?))
     }
 
-    fn defined(&self, file: DefinitionFile, path: &Path, metric: &str) -> Result<&'static Domain> {
-        let key = (file.name.clone(), metric.to_ascii_lowercase(), Default::default());
+    /// Opens a definition, whose `path` is for messages. The moves are chosen here already, since all
+    /// the file's moves together may be more than a puzzle can have.
+    pub fn defined(
+        &self,
+        file: DefinitionFile,
+        path: &Path,
+        metric: &str,
+        moves: Option<&str>,
+    ) -> Result<&'static Domain> {
+        let asked = StoredVariant { moves: moves.unwrap_or_default().into(), ..Default::default() };
+        let key = (file.name.clone(), metric.to_ascii_lowercase(), asked);
         if let Some(domain) = self.recall(&key) {
             return Ok(domain);
         }
         let open = self.openers.definition;
-        let mut domain =
-            open(file.puzzle_name(), file.extension(), file.text, &key.1).map_err(|cause| {
-                let cause = format!("{cause:#}");
-                let separator = if cause.starts_with("line ") { "," } else { ":" };
-                anyhow!("{}{separator} {cause}", path.display())
-            })?;
+        let request = VariantRequest { moves, target: None };
+        let opened = open(file.puzzle_name(), file.extension(), file.text, &key.1, request);
+        let mut domain = opened.map_err(|cause| {
+            let cause = format!("{cause:#}");
+            let separator = if cause.starts_with("line ") { "," } else { ":" };
+            anyhow!("{}{separator} {cause}", path.display())
+        })?;
         domain.variant.definition = Some(file);
         Ok(self.keep(key, domain))
     }

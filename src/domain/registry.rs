@@ -44,6 +44,20 @@ impl Registry {
         names.filter(|name| self.domains.iter().all(|domain| domain.name != *name))
     }
 
+    /// Opens the small definitions and variants that an audit of everything also tries.
+    pub fn audit_samples(&self) -> Result<Vec<&Domain>> {
+        let mut samples = Vec::new();
+        for &[name, metric, moves, target] in self.on_demand.openers.audit_samples {
+            // A user's puzzle may have taken the name.
+            if !self.domains.iter().any(|known| known.name == name && known.has_user_code) {
+                let (moves, target) = (moves.to_owned(), target.to_owned());
+                let variant = StoredVariant { moves, target, ..Default::default() };
+                samples.push(self.restore(name, metric, &variant, None)?);
+            }
+        }
+        Ok(samples)
+    }
+
     /// Whether a word that is no registered name may still be [opened](Self::open).
     pub fn can_open(&self, word: &str) -> bool {
         definition_file::is_path(word) || self.on_demand.named(word, "").is_some()
@@ -88,7 +102,8 @@ impl Registry {
     /// target is a text or the path of a file.
     pub fn open(&self, puzzle: &str, metric: &str, request: VariantRequest) -> Result<&Domain> {
         let puzzle = if definition_file::is_path(puzzle) {
-            self.on_demand.file(puzzle.as_ref(), metric)?
+            let path = Path::new(puzzle);
+            self.on_demand.defined(self.on_demand.read_file(path)?, path, metric, request.moves)?
         } else {
             self.find(puzzle, metric)?
         };
@@ -114,10 +129,13 @@ impl Registry {
         variant: &StoredVariant,
         folder: Option<&Path>,
     ) -> Result<&Domain> {
+        let request = VariantRequest::of(variant);
         let puzzle = match variant.definition.as_str() {
             "" => self.find(name, metric)?,
             file => {
-                let puzzle = self.on_demand.copy(file, folder, metric)?;
+                let path = folder.unwrap_or(Path::new("")).join(file);
+                let copy = self.on_demand.read_copy(file, folder)?;
+                let puzzle = self.on_demand.defined(copy, &path, metric, request.moves)?;
                 ensure!(
                     puzzle.name.eq_ignore_ascii_case(name),
                     "the puzzle is {}, but its definition is {file}",
@@ -126,7 +144,7 @@ impl Registry {
                 puzzle
             }
         };
-        self.vary_by_text(puzzle, VariantRequest::of(variant))
+        self.vary_by_text(puzzle, request)
     }
 
     /// The puzzle of a recipe. This process must have read its definition.

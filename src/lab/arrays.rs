@@ -86,6 +86,16 @@ impl Arrays<'_> {
         Arrays { stop, ..self }
     }
 
+    /// The puzzle's name. That of a definition comes from the name of its file.
+    pub fn name(&self) -> &'static str {
+        self.puzzle.name
+    }
+
+    /// The definition, moves and target, as a dataset's `puzzle_variant` column holds them.
+    pub fn variant(&self) -> String {
+        self.puzzle.variant.stored().to_string()
+    }
+
     /// The numbers in a row.
     pub fn width(&self) -> usize {
         self.rows.shape().0

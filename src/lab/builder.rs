@@ -49,6 +49,9 @@ struct AddedRules {
     list: Box<dyn Any + Send + Sync>,
 }
 
+/// See [`Openers::audit_samples`].
+const AUDIT_SAMPLES: [[&str; 4]; 0] = [];
+
 fn leak<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
 }
@@ -70,8 +73,9 @@ impl Lab {
         let shipped = definition::SHIPPED.iter().map(|&(name, _)| name);
         lab.registry.set_openers(Openers {
             names: ["tiles24"].into_iter().chain(shipped).collect(),
+            audit_samples: &AUDIT_SAMPLES,
             named: |name, metric| tiles::sized(name).or_else(|| definition::shipped(name, metric)),
-            definition: definition::open,
+            definition: definition::open_variant,
         });
         // The methods above mark what they register as user-defined.
         for domain in &mut lab.registry.domains {
@@ -81,8 +85,12 @@ impl Lab {
     }
 
     fn with_tiles<const TILES: usize>(self) -> Self {
-        let lab = self.puzzle(Tiles::<TILES>, tiles::rules::all()).numeric(Tiles::<TILES>);
-        lab.presentation(Tiles::<TILES>).symmetry(Tiles::<TILES>).uniform(Tiles::<TILES>)
+        let puzzle = Tiles::<TILES>;
+        let lab = self.puzzle(puzzle, tiles::rules::all(&puzzle)).numeric(puzzle);
+        lab.presentation(puzzle).symmetry(puzzle).uniform(puzzle).change(&puzzle, |domain| {
+            tiles::add_notation_and_variants(domain, &Tiles::<TILES>);
+            Ok(())
+        })
     }
 
     /// Adds a puzzle, which IDA* then solves with these rules.

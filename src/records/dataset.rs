@@ -1,7 +1,6 @@
 //! The format of a dataset file, which has a row for each instance.
 
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::{Result, bail};
 
@@ -10,11 +9,12 @@ use super::variant;
 use crate::input::cell::{guard, guard_unless_number};
 use crate::input::rows::Wanted;
 use crate::input::table;
-use crate::input::text::{MAX_INPUT_BYTES, Source};
+use crate::input::text::Source;
 use crate::wording::unknown_name;
 
 pub const COLUMNS: [&str; 8] =
     ["id", "puzzle", "metric", "state", "limit", "depth", "label", "solution"];
+pub const REQUIRED_COLUMNS: [&str; 2] = ["puzzle", "state"];
 
 /// What a row says about its instance: the `label` and `depth` columns together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,14 +79,14 @@ pub struct DatasetRow<'a> {
 ///
 /// `is_puzzle` recognizes the name of a puzzle, which tells a row of data from a title line.
 pub fn read(
-    path: &Path,
+    source: Source,
     keep_extras: bool,
     is_puzzle: &dyn Fn(&str) -> bool,
     visit: &mut dyn FnMut(DatasetRow, u64) -> Result<()>,
 ) -> Result<Extras> {
     let is_data = |cells: &[&str]| is_puzzle(cells[0]) && !cells[1].is_empty();
-    let wanted = Wanted { columns: &["puzzle", "state"], is_data: &is_data };
-    let mut sheet = table::read(Source::open(Some(path), MAX_INPUT_BYTES)?, &wanted)?;
+    let wanted = Wanted { columns: &REQUIRED_COLUMNS, is_data: &is_data };
+    let mut sheet = table::read(source, &wanted)?;
     let is_extra = |title: &str| {
         let title = title.to_lowercase();
         keep_extras && !COLUMNS.contains(&title.as_str()) && title != variant::COLUMN

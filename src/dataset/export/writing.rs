@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 use super::contents::{Export, ExportRequest, Format, PROMPT, WHOLE};
 use super::split::SplitPart;
 use super::{card, judge, typed};
+use crate::dataset::test_puzzles;
 use crate::dataset::writing::{has_variants, write_definitions, write_row};
 use crate::domain::Instance;
 use crate::parallel;
@@ -72,6 +73,9 @@ impl Export<'_> {
             let subfolder =
                 if part.name == WHOLE { String::new() } else { format!("{}/", part.name) };
             fs::create_dir_all(folder.join(&subfolder))?;
+            let instances = part.rows.iter().map(|&row| &self.instances[row]);
+            let tests = Vec::from_iter(instances.map(|row| (judge::file_name(&row.id), row)));
+            test_puzzles::write(registry, &folder.join(&subfolder), &tests)?;
             rows.extend(part.rows.iter().map(|&row| (&self.instances[row], subfolder.clone())));
         }
         let test = |index: usize| {
@@ -82,14 +86,11 @@ impl Export<'_> {
         judge::TestWriter { registry, folder, limit, memory, stop }.write(rows.len(), &test)?;
         let puzzles = Instance::puzzles(registry, &self.instances);
         if let Some(puzzle) = puzzles.iter().find(|puzzle| puzzle.contest.takes_any_shortest()) {
-            let advice = match puzzle.contest.problem() {
-                _ if !puzzle.variant.is_plain() => "the dataset",
-                Some(_) => "this folder, or that of --format kattis",
-                None => "this folder",
-            };
+            let problem = puzzle.contest.problem().filter(|_| puzzle.variant.is_plain());
+            let advice = problem.map_or("", |_| ", or that of --format kattis");
             warn(format_args!(
                 "a {} may have several shortest solutions, and its .ans file holds one. A judge \
-                 needs a checker that takes any: `{} judge` on {advice}",
+                 needs a checker that takes any: `{} judge` on this folder{advice}",
                 puzzle.description.noun,
                 registry.program()
             ));

@@ -107,19 +107,21 @@ impl Options<'_> {
         };
         let has_metric = is_defined || registry.find(name, "")?.metric.is_some();
         let metric = self.metric.filter(|_| has_metric).unwrap_or(metric);
-        let moves = std::mem::take(&mut variant.moves);
-        let target = std::mem::take(&mut variant.target);
+        // Only a target that the user gives may be a path, so the row's is applied apart from it.
+        let row_target = std::mem::take(&mut variant.target);
+        if let Some(moves) = self.variant.moves {
+            ensure!(!moves.trim().is_empty(), "--moves is empty");
+            moves.clone_into(&mut variant.moves);
+        }
         let puzzle = match self.puzzle {
-            Some(chosen) => registry.open(chosen, metric, VariantRequest::default())?,
+            Some(chosen) => registry.open(chosen, metric, VariantRequest::of(&variant))?,
             None => registry.restore(name, metric, &variant, Some(&self.folder))?,
         };
-        // Only a target that the user gives may be a path, so the row's is applied apart from it.
-        let of_row = StoredVariant { moves, target, ..variant };
-        let of_row = VariantRequest::of(&of_row);
-        let request = VariantRequest { moves: self.variant.moves.or(of_row.moves), ..self.variant };
-        match request.target {
-            Some(_) => registry.vary(puzzle, request),
-            None => registry.vary_by_text(puzzle, VariantRequest { target: of_row.target, ..request }),
+        let with_target = |target| VariantRequest { moves: None, target: Some(target) };
+        match self.variant.target {
+            Some(target) => registry.vary(puzzle, with_target(target)),
+            None if row_target.is_empty() => Ok(puzzle),
+            None => registry.vary_by_text(puzzle, with_target(&row_target)),
         }
     }
 

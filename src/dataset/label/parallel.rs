@@ -11,6 +11,7 @@ use super::prover::{Label, Prover};
 use crate::dataset::checkpoint::StepLog;
 use crate::dataset::verify;
 use crate::domain::{Instance, Registry};
+use crate::domain::watch::Watch;
 use crate::progress::{ProgressTracker, warn};
 use crate::records::checkpoint::{Header, StepId, StoredClaim};
 use crate::records::dataset::Claim;
@@ -57,7 +58,7 @@ pub fn options(
 }
 
 /// Gives each instance its label, in place.
-pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog) -> Result<()> {
+pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog, watch: &Watch) -> Result<()> {
     let tracker = ProgressTracker::new("labeling", instances.len() as u64);
     let limits_added = AtomicUsize::new(0);
     instances.par_iter_mut().enumerate().with_max_len(1).try_for_each(|(row, instance)| {
@@ -81,7 +82,7 @@ pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog
             Ok(Label { claim, solution: stored.solution })
         };
         let step = StepId { stage: "label", key: row as u64 };
-        let label = progress.recall_or(step, || prover.label(instance), store, load)?;
+        let label = progress.recall_or(step, || prover.label(instance, watch), store, load)?;
         instance.claim = label.claim;
         instance.solution = label.solution;
         instance.limit = limit_for(label.claim);
