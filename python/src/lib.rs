@@ -277,9 +277,13 @@ impl Puzzle {
     }
 
     /// Supports `pickle`, so that a puzzle can be sent to worker processes.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, PickledArguments, String)> {
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Object<'py>, PickledArguments, String)> {
         let Self { name, metric, memory, moves, target, .. } = self;
-        let arguments = (name.clone(), metric.clone(), memory.clone(), moves.clone(), target.clone());
+        let arguments =
+            (name.clone(), metric.clone(), memory.clone(), moves.clone(), target.clone());
         Ok((py.import("prunelab")?.getattr("puzzle")?, arguments, self.variant()))
     }
 

@@ -61,7 +61,12 @@ static FAULTY: LazyLock<&Registry> = LazyLock::new(|| {
 
 fn audit_of(puzzle: &'static Domain, goal: Goal, set: Option<&str>) -> Audit {
     let examiner = Examiner { puzzle, book: puzzle.rule_book(Some(goal)), memory: SMALL_MEMORY };
-    Audit::new("prunelab".into(), None, examiner, Vec::from_iter(set.map(|set| rules(puzzle, goal, set))))
+    Audit::new(
+        "prunelab".into(),
+        None,
+        examiner,
+        Vec::from_iter(set.map(|set| rules(puzzle, goal, set))),
+    )
 }
 
 /// Audits a faulty rule and returns its failure. Checks that the counterexample fails again with

@@ -108,7 +108,12 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub fn new(program: String, given_name: Option<String>, examiner: Examiner, named: Vec<RuleSet>) -> Self {
+    pub fn new(
+        program: String,
+        given_name: Option<String>,
+        examiner: Examiner,
+        named: Vec<RuleSet>,
+    ) -> Self {
         Self { program, given_name, examiner, named, stages: Vec::new(), failures: Vec::new() }
     }
 

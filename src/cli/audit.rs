@@ -10,7 +10,6 @@ use indexmap::IndexMap;
 use super::status::Status;
 use super::terminal::print;
 use super::values::{self, VariantArgs};
-use crate::domain::variant::VariantRequest;
 use crate::audit::{Audit, Examiner};
 use crate::domain::cases::Case;
 use crate::domain::{Domain, Registry, Replay};
@@ -159,7 +158,8 @@ impl AuditArgs {
                     self.rules.iter().filter_map(|set| book.parse(set).ok()).collect();
                 if self.rules.is_empty() || !named.is_empty() {
                     let examiner = Examiner { puzzle, book, memory };
-                    let audit = Audit::new(registry.program(), self.puzzle.clone(), examiner, named);
+                    let audit =
+                        Audit::new(registry.program(), self.puzzle.clone(), examiner, named);
                     audits.push((audit, self.given_case(puzzle)?));
                 }
             }

@@ -7,19 +7,19 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
 use clap::error::{ContextKind, ContextValue};
 use clap::parser::ValueSource;
-use indexmap::IndexSet;
-use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use indexmap::IndexSet;
 use serde_json::json;
 
 use super::signals::exit_if_stopped;
 use super::status::Status;
 use super::values::VariantArgs;
-use crate::domain::variant::VariantRequest;
 use crate::dataset::generate::{Generation, MAX_INSTANCES};
 use crate::domain::recipe::{self, Flag, Recipe};
+use crate::domain::variant::VariantRequest;
 use crate::domain::{Domain, Registry};
 use crate::records::shard::Shard;
 use crate::run::this_machine;
@@ -145,7 +145,10 @@ pub fn execute(registry: &'static Registry, matches: &ArgMatches, memory: u64) -
     let flags = puzzle.generators.flags();
     // The subcommand was built before the whole variant was known, whose flags may differ.
     let plain = registry.puzzles().find(|plain| plain.name == name);
-    let plain = plain.map_or_else(|| registry.open(name, metric, VariantRequest { target: None, ..variant }), Ok)?;
+    let plain = plain.map_or_else(
+        || registry.open(name, metric, VariantRequest { target: None, ..variant }),
+        Ok,
+    )?;
     let offered = plain.generators.flags();
     let has = |flags: &[Flag], flag: &Flag| flags.iter().any(|other| other.name == flag.name);
     for flag in offered.iter().filter(|flag| !has(flags, flag)) {

@@ -127,12 +127,15 @@ impl LabelArgs {
             if let Some(forecast) = forecast::of(&input.instances, &prover)? {
                 note(&forecast);
             }
-            Watch::during(&mut |watch| parallel::label_all(&mut input.instances, &prover, steps, watch))
+            Watch::during(&mut |watch| {
+                parallel::label_all(&mut input.instances, &prover, steps, watch)
+            })
         };
         checkpoint.keep(label, signals::exit_if_stopped)?;
         depths::check(&input);
         dataset::write_definitions(&folder, &input.instances)?;
-        checkpoint.finish(|output| dataset::write_with_extras(output, &input.instances, &input.extras))?;
+        checkpoint
+            .finish(|output| dataset::write_with_extras(output, &input.instances, &input.extras))?;
         let written = counted(input.instances.len(), "instance");
         note(format_args!("Wrote {written} to {}", self.output.display()));
         print(summary(&input.instances, &input.scramble_lengths)).map(|()| Status::Done)

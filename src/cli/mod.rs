@@ -127,9 +127,8 @@ pub fn main(registry: Result<&'static Registry>) -> u8 {
 
 /// Builds the argument parser, including the parts that depend on which puzzles are registered.
 fn command(registry: &'static Registry) -> clap::Command {
-    values::with_registered_names(Cli::command(), registry).mut_subcommand("generate", |generate| {
-        generate::with_puzzles(generate, registry)
-    })
+    values::with_registered_names(Cli::command(), registry)
+        .mut_subcommand("generate", |generate| generate::with_puzzles(generate, registry))
 }
 
 fn execute(registry: &'static Registry) -> Result<Status> {

@@ -45,7 +45,9 @@ impl RulesArgs {
         print(Vec::from_iter(sections).join("\n"))?;
         if let Some(name) = registry.further_names().last() {
             let program = registry.program();
-            note(format_args!("\nFor the rules of a definition, name it: `{program} rules {name}`."));
+            note(format_args!(
+                "\nFor the rules of a definition, name it: `{program} rules {name}`."
+            ));
         }
         Ok(Status::Done)
     }

@@ -15,8 +15,8 @@ use crate::dataset::label::input::Options;
 use crate::domain::all_solutions;
 use crate::domain::check::Problem;
 use crate::domain::contest::JudgeCase;
-use crate::domain::{Domain, Instance, Registry, State};
 use crate::domain::watch::Watch;
+use crate::domain::{Domain, Instance, Registry, State};
 use crate::input::text::{MAX_INPUT_BYTES, Source};
 use crate::parallel;
 use crate::progress::{ProgressTracker, note, warn};
@@ -188,7 +188,12 @@ impl SolveArgs {
         instances.into_iter().map(case).collect()
     }
 
-    fn solve_file(&self, registry: &'static Registry, solver: CheckedSolver, query: Query) -> Result<()> {
+    fn solve_file(
+        &self,
+        registry: &'static Registry,
+        solver: CheckedSolver,
+        query: Query,
+    ) -> Result<()> {
         let puzzle = solver.puzzle;
         let source = Source::open(self.file.as_deref(), MAX_INPUT_BYTES)?;
         let name = source.name.clone();
@@ -249,7 +254,8 @@ impl CheckedSolver<'_> {
             writeln!(stdout(), "{}", puzzle.model.moves_text(moves))
                 .context("cannot write to standard output")
         };
-        let printed = all_solutions::for_each(puzzle, state, first.len() as u32, query, &mut print_one);
+        let printed =
+            all_solutions::for_each(puzzle, state, first.len() as u32, query, &mut print_one);
         printed.or_else(|error| match error.downcast_ref().map(io::Error::kind) {
             Some(ErrorKind::BrokenPipe) => Ok(()),
             _ => Err(error),

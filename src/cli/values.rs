@@ -4,9 +4,9 @@ use std::ffi::OsStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, Args, Command};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indexmap::IndexSet;
 
 use crate::domain::Registry;
@@ -100,7 +100,8 @@ pub fn with_registered_names(command: Command, registry: &'static Registry) -> C
     let command = command.mut_args(|argument| match argument.get_id().as_str() {
         "puzzle" => {
             let names = registry.puzzles().map(|p| p.name).chain(registry.further_names());
-            argument.value_parser(PuzzleParser { registry, names: PossibleValuesParser::new(names) })
+            argument
+                .value_parser(PuzzleParser { registry, names: PossibleValuesParser::new(names) })
         }
         "metric" => argument.value_parser(PossibleValuesParser::new(metrics.clone())),
         _ => argument,

@@ -68,7 +68,16 @@ impl RowBatch {
                 rest = after;
                 cell
             });
-            let row = DatasetRow { id, state, limit, claim, solution, puzzle: "", metric: "", variant: "" };
+            let row = DatasetRow {
+                id,
+                state,
+                limit,
+                claim,
+                solution,
+                puzzle: "",
+                metric: "",
+                variant: "",
+            };
             let instance = Instance::from_row(puzzle, row, number, line);
             instances.push(instance.with_context(|| format!("{}, line {line}", path.display()))?);
         }

@@ -15,7 +15,8 @@ use crate::records::dataset::REQUIRED_COLUMNS;
 
 pub fn read(path: &Path, options: &Options) -> Result<Vec<Instance>> {
     let Options { registry, puzzle, metric, variant, limit, .. } = *options;
-    let has_flags = puzzle.or(metric).or(variant.moves).or(variant.target).is_some() || limit.is_some();
+    let has_flags =
+        puzzle.or(metric).or(variant.moves).or(variant.target).is_some() || limit.is_some();
     // The file may be a pipe, which can be opened only once.
     let mut source = Source::open(Some(path), MAX_INPUT_BYTES)?;
     let is_dataset = is_dataset(&mut source)?;

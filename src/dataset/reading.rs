@@ -17,7 +17,11 @@ pub fn read(registry: &'static Registry, path: &Path) -> Result<Vec<Instance>> {
 }
 
 /// Like [`read`], for a file that is already open.
-pub fn read_source(registry: &'static Registry, path: &Path, source: Source) -> Result<Vec<Instance>> {
+pub fn read_source(
+    registry: &'static Registry,
+    path: &Path,
+    source: Source,
+) -> Result<Vec<Instance>> {
     Ok(read_columns(registry, path, source, false)?.0)
 }
 

@@ -27,7 +27,12 @@ pub fn write(registry: &Registry, folder: &Path, tests: &[(String, &Instance)]) 
     for (name, instance) in tests {
         let puzzle = registry.for_judge_format(instance.puzzle)?;
         let metric = puzzle.metric.unwrap_or_default();
-        writer.write_record([&guard(name), puzzle.name, metric, &puzzle.variant.stored().to_string()])?;
+        writer.write_record([
+            &guard(name),
+            puzzle.name,
+            metric,
+            &puzzle.variant.stored().to_string(),
+        ])?;
     }
     writer.flush()?;
     write_definitions(folder, tests.iter().map(|&(_, instance)| instance))
@@ -44,7 +49,8 @@ pub fn read(
     for file in files.iter().filter(|file| file.ends_with(FILE)) {
         let path = root.join(file);
         // A file of the user's may have this name too.
-        let text = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let text =
+            std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
         if !String::from_utf8_lossy(&text).contains(variant::COLUMN) {
             continue;
         }

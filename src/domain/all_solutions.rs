@@ -37,7 +37,8 @@ pub fn for_each<'a>(
     query: Query<'a>,
     visit: &'a mut dyn FnMut(&[Move]) -> Result<()>,
 ) -> Result<()> {
-    SolutionWalk { puzzle, query, known: HashMap::new(), path: Vec::new(), visit }.walk(state, depth)
+    SolutionWalk { puzzle, query, known: HashMap::new(), path: Vec::new(), visit }
+        .walk(state, depth)
 }
 
 impl SolutionWalk<'_> {

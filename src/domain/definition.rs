@@ -91,7 +91,9 @@ impl Domain {
     /// Warns that positions without `--target` are solved toward the default goal, if people use
     /// several goals for this puzzle.
     pub fn warn_of_assumed_goal(&self) {
-        if let Some(warning) = self.notation.assumed_goal().filter(|_| self.variant.target.is_empty()) {
+        if let Some(warning) =
+            self.notation.assumed_goal().filter(|_| self.variant.target.is_empty())
+        {
             warn(warning);
         }
     }

@@ -33,7 +33,8 @@ impl Instance {
     /// Returns the puzzles that occur among the instances: the registered ones in their order, and
     /// then the others as they appear.
     pub fn puzzles(registry: &'static Registry, instances: &[Self]) -> Vec<&'static Domain> {
-        let mut puzzles = Vec::from_iter(Self::first_of_each(instances).iter().map(|row| row.puzzle));
+        let mut puzzles =
+            Vec::from_iter(Self::first_of_each(instances).iter().map(|row| row.puzzle));
         let position = |puzzle| registry.domains.iter().position(|known| known == puzzle);
         sorting::by_key(&mut puzzles, |&puzzle| position(puzzle).unwrap_or(usize::MAX));
         puzzles

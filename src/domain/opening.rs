@@ -35,7 +35,9 @@ impl Default for Openers {
             names: Vec::new(),
             audit_samples: &[],
             named: |_, _| None,
-            definition: |_, _, _, _, _| bail!("only a program from `Lab::standard` reads definitions"),
+            definition: |_, _, _, _, _| {
+                bail!("only a program from `Lab::standard` reads definitions")
+            },
         }
     }
 }

@@ -116,7 +116,11 @@ impl Registry {
     }
 
     /// Like [`vary`](Self::vary), for a target that is never a path.
-    pub fn vary_by_text<'a>(&self, puzzle: &'a Domain, request: VariantRequest) -> Result<&'a Domain> {
+    pub fn vary_by_text<'a>(
+        &self,
+        puzzle: &'a Domain,
+        request: VariantRequest,
+    ) -> Result<&'a Domain> {
         self.on_demand.varied(puzzle, request)
     }
 

@@ -59,12 +59,21 @@ impl Watch {
     }
 
     /// Solves a position. `name` says in a report which one it is.
-    pub fn solve(&self, name: &str, puzzle: &Domain, state: &State, query: &Query) -> Result<Answer> {
+    pub fn solve(
+        &self,
+        name: &str,
+        puzzle: &Domain,
+        state: &State,
+        query: &Query,
+    ) -> Result<Answer> {
         let key = self.next_key.fetch_add(1, Relaxed);
         let Query { limit, limits, .. } = query;
-        let is_unlimited = limit.is_none_or(|limit| limit >= MAX_LENGTH) && limits.nodes.is_none() && limits.time.is_none();
+        let is_unlimited = limit.is_none_or(|limit| limit >= MAX_LENGTH)
+            && limits.nodes.is_none()
+            && limits.time.is_none();
         let started = Instant::now();
-        let search = WatchedSearch { name: name.into(), started, depth: 0, reported: 0, is_unlimited };
+        let search =
+            WatchedSearch { name: name.into(), started, depth: 0, reported: 0, is_unlimited };
         self.searches().insert(key, search);
         let on_iteration = |depth| {
             self.searches().entry(key).and_modify(|search| search.depth = depth);
@@ -112,7 +121,9 @@ mod tests {
             reports.extend([(); 2].map(|()| watch.report(Duration::ZERO, &mut has_advised)));
         };
         let query = Query::new(tiles.goals[0], None, crate::search::RuleSet::NONE);
-        watch.solve("it", tiles, &state, &Query { on_all_threads: Some(&report_twice), ..query }).unwrap();
+        watch
+            .solve("it", tiles, &state, &Query { on_all_threads: Some(&report_twice), ..query })
+            .unwrap();
         let [Some(first), None, Some(second), None] = &reports.into_inner().unwrap()[..] else {
             panic!("one report for each of two iterations");
         };

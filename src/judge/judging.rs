@@ -224,7 +224,8 @@ impl Judging<'_> {
         let all = instances.len();
         let is_program = matches!(self.submission, Submission::Programs { .. });
         let fits_format = |row: &Instance| {
-            !is_program || self.registry.for_judge_format(row.puzzle).is_ok_and(|it| it == row.puzzle)
+            !is_program
+                || self.registry.for_judge_format(row.puzzle).is_ok_and(|it| it == row.puzzle)
         };
         if let Some(Domain { name, variant, .. }) = self.puzzle {
             instances.retain(|row| {

@@ -257,7 +257,8 @@ fn a_weighted_bound_is_reported_by_its_lengths_and_not_as_wrong() {
     let jobs = &experiment::jobs(&instances, &experiments);
     let request = RunRequest { registry, jobs, settings, shard: None, judge: None, inputs: &[] };
     run::execute(request, folder.path(), &NEVER).unwrap();
-    let summary = report::write(&[folder.path()], folder.path(), &|_, _, _, _| None, &NEVER).unwrap();
+    let summary =
+        report::write(&[folder.path()], folder.path(), &|_, _, _, _| None, &NEVER).unwrap();
     assert!(
         summary.answer.contains("undo+weighted takes 1.") && !summary.answer.contains("WRONG"),
         "{}",
@@ -288,7 +289,8 @@ fn the_fastest_set_lacks_a_rule_that_only_costs_time_and_one_that_is_wrong() {
     let request = RunRequest { registry, jobs, settings, shard: None, judge: None, inputs: &[] };
     let folder = tempfile::tempdir().unwrap();
     assert!(run::execute(request, folder.path(), &NEVER).unwrap().faults.failed_checks > 0);
-    let summary = report::write(&[folder.path()], folder.path(), &|_, _, _, _| None, &NEVER).unwrap();
+    let summary =
+        report::write(&[folder.path()], folder.path(), &|_, _, _, _| None, &NEVER).unwrap();
     let (alarm, advice) = summary.answer.split_once("Use: ").unwrap();
     assert!(alarm.contains("WRONG: undo+manhattan+slow+too_high"), "{alarm}");
     assert!(advice.starts_with("--rules undo+manhattan. It is"), "{advice}");

@@ -129,7 +129,8 @@ impl<'w> DatasetWriter<'w> {
         extra_names: impl Iterator<Item = &'a str>,
     ) -> Result<Self> {
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(output);
-        let names = COLUMNS.into_iter().chain(has_variants.then_some(variant::COLUMN)).chain(extra_names);
+        let names =
+            COLUMNS.into_iter().chain(has_variants.then_some(variant::COLUMN)).chain(extra_names);
         writer.write_record(names.map(|name| guard(name).into_owned()))?;
         Ok(Self { writer, has_variants })
     }

@@ -81,7 +81,8 @@ fn front_matter(
     yaml += "tags:\n- prunelab\n- puzzle\n- search\n";
     for Domain { name, variant, .. } in puzzles {
         // YAML would read a file's stem such as `233` as a number.
-        let tag = if variant.definition.is_some() { json!(name).to_string() } else { name.to_string() };
+        let tag =
+            if variant.definition.is_some() { json!(name).to_string() } else { name.to_string() };
         yaml += &format!("- {tag}\n");
     }
     if export.request.format == Format::Judge {

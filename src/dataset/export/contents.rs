@@ -253,7 +253,8 @@ impl<'a> Export<'a> {
             text("solution", |row| row.puzzle.model.moves_text(&row.solution).into()),
         ];
         if has_variants(instances) {
-            columns.push(text(variant::COLUMN, |row| row.puzzle.variant.stored().to_string().into()));
+            columns
+                .push(text(variant::COLUMN, |row| row.puzzle.variant.stored().to_string().into()));
         }
         for extra in &self.extras.columns {
             let kind = match extra.name.as_str() {

@@ -8,13 +8,13 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::lookalikes::Lookalikes;
 use crate::dataset::generate::MAX_INSTANCES;
-use crate::domain::notation::Entry;
 use crate::dataset::variants::folder_of_definitions;
+use crate::domain::notation::Entry;
 use crate::domain::variant::VariantRequest;
 use crate::domain::{Domain, Instance, Registry, Replay, definition_file};
-use crate::records::variant::StoredVariant;
 use crate::records::dataset::Claim;
 use crate::records::extras::{Extras, TextColumn};
+use crate::records::variant::StoredVariant;
 use crate::search::Move;
 
 /// A solution from the input is dropped if it is longer than this, since it would only take memory.
@@ -82,7 +82,11 @@ impl Options<'_> {
     }
 
     /// The same, for a row that may also give a metric and a variant.
-    pub(super) fn puzzle_of_row(&self, text: &str, mut cells: [&str; 3]) -> Result<&'static Domain> {
+    pub(super) fn puzzle_of_row(
+        &self,
+        text: &str,
+        mut cells: [&str; 3],
+    ) -> Result<&'static Domain> {
         if self.puzzle.is_some() {
             cells[0] = "";
         } else if cells[0].is_empty() {
@@ -284,7 +288,8 @@ impl Input {
                 .filter(|moves| (1..=LONGEST_USEFUL_SOLUTION).contains(&moves.len()))
                 // A scramble may use moves that a variant forbids, or start from another goal.
                 .filter(|moves| {
-                    puzzle.variant.is_plain() || puzzle.model.replay(&state, moves) == Replay::Solved
+                    puzzle.variant.is_plain()
+                        || puzzle.model.replay(&state, moves) == Replay::Solved
                 })
                 .min_by_key(Vec::len);
         self.instances.push(Instance {

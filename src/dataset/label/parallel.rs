@@ -10,8 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 use super::prover::{Label, Prover};
 use crate::dataset::checkpoint::StepLog;
 use crate::dataset::verify;
-use crate::domain::{Instance, Registry};
 use crate::domain::watch::Watch;
+use crate::domain::{Instance, Registry};
 use crate::progress::{ProgressTracker, warn};
 use crate::records::checkpoint::{Header, StepId, StoredClaim};
 use crate::records::dataset::Claim;
@@ -58,7 +58,12 @@ pub fn options(
 }
 
 /// Gives each instance its label, in place.
-pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog, watch: &Watch) -> Result<()> {
+pub fn label_all(
+    instances: &mut [Instance],
+    prover: &Prover,
+    progress: &StepLog,
+    watch: &Watch,
+) -> Result<()> {
     let tracker = ProgressTracker::new("labeling", instances.len() as u64);
     let limits_added = AtomicUsize::new(0);
     instances.par_iter_mut().enumerate().with_max_len(1).try_for_each(|(row, instance)| {

@@ -235,7 +235,8 @@ impl TableLayout {
             .find(|puzzle| puzzle.notation.event(name) == Some(Event::ThisPuzzle));
         let by_event = by_event.filter(|_| optional(self.variant).is_empty());
         let name = by_event.map_or(name, |puzzle| puzzle.name);
-        let puzzle = options.puzzle_of_row(text, [name, optional(self.metric), optional(self.variant)])?;
+        let puzzle =
+            options.puzzle_of_row(text, [name, optional(self.metric), optional(self.variant)])?;
         let mut entry =
             parse_entry(puzzle, text).with_context(|| format!("in {}", quoted(title)))?;
         let scramble = optional(self.scramble.filter(|&index| index != source));

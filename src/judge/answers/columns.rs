@@ -72,7 +72,11 @@ pub fn likeliest_other_column(
         let name = key.trim().to_lowercase();
         let is_number =
             value.as_str().is_some_and(|text| text.replace(',', ".").parse::<f64>().is_ok());
-        let is_known = COLUMNS.iter().chain(&NON_ANSWER_COLUMNS).chain(&[variant::COLUMN]).any(|known| *known == name);
+        let is_known = COLUMNS
+            .iter()
+            .chain(&NON_ANSWER_COLUMNS)
+            .chain(&[variant::COLUMN])
+            .any(|known| *known == name);
         if is_known || is_number || key.eq_ignore_ascii_case(id_column) {
             return None;
         }
