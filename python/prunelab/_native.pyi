@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from os import PathLike
 from typing import TypeAlias, final, overload
 
 import numpy as np
@@ -16,6 +17,8 @@ _PerRow: TypeAlias = int | Iterable[float | None] | None
 class Puzzle:
     @property
     def name(self) -> str: ...
+    @property
+    def variant(self) -> str: ...
     @property
     def moves(self) -> list[str]: ...
     @property
@@ -58,5 +61,11 @@ class Puzzle:
         extract: str = "auto",
     ) -> list[Score]: ...
 
-def puzzle(name: str, metric: str | None = None, memory: str = "64M") -> Puzzle: ...
+def puzzle(
+    name: str | PathLike[str],
+    metric: str | None = None,
+    memory: str = "64M",
+    moves: str | Iterable[str] | None = None,
+    target: str | PathLike[str] | None = None,
+) -> Puzzle: ...
 def main(restart: Sequence[str], arguments: Sequence[str]) -> int: ...

@@ -10,7 +10,7 @@ use super::trials::{Audit, Failure, RuleCounts};
 use crate::domain::Replay;
 use crate::domain::cases::{Case, Reach};
 use crate::search::{DEFAULT_MEMORY, Guarantee, RuleSet};
-use crate::wording::{counted, plain_table};
+use crate::wording::{counted, plain_table, quoted};
 
 fn number(count: u64) -> String {
     if count == 0 { "-".to_owned() } else { HumanCount(count).to_string() }
@@ -45,7 +45,11 @@ impl Audit {
     pub fn title(&self) -> String {
         let puzzle = self.examiner.puzzle;
         let goal = self.examiner.book.goal;
-        format!("{}, {}", puzzle.name, puzzle.metric.unwrap_or(goal.name()))
+        let title = format!("{}, {}", puzzle.name, puzzle.metric.unwrap_or(goal.name()));
+        match &puzzle.variant.stored().arguments(puzzle.name)[1..] {
+            [] => title,
+            flags => format!("{title}, {}", quoted(flags.join(" "))),
+        }
     }
 
     /// The rules that never fired, so that the audit says nothing about them.
@@ -107,10 +111,14 @@ impl Audit {
     fn command(&self, Failure { set, case, .. }: &Failure) -> String {
         let puzzle = self.examiner.puzzle;
         let memory = self.examiner.memory;
+        let mut words = puzzle.variant.stored().arguments(puzzle.name);
+        if let Some(name) = &self.given_name {
+            words[0] = name.clone();
+        }
         let mut command = format!(
             "{} audit {} --rules {}",
             self.program,
-            puzzle.name,
+            shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
             self.examiner.book.name(*set)
         );
         command += &match puzzle.metric {

@@ -8,6 +8,7 @@ use anyhow::Result;
 use rand::RngExt;
 
 use super::examiner::{Baseline, Examiner, Flaw};
+use crate::domain::Domain;
 use crate::domain::cases::{Case, Reach, shrink};
 use crate::parallel;
 use crate::progress::ProgressTracker;
@@ -96,6 +97,8 @@ pub(super) struct Stage {
 pub struct Audit {
     /// What to call this program in the command that repeats a failure.
     pub(super) program: String,
+    /// How the user named the puzzle, which for a definition is its path.
+    pub(super) given_name: Option<String>,
     pub(super) examiner: Examiner,
     /// The sets that the user named. If there are none, the audit tries each rule, `all` and random
     /// subsets.
@@ -105,8 +108,13 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub fn new(program: String, examiner: Examiner, named: Vec<RuleSet>) -> Self {
-        Self { program, examiner, named, stages: Vec::new(), failures: Vec::new() }
+    pub fn new(
+        program: String,
+        given_name: Option<String>,
+        examiner: Examiner,
+        named: Vec<RuleSet>,
+    ) -> Self {
+        Self { program, given_name, examiner, named, stages: Vec::new(), failures: Vec::new() }
     }
 
     /// Tries every small case, and then random ones for about `time`.
@@ -122,8 +130,9 @@ impl Audit {
             self.begin_stage("random", Baseline::Search(reach));
             // Build the tables first, so that this does not use up the stage's time.
             let examiner = self.examiner.for_baseline(Baseline::Search(reach));
-            puzzle.engine.prepare(&examiner.query(book.sound(), u32::MAX), u32::MAX)?;
             let batch = batch as usize * rayon::current_num_threads().div_ceil(2);
+            let depth = self.depth_to_prepare(seed, reach, batch);
+            puzzle.engine.prepare(&examiner.query(book.sound(), u32::MAX), depth)?;
             let started = Instant::now();
             for first in (0..).step_by(batch) {
                 self.examine(seed, first, batch, |_, random| puzzle.cases.draw(reach, random))?;
@@ -133,6 +142,25 @@ impl Audit {
             }
         }
         Ok(())
+    }
+
+    /// The depth for which a stage's tables are built. The tables of a puzzle with `--moves` or
+    /// `--target` grow with the depth, so they are built for that of the first cases.
+    fn depth_to_prepare(&self, seed: u64, reach: Reach, cases: usize) -> u32 {
+        let stage = self.stages.len() as u32 - 1;
+        let draw = |index| {
+            self.puzzle().cases.draw(reach, &mut random::stream("audit", seed, stage, index))
+        };
+        (0..cases as u64).filter_map(draw).map(|case| case.limit).max().unwrap_or(0)
+    }
+
+    pub fn puzzle(&self) -> &'static Domain {
+        self.examiner.puzzle
+    }
+
+    /// The names of the rules under audit.
+    pub fn rule_names(&self) -> impl Iterator<Item = &'static str> {
+        self.scope().iter().map(|rule| self.puzzle().rules[rule].name)
     }
 
     /// Tries one case against each baseline that can solve it.

@@ -1,18 +1,27 @@
 //! `prunelab rules`: lists each puzzle's pruning rules and their guarantees.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use indexmap::IndexMap;
 
 use super::status::Status;
 use super::terminal::print;
+use super::values::VariantArgs;
 use crate::domain::{Domain, Registry};
+use crate::progress::note;
 use crate::search::About;
 
 #[derive(Args)]
 pub struct RulesArgs {
-    /// The puzzle whose rules to list [default: every puzzle]
+    /// The puzzle whose rules to list: a name, or a definition's file [default: every built-in
+    /// puzzle]
     puzzle: Option<String>,
+    /// List only the rules of this metric [default: all metrics of a built-in puzzle, htm for a
+    /// definition]
+    #[arg(long, ignore_case = true, requires = "puzzle")]
+    metric: Option<String>,
+    #[command(flatten)]
+    variant: VariantArgs,
     /// Also show each rule's name in the literature, and why it is sound
     #[arg(long)]
     why: bool,
@@ -26,20 +35,30 @@ struct ListedRule<'a> {
 
 impl RulesArgs {
     pub fn execute(self, registry: &'static Registry) -> Result<Status> {
-        let mut sections = Vec::new();
-        for puzzle in registry.puzzles() {
-            if self.puzzle.as_ref().is_none_or(|name| name == puzzle.name) {
-                sections.push(self.section(registry, puzzle));
-            }
+        if let Some(name) = &self.puzzle {
+            let metric = self.metric.as_deref().unwrap_or_default();
+            let puzzle = registry.open(name, metric, self.variant.request())?;
+            return print(self.section(registry, puzzle)).map(|()| Status::Done);
         }
-        print(sections.join("\n"))?;
+        ensure!(!self.variant.is_given(), "--moves and --target need a puzzle");
+        let sections = registry.puzzles().map(|puzzle| self.section(registry, puzzle));
+        print(Vec::from_iter(sections).join("\n"))?;
+        if let Some(name) = registry.further_names().last() {
+            let program = registry.program();
+            note(format_args!(
+                "\nFor the rules of a definition, name it: `{program} rules {name}`."
+            ));
+        }
         Ok(Status::Done)
     }
 
     /// Lists the rules of one puzzle, over all of its metrics.
     fn section(&self, registry: &Registry, puzzle: &Domain) -> String {
-        let variants =
-            Vec::from_iter(registry.domains.iter().filter(|domain| domain.name == puzzle.name));
+        let variants = if self.metric.is_none() && registry.domains.contains(puzzle) {
+            Vec::from_iter(registry.domains.iter().filter(|domain| domain.name == puzzle.name))
+        } else {
+            vec![puzzle]
+        };
         let mut rules = IndexMap::new();
         for variant in &variants {
             for about in variant.rules.iter() {
@@ -55,6 +74,9 @@ impl RulesArgs {
         let mut text =
             format!("Rules of {}, in the order in which the search asks them:\n", puzzle.name);
         for ListedRule { about, usable_in } in rules.values() {
+            if usable_in.is_empty() && about.only_in.is_some() && variants.len() == 1 {
+                continue;
+            }
             let is_limited = (1..variants.len()).contains(&usable_in.len());
             let restriction = is_limited.then(|| usable_in.join(", ") + " only");
             text += &self.entry(puzzle, about, restriction);

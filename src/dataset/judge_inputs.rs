@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::generate::MAX_INSTANCES;
 use super::reading::read_with_extras;
+use super::test_puzzles;
 use crate::domain::{Domain, Instance, Registry};
 use crate::input::text::read_text;
 use crate::parallel;
@@ -99,12 +100,12 @@ impl JudgeInputs {
     }
 }
 
-/// Reads a dataset, or a folder of `.in` files. Unless `puzzle` is given, the puzzle of each file
-/// is detected from its contents.
+/// Reads a dataset, or a folder of `.in` files. Unless the folder or `puzzle` says otherwise, the
+/// puzzle of each file is detected from its contents.
 pub fn read(
     registry: &'static Registry,
     path: &Path,
-    puzzle: Option<&str>,
+    puzzle: Option<&'static Domain>,
     limit: Option<u32>,
 ) -> Result<(Vec<Instance>, JudgeInputs)> {
     if !path.is_dir() {
@@ -114,6 +115,7 @@ pub fn read(
     }
     let folder = path.display();
     let mut names = files_in(path).with_context(|| format!("cannot read {folder}"))?;
+    let listed = test_puzzles::read(registry, path, &names)?;
     // Archives made on macOS hold a hidden metadata file for each real one.
     let is_hidden = |name: &PathBuf| name.iter().any(|part| part.as_encoded_bytes()[0] == b'.');
     names.retain(|name| {
@@ -124,11 +126,12 @@ pub fn read(
     ensure!(names.len() as u64 <= MAX_INSTANCES, "{folder} has over {MAX_INSTANCES} inputs");
     let read_one = |name: &PathBuf| {
         let (file, text) = read_text(Some(&path.join(name)))?;
-        let owner = puzzle_of_input(registry, &text, puzzle).with_context(|| {
+        let id = name.with_extension("");
+        let owner = listed.get(&id).copied().or_else(|| puzzle_of_input(registry, &text, puzzle));
+        let owner = owner.with_context(|| {
             format!("{file}, line 1: this is no input of a known shape; name it with --puzzle")
         })?;
-        let id = name.with_extension("");
-        JudgeInput::parse(registry.find(owner, "")?, &id.to_string_lossy(), &text, limit)
+        JudgeInput::parse(owner, &id.to_string_lossy(), &text, limit)
             .map_err(|cause| anyhow!("{file}, {cause:#}"))
     };
     let inputs = parallel::map(&names, read_one);
@@ -138,19 +141,19 @@ pub fn read(
     Ok((instances, JudgeInputs(by_id)))
 }
 
-/// The name of the puzzle that an input belongs to. A folder may hold inputs of several puzzles, so
-/// the `chosen` one gives way to another if only that one can read the text.
-fn puzzle_of_input<'a>(
+/// The puzzle that an input belongs to. A folder may hold inputs of several puzzles, so the `chosen`
+/// one gives way to another if only that one can read the text.
+fn puzzle_of_input(
     registry: &'static Registry,
     text: &str,
-    chosen: Option<&'a str>,
-) -> Option<&'a str> {
+    chosen: Option<&'static Domain>,
+) -> Option<&'static Domain> {
     let can_read = |puzzle: &Domain| puzzle.contest.read_input(text).is_ok();
-    if registry.puzzles().find(|puzzle| Some(puzzle.name) == chosen).is_some_and(can_read) {
+    if chosen.is_some_and(can_read) {
         return chosen;
     }
     let recognized = registry
         .puzzles()
         .find(|puzzle| puzzle.contest.recognizes(text) && (chosen.is_none() || can_read(puzzle)));
-    recognized.map(|puzzle| puzzle.name).or(chosen)
+    recognized.or(chosen)
 }

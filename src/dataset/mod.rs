@@ -10,10 +10,13 @@ pub mod generate;
 pub mod judge_inputs;
 pub mod label;
 pub mod origin;
+pub mod positions;
 mod reading;
 pub mod suite;
+mod test_puzzles;
+mod variants;
 pub mod verify;
 mod writing;
 
 pub use reading::{read, read_with_extras, read_with_titles};
-pub use writing::{write, write_with_extras};
+pub use writing::{write, write_definitions, write_with_extras};

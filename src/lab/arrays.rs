@@ -86,6 +86,16 @@ impl Arrays<'_> {
         Arrays { stop, ..self }
     }
 
+    /// The puzzle's name. That of a definition comes from the name of its file.
+    pub fn name(&self) -> &'static str {
+        self.puzzle.name
+    }
+
+    /// The definition, moves and target, as a dataset's `puzzle_variant` column holds them.
+    pub fn variant(&self) -> String {
+        self.puzzle.variant.stored().to_string()
+    }
+
     /// The numbers in a row.
     pub fn width(&self) -> usize {
         self.rows.shape().0
@@ -202,7 +212,8 @@ impl Arrays<'_> {
     ) -> Result<Vec<u8>, Error> {
         let Self { registry, puzzle, memory, stop, .. } = *self;
         let metric = puzzle.metric.unwrap_or_default().to_owned();
-        let recipe = Recipe { metric, seed, memory, ..Recipe::new(puzzle.name, 0, count) };
+        let variant = puzzle.variant.stored();
+        let recipe = Recipe { metric, variant, seed, memory, ..Recipe::new(puzzle.name, 0, count) };
         let recipe = recipe.with_options(depth, flags, puzzle.generators.flags())?;
         let instances = generate::in_memory(registry, &recipe, stop)?;
         self.fill(instances.len(), self.width(), CHUNK, |n, row| {
