@@ -19,6 +19,8 @@ use crate::wording::quoted;
 pub struct Openers {
     /// The names that [`named`](Self::named) knows. Of a family of names, this lists examples.
     pub names: Vec<&'static str>,
+    /// Those of the names that a list may be of without saying so, as its positions show it.
+    pub guessable: &'static [&'static str],
     /// The small puzzles that an audit of everything also tries: a name, a metric, moves and a
     /// target, of which the last three may be empty.
     pub audit_samples: &'static [[&'static str; 4]],
@@ -33,6 +35,7 @@ impl Default for Openers {
     fn default() -> Self {
         Self {
             names: Vec::new(),
+            guessable: &[],
             audit_samples: &[],
             named: |_, _| None,
             definition: |_, _, _, _, _| {

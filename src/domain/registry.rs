@@ -44,6 +44,12 @@ impl Registry {
         names.filter(|name| self.domains.iter().all(|domain| domain.name != *name))
     }
 
+    /// The puzzles among which that of a list is guessed from its text.
+    pub fn guessable(&self) -> Vec<&Domain> {
+        let further = self.on_demand.openers.guessable.iter().flat_map(|name| self.find(name, ""));
+        self.domains.iter().chain(further).collect()
+    }
+
     /// Opens the small definitions and variants that an audit of everything also tries.
     pub fn audit_samples(&self) -> Result<Vec<&Domain>> {
         let mut samples = Vec::new();

@@ -73,6 +73,7 @@ impl Lab {
         let shipped = definition::SHIPPED.iter().map(|&(name, _)| name);
         lab.registry.set_openers(Openers {
             names: ["tiles24"].into_iter().chain(shipped).collect(),
+            guessable: &["tiles24"],
             audit_samples: &AUDIT_SAMPLES,
             named: |name, metric| tiles::sized(name).or_else(|| definition::shipped(name, metric)),
             definition: definition::open_variant,

@@ -28,3 +28,5 @@ mod solve;
 mod studies;
 mod tables;
 mod tiles;
+mod variants;
+mod variants_stored;

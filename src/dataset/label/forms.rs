@@ -70,11 +70,12 @@ fn detect_form(source: &mut Source, options: &Options) -> Result<Form> {
 }
 
 /// Whether the text is a contest's input. A list of positions that are written as numbers can look
-/// like one, so if the first line is a position, the whole text must parse as such an input.
+/// like one, so if it starts with a position, the whole text must parse as such an input.
 fn is_judge_input(text: &str, first_line: &str, options: &Options) -> bool {
     let is_list = [first_line, without_line_number(first_line).1]
         .iter()
-        .any(|line| options.recognize(line).is_some());
+        .any(|line| options.recognize(line).is_some())
+        || options.one_entry_per_line(text).is_some();
     let mut contests = options.registry.domains.iter().map(|puzzle| puzzle.contest);
     contests
         .any(|contest| contest.recognizes(text) && (!is_list || contest.read_input(text).is_ok()))

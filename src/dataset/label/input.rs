@@ -54,6 +54,8 @@ pub struct Options<'a> {
     pub limit: Option<u32>,
     /// The folder in which the input's `puzzle_variant` column finds its definitions.
     pub folder: PathBuf,
+    /// See [`Registry::guessable`].
+    pub guessable: Vec<&'static Domain>,
     /// The puzzle of each name, metric and variant that the file has given so far.
     pub known: RefCell<Vec<([String; 3], &'static Domain)>>,
 }
@@ -72,6 +74,7 @@ impl Options<'_> {
             variant: VariantRequest::default(),
             limit: None,
             folder: path.map(folder_of_definitions).unwrap_or_default(),
+            guessable: registry.guessable(),
             known: RefCell::default(),
         }
     }
@@ -129,11 +132,16 @@ impl Options<'_> {
         }
     }
 
-    /// The puzzles that the input may hold: the registered ones, unless `--puzzle` names one.
-    pub(super) fn candidates(&self) -> impl Iterator<Item = &'static Domain> + use<> {
+    /// The puzzles that the input may hold: all that can be guessed, unless `--puzzle` names one.
+    pub(super) fn candidates(&self) -> impl Iterator<Item = &'static Domain> {
         let chosen = self.puzzle.and_then(|_| self.puzzle_of("", "").ok());
-        let registered = if self.puzzle.is_none() { &self.registry.domains[..] } else { &[] };
-        registered.iter().chain(chosen)
+        let guessable = if self.puzzle.is_none() { &self.guessable[..] } else { &[] };
+        guessable.iter().copied().chain(chosen)
+    }
+
+    /// Rewrites a list whose entries span several lines, such as grids of tiles.
+    pub(super) fn one_entry_per_line(&self, text: &str) -> Option<String> {
+        self.candidates().find_map(|puzzle| puzzle.notation.one_entry_per_line(text))
     }
 
     /// The puzzle whose notation recognizes the text. If several do, the first that can parse it is

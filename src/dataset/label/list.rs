@@ -9,6 +9,7 @@ use super::input::{Input, InputItem, Options, check_count, refuse_blank};
 use super::table::CSV_ADVICE;
 use crate::dataset::generate::MAX_INSTANCES;
 use crate::input::position::{ParseError, without_comment, without_line_number};
+use crate::records::dataset::Claim;
 
 const LIST_ADVICE: &str = "\nEach line of a list must be one scramble, state or board, perhaps \
     after its number. Remove anything else, such as a title or times, or put it after `// `.";
@@ -63,6 +64,7 @@ fn parse<'a>(line: u64, whole: &'a str, options: &Options) -> Result<InputItem<'
     let number = number.filter(|_| entry.scramble.is_some() || is_line_number());
     Ok(InputItem {
         id: number.unwrap_or_default(),
+        claim: Claim::Unlabeled(puzzle.notation.claimed_depth(unquoted)),
         ..InputItem::new(puzzle, body.trim_end(), entry, line)
     })
 }
@@ -72,6 +74,8 @@ pub fn starts_with_a_puzzle(text: &str, options: &Options) -> bool {
 }
 
 pub fn read(name: &str, text: &str, options: &Options, input: &mut Input) -> Result<()> {
+    let rewritten = options.one_entry_per_line(text);
+    let text = rewritten.as_deref().unwrap_or(text);
     if let Some((line, _)) = entries(text, options).nth(MAX_INSTANCES as usize) {
         check_count(usize::MAX).with_context(|| format!("{name}, line {line}"))?;
     }
