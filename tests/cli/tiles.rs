@@ -142,6 +142,11 @@ fn the_size_of_a_square_board_is_recognized() {
     let tiles24 = Vec::from_iter((2..25).map(|tile| tile.to_string())).join(" ");
     assert_eq!(labeled(&format!("1 0 {tiles24}\n"), "").0, "1");
     assert_eq!(labeled("3\n1 2 3\n0 4 6\n7 5 8\n", "--target blank-last").0, "3");
+    let two_sizes = "3\n1 0 2\n3 4 5\n6 7 8\n4\n1 2 0 3\n4 5 6 7\n8 9 10 11\n12 13 14 15\n";
+    assert_eq!(labeled(two_sizes, "").0, "1 2");
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.txt", "1 2 3 4\n5 6 7 8\n9 10 0 11\n");
+    sandbox.refuses("label wide.txt -o d.csv", "name the puzzle tiles3x4");
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Reads boards of sliding tiles as they appear in people's files: as scrambles, between a number and
-//! a solution's length, or as grids of several lines. `notation.rs` reads a single board.
+//! a solution's length, or as grids. `notation.rs` reads a single board.
 
 use anyhow::{Result, ensure};
 
+use super::grids;
 use super::notation::{self, cells, number, words};
 use super::shape::Shape;
 use super::target::Target;
@@ -18,74 +19,9 @@ pub struct TileNotation {
     pub allowed: Moves,
 }
 
-/// The line up to a comment, which starts with `#` or `//`.
-fn uncommented(line: &str) -> &str {
-    let line = without_comment(line).split('#').next().unwrap_or_default();
-    if line.trim_start().starts_with("//") { "" } else { line }
-}
-
 /// The number of cells, if the text holds nothing but tiles and blanks.
 fn count_of_cells(text: &str, shape: &Shape) -> Option<usize> {
     cells(text, shape.places()).try_fold(0, |count, cell| number(cell).map(|_| count + 1))
-}
-
-/// Whether the line gives the board's size, as `3`, `3x4` or `3 4`.
-fn is_size(line: &str, &Shape { rows, columns, .. }: &Shape) -> bool {
-    let sides = line.split([' ', '\t', 'x', 'X', '×']).filter(|side| !side.is_empty());
-    match Vec::from_iter(sides.take(3).map(|side| side.parse::<usize>().ok()))[..] {
-        [Some(side)] => side == rows && side == columns,
-        // On a board of two columns, `3 2` may be a row.
-        [Some(first), Some(second)] => {
-            let may_be_row =
-                columns == 2 && rows != 2 && line.trim().len() == 3 && line.contains(' ');
-            (first, second) == (rows, columns) && !may_be_row
-        }
-        _ => false,
-    }
-}
-
-/// Joins the first lines into one board, if each is a row.
-fn joined_grid(lines: &[&str], shape: &Shape) -> Option<String> {
-    let rows = lines.get(..shape.rows)?;
-    let is_row = |row: &&str| {
-        let count = words(row).take(shape.columns + 1).count();
-        count == shape.columns || count == 1 && row.trim().len() == shape.columns
-    };
-    if !rows.iter().all(is_row) {
-        return None;
-    }
-    let board = Vec::from_iter(rows.iter().map(|row| row.trim())).join(" / ");
-    // Every line of Mayan's contest format is numbers that end in 0.
-    let blanks = cells(&board, shape.places()).filter(|cell| number(cell) == Some(0)).count();
-    (count_of_cells(&board, shape) == Some(shape.places()) && blanks <= 1).then_some(board)
-}
-
-/// Rewrites the text so that each grid is on the line of its first row. Its other rows, the size above
-/// it and all comments become empty. Returns `None` if there is no grid.
-pub fn join_grids(text: &str, shape: &Shape) -> Option<String> {
-    let lines = Vec::from_iter(text.lines().map(uncommented));
-    let mut joined = String::new();
-    let mut has_grid = false;
-    let mut rest = &lines[..];
-    while let [line, below @ ..] = rest {
-        let mut taken = 1;
-        if let Some(board) = joined_grid(rest, shape).filter(|_| !is_size(line, shape)) {
-            joined += &board;
-            has_grid = true;
-            taken = shape.rows;
-        } else if !is_size(line, shape) {
-            joined += line;
-        }
-        joined.extend(std::iter::repeat_n('\n', taken));
-        rest = &below[taken - 1..];
-    }
-    has_grid.then_some(joined)
-}
-
-/// Returns the board in a text that holds just one, without comments or a size.
-pub fn only_board(text: &str, shape: &Shape) -> String {
-    let without_comments = || Vec::from_iter(text.lines().map(uncommented)).join("\n");
-    join_grids(text, shape).unwrap_or_else(without_comments)
 }
 
 impl TileNotation {
@@ -159,15 +95,18 @@ impl Notation for TileNotation {
     }
 
     fn one_entry_per_line(&self, text: &str) -> Option<String> {
-        join_grids(text, &self.target.shape)
+        grids::join(text, &self.target.shape)
     }
 
     fn claims(&self, text: &str) -> bool {
         let shape = &self.target.shape;
+        // Any puzzle of tiles can say which `--puzzle` such a board needs.
+        let is_never_guessed = |(rows, columns)| rows != columns || rows == 2;
         // A cube's `x x x` has no digit.
         text.contains(|symbol: char| symbol.is_ascii_digit())
             && (count_of_cells(text, shape) == Some(shape.places())
-                || self.claimed_depth(text).is_some())
+                || self.claimed_depth(text).is_some()
+                || notation::written_size(text).is_some_and(is_never_guessed))
     }
 
     fn assumed_goal(&self) -> Option<String> {

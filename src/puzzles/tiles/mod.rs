@@ -8,6 +8,7 @@ mod any_tiles;
 mod board;
 mod domain;
 mod extras;
+mod grids;
 mod lists;
 mod notation;
 mod pattern;

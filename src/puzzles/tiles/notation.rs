@@ -1,8 +1,8 @@
 //! Reads and writes one board of sliding tiles. It is written as its numbers row by row, with 0 for
-//! the blank. Input may also have commas, slashes or brackets between rows, `x` or `_` for the
+//! the blank. Input may also have commas, marks or brackets between rows, `x` or `_` for the
 //! blank, and on a small board nothing between the digits.
 
-use super::shape::{Arrangement, MOST_PLACES, Shape};
+use super::shape::{Arrangement, MOST_PLACES, MOST_SIDE, Shape};
 use super::target::{NAMED, Numbers, Target};
 use crate::Error;
 
@@ -45,8 +45,29 @@ fn rows(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(['/', '|', ';', ']', ')', '\n']).filter(|row| words(row).next().is_some())
 }
 
+/// The rows and columns of a board that is divided into rows of equally many cells.
+pub fn written_size(text: &str) -> Option<(usize, usize)> {
+    let width = |row| words(row).try_fold(0, |count, cell| number(cell).map(|_| count + 1));
+    let mut widths = rows(text).map(width);
+    let columns = widths.next()??;
+    let rows = widths.try_fold(1, |rows, width| (width == Some(columns)).then_some(rows + 1))?;
+    let sides = 2..=MOST_SIDE;
+    (sides.contains(&rows) && sides.contains(&columns)).then_some((rows, columns))
+}
+
 /// Reads a board, whether or not it can be solved.
 pub fn parse_numbers(text: &str, shape: &Shape) -> Result<Numbers, Error> {
+    let name = || puzzle_name(shape.rows, shape.columns);
+    if let Some((rows, columns)) = written_size(text)
+        && (rows, columns) != (shape.rows, shape.columns)
+    {
+        let other = puzzle_name(rows, columns);
+        return Err(format!(
+            "this board has {rows} rows of {columns}, so it is no {}; name the puzzle {other}",
+            name()
+        )
+        .into());
+    }
     let places = shape.places();
     let mut numbers = [0; MOST_PLACES];
     let mut count = 0;
@@ -71,10 +92,10 @@ pub fn parse_numbers(text: &str, shape: &Shape) -> Result<Numbers, Error> {
             format!("a board is {places} numbers with spaces between them, not {count}").into()
         );
     }
-    // The count alone would take 3 rows of 4 for 4 rows of 3.
+    // Bare digits have no `written_size`, and their count would take 2 rows of 3 for 3 rows of 2.
     let written_rows = rows(text).count();
     if shape.rows != shape.columns && written_rows > 1 && written_rows != shape.rows {
-        let name = puzzle_name(shape.rows, shape.columns);
+        let name = name();
         return Err(
             format!("this board has {written_rows} rows, but {name} has {}", shape.rows).into()
         );

@@ -4,12 +4,12 @@
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::any_tiles::{AnyRows, AnyTiles};
-use super::lists::{self, TileNotation};
+use super::lists::TileNotation;
 use super::presentation::{self, MOVE_WORDS, move_list};
 use super::shape::{MOST_SIDE, MOVE_NAMES, Shape};
 use super::sliding::Sliding;
 use super::target::{NAMED, Target, blank_first};
-use super::{notation, rules, symmetry};
+use super::{grids, notation, rules, symmetry};
 use crate::domain::general::{self, Walks, pack, unpack_checked};
 use crate::domain::variant::{Variant, VariantRequest};
 use crate::domain::{Domain, State};
@@ -65,7 +65,7 @@ fn add_shared_parts(domain: &mut Domain, target: &'static Target, allowed: Moves
 
 /// Reads a goal's name or its board. The empty text is how a `Variant` spells the default.
 fn parse_target(text: &str, shape: &Shape) -> Result<Target> {
-    let board = lists::only_board(text, shape);
+    let board = grids::only_board(text, shape);
     let name = if text.is_empty() { NAMED[0].name } else { board.trim() };
     let numbers = if name.contains(|symbol: char| symbol.is_ascii_digit()) {
         notation::parse_numbers(&board, shape).map_err(anyhow::Error::from_boxed)?
