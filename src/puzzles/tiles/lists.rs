@@ -67,6 +67,7 @@ impl TileNotation {
             {
                 (offset, board, Some(length))
             }
+            _ if !has_mark && notation::written_size(whole).is_some() => (0, whole, None),
             _ => (offset, body, None),
         }
     }
