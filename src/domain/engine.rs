@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::model::State;
 use crate::search::tree::Tree;
-use crate::search::{About, Answer, Move, Moves, Query, RuleSet, deferred};
+use crate::search::{About, Answer, MAX_LENGTH, Move, Moves, Query, RuleSet, deferred};
 
 /// An error from any method means that a table could not be set up, or that the puzzle could not
 /// read the state.
@@ -36,15 +36,21 @@ pub trait Engine: Send + Sync {
     }
 
     /// The lower bound that the query's rules give for a position: the fewest moves left with which
-    /// they allow a move from it. The result lies between 1 and `most`.
+    /// they allow a move from it. `distance` is the position's true distance.
     ///
     /// The hooks of the cube and of Mayan only compare with the moves left, since that is quicker
     /// than computing a bound. So by default, each number of moves is tried in turn.
-    fn lower_bound(&self, state: &State, query: &Query, most: u32) -> Result<u32> {
+    fn lower_bound(&self, state: &State, query: &Query, distance: u32) -> Result<u32> {
+        let most = most_bound(distance);
         let mut tree = self.tree(state, query)?;
         let bound = (1..most).find(|&moves_left| tree.first_moves(moves_left) != Moves::NONE);
         deferred::check()?;
         Ok(bound.unwrap_or(most))
+    }
+
+    /// Whether [`lower_bound`](Self::lower_bound) needs no table that `prepare` has left out.
+    fn is_prepared_for_bounds(&self, query: &Query) -> bool {
+        self.is_prepared(query, MAX_LENGTH)
     }
 
     /// Sets up the tables that this query will need for a position that is `depth` moves deep.
@@ -73,6 +79,11 @@ pub trait Engine: Send + Sync {
     fn any_solution(&self, _state: &State) -> Option<Vec<Move>> {
         None
     }
+}
+
+/// The highest bound that [`Engine::lower_bound`] looks for. An unsound one may exceed the distance.
+pub fn most_bound(distance: u32) -> u32 {
+    MAX_LENGTH.min(2 * distance + 1)
 }
 
 /// What it costs to prove the depth of a random position, and what more memory would save.

@@ -6,7 +6,7 @@
 
 use super::level::{CAPACITY, LevelView, NodeIndex, RuleResults, slot};
 use super::moves::Moves;
-use super::node::{Node, NodeContext};
+use super::node::{Node, NodeBatch, NodeContext};
 use super::puzzle::Puzzle;
 use super::rule::Rule;
 use super::rule_list::RuleVisitor;
@@ -125,7 +125,20 @@ impl<S: Simd, P: Puzzle> CutChildren<'_, '_, S, P> {
 
         // Set a bit for each survivor that the rule cuts.
         let mut cut = [0_u64; CAPACITY / 64];
-        for (cut, indices) in cut.iter_mut().zip(survivors.chunks(64)) {
+        let bounds = &mut [0; CAPACITY][..survivors.len().min(CAPACITY)];
+        let has_bounds = survivors.first().is_some_and(|&first| {
+            let (states, parents) = children.states_and_parents(self.child_count);
+            let batch = NodeBatch { first: node(first), states, parents, indices: survivors };
+            rule.bounds(&batch, bounds)
+        });
+        if has_bounds {
+            for (cut, bounds) in cut.iter_mut().zip(bounds.chunks(64)) {
+                let is_cut = |&bound: &u8| u64::from(u32::from(bound) >= moves_left);
+                *cut = bounds.iter().rev().fold(0, |bits, bound| bits << 1 | is_cut(bound));
+            }
+        }
+        let one_at_a_time = if has_bounds { &[] } else { survivors };
+        for (cut, indices) in cut.iter_mut().zip(one_at_a_time.chunks(64)) {
             let mut bits = 0;
             for (bit, &index) in indices.iter().enumerate() {
                 let child = node(index).with_memo(rule_results.memos[slot(index)]);

@@ -6,15 +6,15 @@ use smallvec::SmallVec;
 use super::moves::{Move, Moves};
 use super::node::{Node, NodeContext};
 use super::puzzle::Puzzle;
+use super::query::Query;
 use super::rule::Rule;
 use super::rule_list::{RuleList, RuleVisitor};
-use super::rule_set::RuleSet;
 use super::tree::{Expand, OnCuts};
 
-pub struct Expander<P: Puzzle, L> {
+pub struct Expander<'a, P: Puzzle, L> {
     pub context: NodeContext<P>,
     pub rules: L,
-    pub enabled: RuleSet,
+    pub query: Query<'a>,
     pub start: P::State,
 }
 
@@ -69,7 +69,7 @@ impl<P: Puzzle> RuleVisitor<P> for PruneNodeMoves<'_, P> {
     }
 }
 
-impl<P: Puzzle, L: RuleList<P>> Expander<P, L> {
+impl<P: Puzzle, L: RuleList<P>> Expander<'_, P, L> {
     /// Returns the node's memos, or the index of the rule that cuts it.
     fn check_bounds<'a>(
         &self,
@@ -77,19 +77,20 @@ impl<P: Puzzle, L: RuleList<P>> Expander<P, L> {
         node: Node<'a, P>,
     ) -> Result<Memos, usize> {
         let mut visitor = CheckBounds { parent, node, memos: Ok(Memos::new()) };
-        self.rules.visit(0, self.enabled, &mut visitor);
+        self.rules.visit(0, self.query.rules, &mut visitor);
         visitor.memos
     }
 }
 
-impl<P: Puzzle, L: RuleList<P>> Expand for Expander<P, L> {
+impl<P: Puzzle, L: RuleList<P>> Expand for Expander<'_, P, L> {
     type Node = ReachedNode<P::State>;
 
     fn skips(&mut self, length: u32) -> Option<usize> {
-        self.rules.skips(0, self.enabled, &self.context.node(&self.start, &[], length))
+        self.rules.skips(0, self.query.rules, &self.context.node(&self.start, &[], length))
     }
 
     fn root(&mut self, length: u32) -> Result<Self::Node, usize> {
+        self.context.begin_iteration(length, &self.query);
         let memos = self.check_bounds(None, self.context.node(&self.start, &[], length))?;
         Ok(ReachedNode { state: self.start, parent: self.start, path: SmallVec::new(), memos })
     }
@@ -103,7 +104,7 @@ impl<P: Puzzle, L: RuleList<P>> Expand for Expander<P, L> {
             open: self.context.puzzle.moves(state),
             on_cuts,
         };
-        self.rules.visit(0, self.enabled, &mut visitor);
+        self.rules.visit(0, self.query.rules, &mut visitor);
         visitor.open
     }
 

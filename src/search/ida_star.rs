@@ -31,7 +31,7 @@ const NODES_PER_PARENT: u64 = 128;
 
 /// Levels are allocated this many at a time. A solve that allocates must be timed again, so that
 /// should be rare.
-const LEVELS_AT_ONCE: u32 = 32;
+const LEVELS_AT_ONCE: usize = 32;
 
 pub struct IdaStar<P: Puzzle, L> {
     pub puzzle: &'static P,
@@ -79,17 +79,23 @@ impl<P: Puzzle, L: RuleList<P>> IdaStar<P, L> {
             solution: Vec::new(),
         };
         if query.rules.common(self.stateful) != RuleSet::NONE {
-            search.visits.clear(search.solved, query.transposition);
+            search.visits.clear(self.puzzle, query.transposition);
         }
         let outcome = dispatch!(|s| search.deepen(s, &mut levels, start, query));
         spare_buffers().push(SearchBuffers { levels, visits: search.visits });
         search.meter.finish(outcome)
     }
 
-    pub fn tree(&self, start: P::State, query: &Query) -> Box<dyn Tree> {
+    pub fn tree<'a>(&self, start: P::State, query: &Query<'a>) -> Box<dyn Tree + 'a> {
         let context = NodeContext::new(self.puzzle, query);
-        tree::of(Expander { context, rules: self.rules, enabled: query.rules, start })
+        tree::of(Expander { context, rules: self.rules, query: *query, start })
     }
+}
+
+/// Compares with `solved` where that is enough, since [`Puzzle::solved`] may be slow.
+#[inline(always)]
+fn is_solved<P: Puzzle>(puzzle: &P, solved: &P::State, state: &P::State) -> bool {
+    if puzzle.has_goal_test() { puzzle.is_solved(state) } else { state == solved }
 }
 
 /// The state of one call of [`IdaStar::solve`].
@@ -118,17 +124,20 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         start: &P::State,
         query: &Query,
     ) -> Outcome {
-        if *start == self.solved {
+        if is_solved(self.context.puzzle, &self.solved, start) {
             return Outcome::Solved(Vec::new());
         }
         let rules = self.rules;
         let enabled = self.enabled;
         let last_length = query.last_length(MAX_LENGTH);
         for length in 1..=last_length {
+            if let Some(rule) = rules.skips(0, enabled, &self.context.node(start, &[], length)) {
+                self.meter.count_cuts(rule, 1);
+                continue;
+            }
+            self.context.begin_iteration(length, query);
             let node = self.context.node(start, &[], length);
-            if let Some(rule) =
-                rules.skips(0, enabled, &node).or_else(|| rules.finds_too_far(0, enabled, &node))
-            {
+            if let Some(rule) = rules.finds_too_far(0, enabled, &node) {
                 self.meter.count_cuts(rule, 1);
                 continue;
             }
@@ -137,7 +146,8 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
                 on_length(length);
             }
             if levels.len() <= length as usize {
-                let depths = levels.len() as u32..(length + 1).next_multiple_of(LEVELS_AT_ONCE);
+                let at_once = self.context.puzzle.scaled(LEVELS_AT_ONCE).max(1) as u32;
+                let depths = levels.len() as u32..(length + 1).next_multiple_of(at_once);
                 levels.extend(
                     depths.map(|depth| SearchLevel::new(*start, depth as u8, rules.count())),
                 );
@@ -197,12 +207,13 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         let (level, below) = levels.split_first_mut().expect("a move left");
         let SearchLevel { nodes, results, open } = &mut *level;
         let cuts = &mut self.meter.tally.cuts;
+        let solved = &self.solved;
 
         // 1. Play the moves that no rule prunes.
         open.clear();
         open.extend(indices.iter().map(|&index| puzzle.moves(parents.state(index))));
         self.rules.visit(0, self.enabled, &mut PruneBatchMoves { batch, open, cuts });
-        nodes.generate(puzzle, parents, indices, open, self.move_count);
+        nodes.generate(batch.s, puzzle, parents, indices, open, self.move_count);
 
         let view = nodes.view();
         let survivors = nodes.indices();
@@ -212,7 +223,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         let mut end = None;
         if moves_left == 1 || self.may_solve_early {
             // 2. Look for a child that is solved.
-            end = survivors.iter().copied().find(|&index| *view.state(index) == self.solved);
+            end = survivors.iter().copied().find(|&index| is_solved(puzzle, solved, view.state(index)));
             self.solution.extend(end.iter().flat_map(|&index| view.path(index)));
         }
         if moves_left > 1 {

@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use super::moves::{Move, Moves};
 use super::puzzle::Puzzle;
 use super::query::MAX_LENGTH;
+use crate::simd::Simd;
 
 /// The number of slots for nodes in a level. It is a power of two, so that `index % CAPACITY` is a
 /// cheap mask that lets the compiler drop the bounds check.
@@ -164,6 +165,13 @@ impl<'a, State> LevelView<'a, State> {
         self.parents[slot(index)]
     }
 
+    /// Returns the positions and the parents of the first `count` nodes.
+    #[inline(always)]
+    pub fn states_and_parents(self, count: usize) -> (&'a [State], &'a [NodeIndex]) {
+        let count = count.min(CAPACITY);
+        (&self.states[..count], &self.parents[..count])
+    }
+
     #[inline(always)]
     pub fn path(self, index: NodeIndex) -> &'a [Move] {
         &self.padded_path(index)[..self.depth.into()]
@@ -193,6 +201,7 @@ impl<State: Copy> LevelNodes<State> {
     #[inline(always)]
     pub fn generate(
         &mut self,
+        s: impl Simd,
         puzzle: &impl Puzzle<State = State>,
         above: LevelView<State>,
         parents: &[NodeIndex],
@@ -223,8 +232,8 @@ impl<State: Copy> LevelNodes<State> {
         }
         self.count = count;
         match self.view().path_stride {
-            SHORT_PATH => self.play::<SHORT_PATH>(puzzle, above),
-            _ => self.play::<LONG_PATH>(puzzle, above),
+            SHORT_PATH => self.play::<SHORT_PATH>(s, puzzle, above),
+            _ => self.play::<LONG_PATH>(s, puzzle, above),
         }
     }
 
@@ -232,6 +241,7 @@ impl<State: Copy> LevelNodes<State> {
     #[inline(always)]
     fn play<const STRIDE: usize>(
         &mut self,
+        s: impl Simd,
         puzzle: &impl Puzzle<State = State>,
         above: LevelView<State>,
     ) {
@@ -240,7 +250,7 @@ impl<State: Copy> LevelNodes<State> {
         let nodes =
             self.states[..self.count].iter_mut().zip(self.paths.0.as_chunks_mut::<STRIDE>().0);
         for ((state, path), (&parent, &played)) in nodes.zip(links) {
-            *state = puzzle.play(above.state(parent), played);
+            puzzle.play_into(s, above.state(parent), played, state);
             path.copy_from_slice(&above.padded_path(parent)[..STRIDE]);
             path[last] = played;
         }

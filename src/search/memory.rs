@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::AtomicU16;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use bytesize::ByteSize;
@@ -115,10 +115,24 @@ pub fn prefer_huge_pages<T>(buffer: &mut [T]) {
     }
 }
 
-pub fn as_atomic(memory: &mut MmapMut) -> &[AtomicU16] {
-    let words: &mut [u16] = bytemuck::cast_slice_mut(memory);
-    // SAFETY: both types have one size, a mapping starts at a page, and the borrow is exclusive.
-    unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU16]) }
+/// An atomic integer.
+///
+/// # Safety
+///
+/// Every pattern of bits must be a value of the type.
+pub unsafe trait AtomicInteger {}
+
+// SAFETY: it is an integer.
+unsafe impl AtomicInteger for AtomicU8 {}
+// SAFETY: it is an integer.
+unsafe impl AtomicInteger for AtomicU16 {}
+// SAFETY: it is an integer.
+unsafe impl AtomicInteger for AtomicU64 {}
+
+pub fn as_atomic<T: AtomicInteger>(memory: &mut MmapMut) -> &[T] {
+    let count = memory.len() / size_of::<T>();
+    // SAFETY: any bits are a `T`, a mapping starts at a page, and the borrow is exclusive.
+    unsafe { std::slice::from_raw_parts(memory.as_mut_ptr().cast(), count) }
 }
 
 #[cfg(test)]

@@ -31,9 +31,10 @@ pub mod visits;
 
 pub use about::{About, Guarantee};
 pub use goal::Goal;
+pub use level::CAPACITY as LEVEL_CAPACITY;
 pub use meter::{Answer, Limits, Meter, Outcome, Stop, Tally};
 pub use moves::{Move, Moves};
-pub use node::{Node, NodeContext};
+pub use node::{Node, NodeBatch, NodeContext};
 pub use puzzle::{Error, Puzzle};
 pub use query::{DEFAULT_MEMORY, MAX_LENGTH, Query};
 pub use rule::Rule;

@@ -31,6 +31,8 @@ pub struct Node<'a, P: Puzzle> {
     pub(crate) perimeter: Option<u32>,
     /// A hash of the puzzle's name and metric.
     pub(crate) puzzle_key: u64,
+    /// The value of [`Puzzle::table_tier`] for this iteration.
+    pub(crate) tier: u32,
 }
 
 impl<P: Puzzle> Node<'_, P> {
@@ -40,13 +42,33 @@ impl<P: Puzzle> Node<'_, P> {
     }
 }
 
-/// The fields that are the same in every [`Node`] of one search.
+/// Nodes with the same number of moves left, which a rule may examine together.
+pub struct NodeBatch<'a, P: Puzzle> {
+    /// One of the nodes, for the fields that they share.
+    pub(crate) first: Node<'a, P>,
+    /// The positions of the nodes and of their siblings, also those that other rules have cut.
+    pub(crate) states: &'a [P::State],
+    /// For each of `states`, a number that only its siblings share. Siblings are adjacent.
+    pub(crate) parents: &'a [u16],
+    /// Where each node is in `states`, in increasing order.
+    pub(crate) indices: &'a [u16],
+}
+
+impl<'a, P: Puzzle> NodeBatch<'a, P> {
+    pub(crate) fn of_one(node: &Node<'a, P>) -> Self {
+        let states = std::slice::from_ref(node.state);
+        Self { first: Node { ..*node }, states, parents: &[0], indices: &[0] }
+    }
+}
+
+/// The fields that are the same in every [`Node`] of one iteration.
 pub struct NodeContext<P: 'static> {
     pub puzzle: &'static P,
     puzzle_key: u64,
     goal: Goal,
     memory: u64,
     perimeter: Option<u32>,
+    tier: u32,
 }
 
 impl<P> Clone for NodeContext<P> {
@@ -66,12 +88,19 @@ impl<P: Puzzle> NodeContext<P> {
             goal,
             memory,
             perimeter,
+            tier: 0,
         }
+    }
+
+    /// Chooses the tables for an iteration of this length.
+    #[inline(always)]
+    pub fn begin_iteration(&mut self, length: u32, query: &Query) {
+        self.tier = self.puzzle.table_tier(length, query);
     }
 
     #[inline(always)]
     pub fn node<'a>(&self, state: &'a P::State, path: &'a [Move], left: u32) -> Node<'a, P> {
-        let Self { puzzle, puzzle_key, goal, memory, perimeter } = *self;
+        let Self { puzzle, puzzle_key, goal, memory, perimeter, tier } = *self;
         Node {
             puzzle,
             state,
@@ -83,6 +112,7 @@ impl<P: Puzzle> NodeContext<P> {
             parent: None,
             perimeter,
             puzzle_key,
+            tier,
         }
     }
 }

@@ -117,11 +117,11 @@ pub trait Puzzle: Send + Sync + 'static {
     /// [`play`](Self::play), for a puzzle whose moves use the processor's vector instructions.
     #[doc(hidden)]
     #[inline(always)]
-    fn play_with<S: Simd>(&self, _s: S, state: &Self::State, played: Move) -> Self::State
+    fn play_into<S: Simd>(&self, _s: S, state: &Self::State, played: Move, child: &mut Self::State)
     where
         Self: Sized,
     {
-        self.play(state, played)
+        *child = self.play(state, played);
     }
 
     /// How many positions to store where one would usually store this many. A puzzle with large

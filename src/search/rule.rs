@@ -2,7 +2,7 @@
 
 use super::about::About;
 use super::moves::Moves;
-use super::node::Node;
+use super::node::{Node, NodeBatch};
 use super::puzzle::Puzzle;
 use super::visits::Visits;
 
@@ -67,6 +67,15 @@ pub trait Rule<P: Puzzle>: Send + Sync + 'static {
     #[inline(always)]
     fn memo_after(&self, _parent: &Node<P>, child: &Node<P>) -> u64 {
         self.memo(child)
+    }
+
+    /// Raises `bounds`, which start at 0, to the [`bound`](Self::bound) of each node, and returns
+    /// true. A rule that reads large tables can thus wait for many entries at once. If it returns
+    /// false, the search asks about one node at a time.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn bounds(&self, _batch: &NodeBatch<P>, _bounds: &mut [u8]) -> bool {
+        false
     }
 
     /// Whether to cut a node because of the nodes that were visited before it. This hook is not

@@ -7,6 +7,7 @@ use std::hash::Hash;
 
 use super::clock::note_wait;
 use super::hash::hash;
+use super::puzzle::Puzzle;
 
 /// This many entries fit in the processor's cache. A cache miss costs more time than most hits in
 /// the table save.
@@ -34,14 +35,15 @@ impl<State: Copy + Hash> Visits<State> {
         Self { entries: Vec::new(), mask: 0, generation: 0 }
     }
 
-    /// Forgets every visit, and limits the table to `bytes` from now on. `filler` is any position,
-    /// and is only used to initialize entries.
-    pub(crate) fn clear(&mut self, filler: State, bytes: Option<u64>) {
-        let entries =
-            bytes.map_or(DEFAULT_ENTRIES, |bytes| bytes as usize / size_of::<Visit<State>>());
+    /// Forgets every visit, and limits the table to `bytes` from now on.
+    pub(crate) fn clear(&mut self, puzzle: &impl Puzzle<State = State>, bytes: Option<u64>) {
+        let entries = bytes.map_or(puzzle.scaled(DEFAULT_ENTRIES), |bytes| {
+            bytes as usize / size_of::<Visit<State>>()
+        });
         self.mask = (1 << entries.max(1).ilog2()) - 1;
         if self.entries.len() <= self.mask || self.generation == u32::MAX {
-            self.entries = vec![Visit { state: filler, left: 0, generation: 0 }; self.mask + 1];
+            let empty = Visit { state: puzzle.solved(), left: 0, generation: 0 };
+            self.entries = vec![empty; self.mask + 1];
             self.generation = 0;
             note_wait();
         }

@@ -2,6 +2,8 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::must_cast_ref;
+
 use super::operations::{Bytes, Simd, operations};
 
 #[derive(Clone, Copy)]
@@ -45,6 +47,17 @@ impl Simd for Avx2 {
             _mm256_movemask_epi8(_mm256_sll_epi64(a.0, _mm_cvtsi32_si128(7 - bit as i32))) as u32;
         fn shuffle(table: Bytes, indices: Bytes) -> Bytes =
             Bytes(_mm256_shuffle_epi8(table.0, indices.0));
+        fn lookup_32(table: &Bytes, indices: Bytes) -> Bytes = {
+            let [low, high] = *must_cast_ref::<_, [__m128i; 2]>(table);
+            let low = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(low), indices.0);
+            let high = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(high), indices.0);
+            Bytes(_mm256_blendv_epi8(low, high, _mm256_slli_epi16::<3>(indices.0)))
+        };
+        fn lookup_64(table: &[Bytes; 2], indices: Bytes) -> Bytes = {
+            let low = Self(()).lookup_32(&table[0], indices);
+            let high = Self(()).lookup_32(&table[1], indices);
+            Bytes(_mm256_blendv_epi8(low.0, high.0, _mm256_slli_epi16::<2>(indices.0)))
+        };
         fn shift_left(a: Bytes, bits: [u64; 4]) -> Bytes =
             Bytes(_mm256_sllv_epi64(a.0, Bytes::from_words(bits).0));
         fn shift_right(a: Bytes, bits: [u64; 4]) -> Bytes =

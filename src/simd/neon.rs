@@ -64,6 +64,14 @@ impl Simd for Neon {
         // Unlike AVX2, NEON gives 0 for an index above 15.
         fn shuffle(table: Bytes, indices: Bytes) -> Bytes =
             halfwise(table, Self.and(indices, Self.splat(15)), |a, b| vqtbl1q_u8(a, b));
+        fn lookup_32(table: &Bytes, indices: Bytes) -> Bytes = {
+            let table = uint8x16x2_t(table.0[0], table.0[1]);
+            Bytes([vqtbl2q_u8(table, indices.0[0]), vqtbl2q_u8(table, indices.0[1])])
+        };
+        fn lookup_64(table: &[Bytes; 2], indices: Bytes) -> Bytes = {
+            let table = uint8x16x4_t(table[0].0[0], table[0].0[1], table[1].0[0], table[1].0[1]);
+            Bytes([vqtbl4q_u8(table, indices.0[0]), vqtbl4q_u8(table, indices.0[1])])
+        };
         fn rotate_words(a: Bytes) -> Bytes = {
             let [low, high] = must_cast(a);
             must_cast([vextq_u8::<8>(low, high), vextq_u8::<8>(high, low)])

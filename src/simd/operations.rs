@@ -4,7 +4,6 @@ use super::prefetch;
 
 // A vector type keeps the compiler from splitting values into single bytes.
 #[cfg(target_arch = "x86_64")]
-// A vector type keeps the compiler from splitting values into single bytes.
 type Storage = std::arch::x86_64::__m256i;
 #[cfg(target_arch = "aarch64")]
 type Storage = [std::arch::aarch64::uint8x16_t; 2];
@@ -73,6 +72,10 @@ pub trait Simd: Copy + Send + Sync {
     /// Looks up each byte of `indices` in the same half of `table`, using the low four bits of the
     /// index. No index may have its top bit set.
     fn shuffle(self, table: Bytes, indices: Bytes) -> Bytes;
+    /// Looks up each byte of `indices` in a table of 32 bytes. Every index must be below 32.
+    fn lookup_32(self, table: &Bytes, indices: Bytes) -> Bytes;
+    /// Looks up each byte of `indices` in a table of 64 bytes. Every index must be below 64.
+    fn lookup_64(self, table: &[Bytes; 2], indices: Bytes) -> Bytes;
     /// Shifts each word left by its own count, which is below 64.
     fn shift_left(self, a: Bytes, bits: [u64; 4]) -> Bytes;
     /// Shifts each word right by its own count, which is below 64.
@@ -93,6 +96,16 @@ pub trait Simd: Copy + Send + Sync {
     #[inline(always)]
     fn prefetch_far<T>(self, item: *const T) {
         prefetch::into_cache::<2>(item.cast());
+    }
+
+    /// Fills a vector with the least byte of `a`.
+    #[inline(always)]
+    fn least(self, a: Bytes) -> Bytes {
+        let a = self.min(a, self.rotate_words(a));
+        let a = self.min(a, self.rotate_words(self.rotate_words(a)));
+        let a = self.min(a, self.shift_right(a, [32; 4]));
+        let a = self.min(a, self.shift_right(a, [16; 4]));
+        self.shuffle(self.min(a, self.shift_right(a, [8; 4])), Bytes::ZERO)
     }
 
     /// Takes the bits of `chosen` where `mask` has ones, and the bits of `rest` elsewhere.

@@ -1,6 +1,6 @@
 //! The vector operations for a processor that has neither AVX2 nor NEON, built from 16-byte halves.
 
-use bytemuck::must_cast;
+use bytemuck::{must_cast, must_cast_ref};
 
 use super::extract_bits::extract_bits;
 use super::half::{self, Half};
@@ -34,6 +34,12 @@ fn shifted(a: Bytes, bits: [u64; 4], shift: impl Fn(Half, u32) -> Half) -> Bytes
         let [first, second]: [u64; 2] = must_cast(bits);
         shift(words, first as u32) & FIRST_WORD | shift(words, second as u32) & SECOND_WORD
     })
+}
+
+/// Not inlined, since each copy would be unrolled to a hundred instructions.
+#[inline(never)]
+fn byte_by_byte<const SIZE: usize>(table: &[u8; SIZE], indices: Bytes) -> Bytes {
+    Bytes::new(indices.bytes().map(|index| table[usize::from(index) % SIZE]))
 }
 
 impl Simd for Portable {
@@ -95,6 +101,16 @@ impl Simd for Portable {
     #[inline(always)]
     fn shuffle(self, table: Bytes, indices: Bytes) -> Bytes {
         must_cast(shuffle(must_cast(table), must_cast(indices)))
+    }
+
+    #[inline(always)]
+    fn lookup_32(self, table: &Bytes, indices: Bytes) -> Bytes {
+        byte_by_byte(table.bytes(), indices)
+    }
+
+    #[inline(always)]
+    fn lookup_64(self, table: &[Bytes; 2], indices: Bytes) -> Bytes {
+        byte_by_byte(must_cast_ref::<_, [u8; 64]>(table), indices)
     }
 
     #[inline(always)]

@@ -45,6 +45,11 @@ fn check_vectors(s: impl Simd, a: Bytes, b: Bytes, number: u32) {
 
     let shuffled = s.shuffle(a, s.and(b, s.splat(0x7f)));
     assert_eq!(*shuffled.bytes(), from_fn(|i| x[i & 16 | usize::from(y[i] & 15)]));
+    let both = |index: u8| [x, y][usize::from(index / 32)][usize::from(index % 32)];
+    assert_eq!(*s.lookup_32(&a, s.and(b, s.splat(31))).bytes(), y.map(|index| both(index % 32)));
+    let looked_up = s.lookup_64(&[a, b], s.and(b, s.splat(63)));
+    assert_eq!(*looked_up.bytes(), y.map(|index| both(index % 64)));
+    assert_eq!(*s.least(a).bytes(), [*x.iter().min().unwrap(); 32]);
     let words = a.words();
     let counts = number.to_le_bytes().map(|byte| u64::from(byte % 64));
     assert_eq!(s.shift_left(a, counts).words(), from_fn(|i| words[i] << counts[i]));

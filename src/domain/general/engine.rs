@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::text::unpack;
-use crate::domain::engine::{Engine, OutsideSolver};
+use crate::domain::engine::{Engine, OutsideSolver, most_bound};
 use crate::domain::model::{Model, State};
 use crate::search::ida_star::IdaStar;
 use crate::search::rule_list::RuleList;
@@ -32,9 +32,11 @@ impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
 
     /// Asks the rules for their bounds. A bound may depend on the moves left, so the rules are asked
     /// again with as many moves as they demanded, until they demand no more.
-    fn lower_bound(&self, state: &State, query: &Query, most: u32) -> Result<u32> {
+    fn lower_bound(&self, state: &State, query: &Query, distance: u32) -> Result<u32> {
         let state = unpack(self.puzzle, state)?;
-        let context = NodeContext::new(self.puzzle, query);
+        let mut context = NodeContext::new(self.puzzle, query);
+        context.begin_iteration(distance, query);
+        let most = most_bound(distance);
         let mut moves_left = 1;
         while moves_left < most {
             let node = context.node(&state, &[], moves_left);

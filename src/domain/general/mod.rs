@@ -2,11 +2,13 @@
 //! user-defined puzzles are registered this way.
 
 mod cases;
+mod count;
 mod engine;
 mod even_walks;
 mod generator;
 mod text;
 
+pub use count::too_many;
 pub use engine::{engine, solver};
 pub use generator::Walks;
 pub use text::{pack, unpack_checked};
@@ -24,7 +26,9 @@ pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain 
         metric: puzzle.metric(),
         variant: Default::default(),
         vary: None,
-        count: None,
+        count: Some(Box::leak(Box::new(|deepest, memory, report: &mut dyn FnMut(u64)| {
+            count::by_distance(puzzle, deepest, memory, report)
+        }))),
         goals: &[Goal::Shortest],
         rules: engine.rules().leak(),
         model: text,

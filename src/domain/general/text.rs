@@ -132,7 +132,7 @@ impl<P: Puzzle> Model for Text<P> {
 
     fn replay(&self, state: &State, moves: &[Move]) -> Replay {
         match self.walk(unpack_checked(self.puzzle, state), moves) {
-            Ok(states) if states[moves.len()] == self.puzzle.solved() => Replay::Solved,
+            Ok(states) if self.puzzle.is_solved(&states[moves.len()]) => Replay::Solved,
             Ok(_) => Replay::NotSolved,
             Err(index) => Replay::Illegal(index),
         }

@@ -7,7 +7,7 @@ use crate::domain::State;
 use crate::parallel;
 use crate::records::probes::Bound;
 use crate::run::schedule::evenly_spaced;
-use crate::search::{MAX_LENGTH, RuleSet};
+use crate::search::RuleSet;
 
 /// The most instances whose start positions are measured.
 const STARTS: usize = 200;
@@ -30,15 +30,13 @@ pub fn of(subject: &ProbeSubject) -> Result<Vec<Bound>> {
         let Some(set) = sets.find(|set| set.rules.has(rule)) else { return Ok(None) };
         let query = subject.query(set, RuleSet::NONE.with(rule));
         let engine = subject.puzzle.engine;
-        if !engine.is_prepared(&query, MAX_LENGTH) {
+        if !engine.is_prepared_for_bounds(&query) {
             return Ok(None);
         }
         let distances_and_bounds = |positions: &[(State, u32)]| -> Result<Vec<(u32, u32)>> {
             let mut pairs = Vec::new();
             for (state, distance) in positions {
-                // An unsound bound may lie above the distance.
-                let most = MAX_LENGTH.min(2 * distance + 1);
-                pairs.push((*distance, engine.lower_bound(state, &query, most)?));
+                pairs.push((*distance, engine.lower_bound(state, &query, *distance)?));
             }
             Ok(pairs)
         };

@@ -6,6 +6,6 @@ mod transposition;
 mod undo;
 
 pub use perimeter::Perimeter;
-pub use sequences::Sequences;
+pub use sequences::{Automaton, SEQUENCES, Sequences};
 pub use transposition::Transposition;
 pub use undo::Undo;

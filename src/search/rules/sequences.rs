@@ -27,6 +27,16 @@ const MOST_KINDS: usize = 256;
 /// Each pair of equal sequences is checked on this many other positions of the same kind.
 const TRIALS: usize = 16;
 
+pub const SEQUENCES: About = About::new(
+    "sequences",
+    "Skips a move if the last few moves would have the same effect as a shorter sequence, or as \
+     one that is tried earlier.",
+    "The other sequence is legal there too and leads to the same position, so a solution with the \
+     skipped one is not the first among the shortest.",
+)
+.known_as("Duplicate pruning (Taylor and Korf, 1993); move pruning (Burch and Holte, 2011)")
+.under_exact(Guarantee::Unsound);
+
 /// The rule `sequences`: move pruning, learned from the puzzle.
 ///
 /// ```
@@ -55,27 +65,13 @@ impl<P: Puzzle> Sequences<P> {
 
     #[inline(always)]
     fn automaton(&self, node: &Node<P>) -> Option<&Automaton> {
-        self.automaton.get(node, |puzzle| {
-            set_up::in_memory(set_up::name_for(puzzle, "sequences"), || {
-                let automaton = Trie::learn(puzzle, self.kind)?.into_automaton();
-                let bytes = size_of_val(&automaton.next[..]) + size_of_val(&automaton.pruned[..]);
-                Ok((automaton, bytes))
-            })
-        })
+        self.automaton.get(node, |puzzle| Automaton::learn(puzzle, self.kind))
     }
 }
 
 impl<P: Puzzle> Rule<P> for Sequences<P> {
     fn about(&self) -> About {
-        About::new(
-            "sequences",
-            "Skips a move if the last few moves would have the same effect as a shorter sequence, \
-             or as one that is tried earlier.",
-            "The other sequence is legal there too and leads to the same position, so a solution \
-             with the skipped one is not the first among the shortest.",
-        )
-        .known_as("Duplicate pruning (Taylor and Korf, 1993); move pruning (Burch and Holte, 2011)")
-        .under_exact(Guarantee::Unsound)
+        SEQUENCES
     }
 
     /// The automaton's state. With several kinds, the kind at the start of the path is not known,
@@ -97,7 +93,7 @@ impl<P: Puzzle> Rule<P> for Sequences<P> {
 
     #[inline(always)]
     fn bars(&self, node: &Node<P>) -> Moves {
-        self.automaton(node).map_or(Moves::NONE, |automaton| automaton.pruned[node.memo as usize])
+        self.automaton(node).map_or(Moves::NONE, |automaton| automaton.pruned(node.memo))
     }
 }
 
@@ -106,7 +102,7 @@ impl<P: Puzzle> Rule<P> for Sequences<P> {
 const UNKNOWN: u64 = 0;
 
 /// Its first states are [`UNKNOWN`] and the empty sequence of each kind.
-struct Automaton {
+pub struct Automaton {
     kinds: IndexMap<usize, (), FixedState>,
     /// The next state, at `state * width + move`.
     next: Vec<u32>,
@@ -115,8 +111,24 @@ struct Automaton {
 }
 
 impl Automaton {
+    /// The state of the empty sequence, where all positions are of one kind.
+    pub const START: u64 = 1;
+
+    pub fn learn<P: Puzzle>(puzzle: &P, kind: fn(&P::State) -> usize) -> Result<Self> {
+        set_up::in_memory(set_up::name_for(puzzle, "sequences"), || {
+            let automaton = Trie::learn(puzzle, kind)?.into_automaton();
+            let bytes = size_of_val(&automaton.next[..]) + size_of_val(&automaton.pruned[..]);
+            Ok((automaton, bytes))
+        })
+    }
+
     #[inline(always)]
-    fn after(&self, state: u64, played: Move) -> u64 {
+    pub fn pruned(&self, state: u64) -> Moves {
+        self.pruned[state as usize]
+    }
+
+    #[inline(always)]
+    pub fn after(&self, state: u64, played: Move) -> u64 {
         self.next[state as usize * self.width + usize::from(played)].into()
     }
 }
@@ -211,7 +223,7 @@ impl Trie {
                         return Err(not_alike(&alike[0], other, &difference));
                     }
                     trie.prune(index, last);
-                } else if trie.sequences.len() < MOST_SEQUENCES {
+                } else if trie.sequences.len() < puzzle.scaled(MOST_SEQUENCES) {
                     let suffix = std::mem::replace(&mut trie.next[slot], trie.sequences.len());
                     reached.insert((start, after), trie.sequences.len());
                     trie.sequences.push(Sequence {

@@ -67,7 +67,7 @@ pub fn from_graph<P: Puzzle>(
     let solved = puzzle.solved();
     let mut stored = unfilled(size, size.saturating_mul(size_of::<AtomicU16>()))?;
     let mut scratch = memory::zeroed(size * size_of::<AtomicU16>())?;
-    let marks = memory::as_atomic(&mut scratch);
+    let marks: &[AtomicU16] = memory::as_atomic(&mut scratch);
     marks[graph.index(&solved)].store(1 << graph.variant(&solved), Relaxed);
     let tracker = ProgressTracker::new(format_args!("building {name}"), size as u64);
     for distance in 0..UNSEEN {

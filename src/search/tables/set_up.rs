@@ -33,6 +33,12 @@ impl<T> LazyTable<T> {
         matches!(self.0.get(), Some(Ok(_)))
     }
 
+    /// Like [`get`](Self::get), for a table whose set-up cannot fail.
+    #[inline(always)]
+    pub fn get_infallibly(&self, set_up: impl FnOnce() -> T) -> &T {
+        self.get(|| Ok(set_up())).unwrap_or_else(|_| unreachable!("the set-up returns no error"))
+    }
+
     /// Returns the table. If it is not ready, the search's clock is told that it had to wait.
     #[inline(always)]
     pub fn get(&self, set_up: impl FnOnce() -> Result<T>) -> Result<&T> {
@@ -91,7 +97,17 @@ impl<T> PerPuzzle<T> {
         variant: u32,
         set_up: impl Fn(&P) -> Result<T>,
     ) -> Option<&T> {
-        let wanted = node.puzzle_key ^ u64::from(variant);
+        self.by_key(node.puzzle, node.puzzle_key ^ u64::from(variant), set_up)
+    }
+
+    /// Like [`get`](Self::get), for a caller that has no node and names the table by a number.
+    #[inline(always)]
+    pub fn by_key<P>(
+        &self,
+        puzzle: &P,
+        wanted: u64,
+        set_up: impl Fn(&P) -> Result<T>,
+    ) -> Option<&T> {
         let mut list = self;
         while let Some(PuzzleTable { key, table, next }) = list.0.get() {
             if *key == wanted
@@ -101,7 +117,7 @@ impl<T> PerPuzzle<T> {
             }
             list = next;
         }
-        self.wait_for(node.puzzle, wanted, set_up)
+        self.wait_for(puzzle, wanted, set_up)
     }
 
     #[cold]
