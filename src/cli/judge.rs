@@ -73,7 +73,7 @@ pub struct JudgeArgs {
     /// answers; for several programs, their commands]
     #[arg(long, value_name = "NAME")]
     name: Vec<String>,
-    /// Judge only this puzzle's instances
+    /// Judge only this puzzle's instances: a name, or a definition's file
     #[arg(long)]
     puzzle: Option<String>,
     /// What counts as solving a Mayan board [default: exact; for --answers, shortest]
@@ -181,13 +181,14 @@ impl JudgeArgs {
             id_column: &self.id_column,
             extract: self.extract,
         });
+        let puzzle = self.puzzle.as_deref().map(|name| registry.open(name, "", Default::default()));
         let judging = Judging {
             registry,
             dataset: &self.dataset,
             folder: &self.output,
             submission: file.map_or(program, |file| Submission::Answers { file, pass_at }),
             names,
-            puzzle: self.puzzle.as_deref(),
+            puzzle: puzzle.transpose()?,
             goal: self.goal,
             sets: &self.rules,
             repeats: self.repeats,

@@ -8,11 +8,25 @@ use anyhow::{Result, bail, ensure};
 
 use super::batches;
 use crate::domain::{Instance, Registry};
+use crate::input::text::{MAX_INPUT_BYTES, Source};
 use crate::records::extras::Extras;
 use crate::wording::quoted;
 
 pub fn read(registry: &'static Registry, path: &Path) -> Result<Vec<Instance>> {
-    Ok(read_columns(registry, path, false)?.0)
+    read_source(registry, path, open(path)?)
+}
+
+/// Like [`read`], for a file that is already open.
+pub fn read_source(
+    registry: &'static Registry,
+    path: &Path,
+    source: Source,
+) -> Result<Vec<Instance>> {
+    Ok(read_columns(registry, path, source, false)?.0)
+}
+
+fn open(path: &Path) -> Result<Source> {
+    Source::open(Some(path), MAX_INPUT_BYTES)
 }
 
 /// Also returns the file's extra columns.
@@ -20,7 +34,7 @@ pub fn read_with_extras(
     registry: &'static Registry,
     path: &Path,
 ) -> Result<(Vec<Instance>, Extras)> {
-    read_columns(registry, path, true)
+    read_columns(registry, path, open(path)?, true)
 }
 
 /// Also returns the titles of all the file's columns.
@@ -28,16 +42,17 @@ pub fn read_with_titles(
     registry: &'static Registry,
     path: &Path,
 ) -> Result<(Vec<Instance>, Vec<String>)> {
-    let (instances, extras) = read_columns(registry, path, false)?;
+    let (instances, extras) = read_columns(registry, path, open(path)?, false)?;
     Ok((instances, extras.titles))
 }
 
 fn read_columns(
     registry: &'static Registry,
     path: &Path,
+    source: Source,
     keep_extras: bool,
 ) -> Result<(Vec<Instance>, Extras)> {
-    let (instances, extras) = batches::read(registry, path, keep_extras)?;
+    let (instances, extras) = batches::read(registry, path, source, keep_extras)?;
     ensure!(!instances.is_empty(), "{} has a header but no instances", path.display());
     check_ids(path.display(), &instances)?;
     Ok((instances, extras))

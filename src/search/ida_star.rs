@@ -142,9 +142,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
                 continue;
             }
             self.meter.begin_iteration();
-            if let Some(on_length) = query.on_all_threads {
-                on_length(length);
-            }
+            query.announce(length);
             if levels.len() <= length as usize {
                 let at_once = self.context.puzzle.scaled(LEVELS_AT_ONCE).max(1) as u32;
                 let depths = levels.len() as u32..(length + 1).next_multiple_of(at_once);

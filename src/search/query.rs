@@ -24,6 +24,8 @@ pub struct Query<'a> {
     /// Runs this one search on all threads. The function is called with each iteration's length.
     /// Counts and limits are then not exact, so nothing that is measured sets it.
     pub on_all_threads: Option<&'a (dyn Fn(u32) + Sync)>,
+    /// Is called with each iteration's length, on any number of threads.
+    pub on_iteration: Option<&'a (dyn Fn(u32) + Sync)>,
 }
 
 /// The longest solution that any search looks for.
@@ -44,12 +46,20 @@ impl Query<'_> {
             transposition: None,
             is_quick: false,
             on_all_threads: None,
+            on_iteration: None,
         }
     }
 
     /// For a caller that wants the answer, and not the counts.
     pub fn quick(goal: Goal, limit: Option<u32>, rules: RuleSet) -> Self {
         Self { is_quick: true, ..Self::new(goal, limit, rules) }
+    }
+
+    /// Tells the caller that the iteration of this length begins.
+    pub fn announce(&self, length: u32) {
+        for listener in [self.on_iteration, self.on_all_threads].into_iter().flatten() {
+            listener(length);
+        }
     }
 
     /// The length of the last iteration, for a search that can go no further than `most` moves.

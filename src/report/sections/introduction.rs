@@ -4,9 +4,10 @@
 use std::collections::HashSet;
 
 use super::puzzle::PuzzleAnalyses;
+use crate::records::variant::StoredVariant;
 use crate::report::document::{Block, Finding};
 use crate::report::numbers::whole;
-use crate::report::prose::{code, printable};
+use crate::report::prose::{code, listed, printable};
 use crate::report::study::Study;
 use crate::wording::counted;
 
@@ -63,6 +64,7 @@ pub fn paragraphs(puzzles: &[PuzzleAnalyses]) -> Vec<Block> {
         )
     };
     let mut blocks = vec![Block::Paragraph(opening)];
+    blocks.extend(puzzles.iter().filter_map(variant).map(Block::Paragraph));
     let explains_rules = |puzzle: &PuzzleAnalyses| {
         (puzzle.ranking.is_some() || puzzle.fastest.is_some()) && !puzzle.rules().is_empty()
     };
@@ -78,6 +80,20 @@ pub fn paragraphs(puzzles: &[PuzzleAnalyses]) -> Vec<Block> {
         )));
     }
     blocks
+}
+
+/// Says which definition, moves and target a puzzle's results hold for, unless it is the plain one.
+fn variant(puzzle: &PuzzleAnalyses) -> Option<String> {
+    let StoredVariant { definition, moves, target } = puzzle.analyses().next()?.family.variant();
+    let mut facts = Vec::new();
+    for (words, value) in
+        [("is defined by", definition), ("has only the moves", moves), ("has the target", target)]
+    {
+        if !value.is_empty() {
+            facts.push(format!("{words} {}", code(&printable(&value, 100))));
+        }
+    }
+    (!facts.is_empty()).then(|| format!("Here {} {}.", puzzle.name, listed(facts)))
 }
 
 /// Warns if the results are only a part of their run.
