@@ -68,7 +68,8 @@ fn all_shortest_solutions_are_those_of_brute_force() {
     }
     walks.retain(|walk| walk.0 == solved);
     let expected = Vec::from_iter(walks.iter().map(|walk| walk.1.trim()));
-    let found = with_ring().ok(&format!("solve ring.tws --metric qtm --scramble \"{scramble}\" --all"));
+    let found =
+        with_ring().ok(&format!("solve ring.tws --metric qtm --scramble \"{scramble}\" --all"));
     assert!(expected.len() > 1);
     assert_eq!(Vec::from_iter(found.lines()), expected);
 }
@@ -82,10 +83,13 @@ fn a_closed_pipe_ends_the_list_of_solutions() {
     };
     let names = Vec::from_iter(('A'..='N').map(String::from));
     let mut text = format!("Set P 28 1\nSolved\nP\n{}\nEnd\n", line(99));
-    text.extend(names.iter().zip(0..).map(|(name, at)| format!("Move {name}\nP\n{}\nEnd\n", line(at))));
+    text.extend(
+        names.iter().zip(0..).map(|(name, at)| format!("Move {name}\nP\n{}\nEnd\n", line(at))),
+    );
     let sandbox = Sandbox::new();
     sandbox.write("pairs.tws", text);
-    let mut command = sandbox.command(&format!("solve pairs.tws --all --scramble '{}'", names.join(" ")));
+    let mut command =
+        sandbox.command(&format!("solve pairs.tws --all --scramble '{}'", names.join(" ")));
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!(first, names.join(" "));
@@ -95,7 +99,9 @@ fn a_closed_pipe_ends_the_list_of_solutions() {
 #[test]
 fn a_file_names_its_puzzle_but_never_stands_for_a_built_in_one() {
     let sandbox = Sandbox::new();
-    for (file, name) in [("cube.tws", "cube"), ("a b/My ring.DEF", "My_ring"), ("skewb.tws", "skewb")] {
+    for (file, name) in
+        [("cube.tws", "cube"), ("a b/My ring.DEF", "My_ring"), ("skewb.tws", "skewb")]
+    {
         sandbox.write(file, RING.replace('\n', "\r\n"));
         sandbox.ok(&format!("generate '{file}' --depth 2 --count 3 -o d.csv --force"));
         assert_eq!(sandbox.records("d.csv")[0]["puzzle"], name);
@@ -109,7 +115,9 @@ fn a_file_names_its_puzzle_but_never_stands_for_a_built_in_one() {
 fn a_shipped_definition_needs_no_file_and_no_column() {
     let sandbox = Sandbox::new();
     sandbox.ok("generate skewb --depth 3 --count 4 -o d.csv --memory 5M");
-    assert!(sandbox.read("d.csv").starts_with("id,puzzle,metric,state,limit,depth,label,solution\n"));
+    assert!(
+        sandbox.read("d.csv").starts_with("id,puzzle,metric,state,limit,depth,label,solution\n")
+    );
     assert_eq!(sandbox.ok("label d.csv -o again.csv --memory 5M"), "4 exact\n");
     assert!(sandbox.ok("rules skewb").starts_with("Rules of skewb"));
 }
@@ -122,7 +130,10 @@ fn lists_are_solved_labeled_and_run_for_a_definition() {
     sandbox.ok("label list.txt --puzzle ring.tws -o d.csv");
     sandbox.ok("run list.txt --puzzle ring.tws -o study --rules all --repeats 1");
     for (file, column) in [("d.csv", "depth"), ("study/results.csv", "length")] {
-        assert_eq!(Vec::from_iter(sandbox.records(file).iter().map(|row| &row[column])), ["1", "2"]);
+        assert_eq!(
+            Vec::from_iter(sandbox.records(file).iter().map(|row| &row[column])),
+            ["1", "2"]
+        );
     }
     sandbox.ok("run d.csv --metric htm -o agrees --rules all --no-report");
     sandbox.refuses("run d.csv --metric qtm -o differs", "the labels in d.csv are for another");

@@ -49,7 +49,10 @@ fn a_dataset_names_no_file_outside_its_folder() {
 fn two_variants_of_one_puzzle_are_refused() {
     let sandbox = Sandbox::new();
     let board = "tiles8,1 2 3 4 5 6 0 7 8";
-    sandbox.write("d.csv", format!("puzzle,state,puzzle_variant\n{board},\n{board},target=blank-last\n"));
+    sandbox.write(
+        "d.csv",
+        format!("puzzle,state,puzzle_variant\n{board},\n{board},target=blank-last\n"),
+    );
     for command in ["verify d.csv", "label d.csv -o e.csv"] {
         sandbox.refuses(command, "line 3: a dataset holds one variant of tiles8");
     }
@@ -104,10 +107,13 @@ fn runs_toward_different_targets_are_neither_resumed_nor_compared() {
 #[test]
 fn exports_open_again_and_their_card_rebuilds_them() {
     let sandbox = with_ring();
-    sandbox.ok(&format!("{GENERATE} --target 'P 2 1 3 5 4' -o data/d.csv"));
+    sandbox.ok(&format!("{GENERATE} --target 'P: 2 1 3 5 4' -o data/d.csv"));
     for format in ["csv", "jsonl", "parquet"] {
         sandbox.ok(&format!("export data/d.csv --format {format} -o {format} --prompts"));
-        assert_eq!(sandbox.ok(&format!("verify {format}/data.{format}")), "8 labels proven, 0 false\n");
+        assert_eq!(
+            sandbox.ok(&format!("verify {format}/data.{format}")),
+            "8 labels proven, 0 false\n"
+        );
     }
     let card = sandbox.read("csv/README.md");
     let command = card.lines().find_map(|line| line.strip_prefix("prunelab generate ")).unwrap();
@@ -130,7 +136,11 @@ fn judge_keeps_the_variant_of_a_dataset_and_of_its_exported_tests() {
         for input in [format!("{name}.csv"), name.to_owned()] {
             let judge = |folder: &str, variant: &str| {
                 let output = format!("-o {input}-{folder} --no-report");
-                sandbox.run(&format!("judge {input} {output} -- {program} solve {variant} --rules classic")).status
+                sandbox
+                    .run(&format!(
+                        "judge {input} {output} -- {program} solve {variant} --rules classic"
+                    ))
+                    .status
             };
             assert_eq!([judge("right", variant), judge("wrong", other)], [0, 1], "{input}");
         }
