@@ -26,6 +26,8 @@ struct ChainLevel {
     orbit: Vec<Place>,
     /// For each point of the orbit, an element that brings it.
     transversal: Vec<Option<Permutation>>,
+    /// The points that no later level moves, such as the other stickers of this point's piece.
+    settled: Vec<usize>,
 }
 
 pub struct Chain {
@@ -38,7 +40,7 @@ impl Chain {
         let level = |point| {
             let mut transversal = vec![None; points];
             transversal[point] = Some(Permutation::identity(points));
-            ChainLevel { orbit: vec![point as Place], transversal }
+            ChainLevel { orbit: vec![point as Place], transversal, settled: Vec::new() }
         };
         let chain = Self { levels: (0..points).map(level).collect() };
         let mut builder = ChainBuilder { chain, strong: Vec::new(), work: 0, stored: 0 };
@@ -52,7 +54,14 @@ impl Chain {
             let was_new = builder.absorb(elements.draw())?;
             confirmations = if was_new { 0 } else { confirmations + 1 };
         }
-        Some(builder.chain)
+        let ChainBuilder { mut chain, strong, .. } = builder;
+        for point in 0..points {
+            let moving = strong.iter().filter(|(_, moved)| usize::from(moved.0[point]) != point);
+            if let Some(last) = moving.map(|&(first, _)| first).max() {
+                chain.levels[last].settled.push(point);
+            }
+        }
+        Some(chain)
     }
 
     /// The number of elements, if it fits.
@@ -224,7 +233,10 @@ impl Matcher {
             if level.orbit.len() > 1 {
                 for point in candidates().take(self.tries[index]) {
                     *work = work.checked_sub(2 * colors.len())?;
-                    if self.matches_from(index + 1, &level.element(point).apply(colors), work)? {
+                    let colors = level.element(point).apply(colors);
+                    if level.settled.iter().all(|&point| colors[point] == self.goal[point])
+                        && self.matches_from(index + 1, &colors, work)?
+                    {
                         return Some(true);
                     }
                 }

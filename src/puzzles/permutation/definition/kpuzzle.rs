@@ -94,6 +94,17 @@ impl<'a> JsonValue<'a> {
         }
     }
 
+    /// The members of a move or a pattern. Files that were cut down from a larger puzzle still list
+    /// its other sets. If none of this puzzle's is missing, those are no misspellings.
+    fn without_dropped_sets(self, sets: &[PieceSet]) -> Result<Vec<(String, Self)>> {
+        let mut members = self.members()?;
+        let is_known = |(name, _): &(String, Self)| sets.iter().any(|set| set.name == *name);
+        if members.iter().filter(|member| is_known(member)).count() == sets.len() {
+            members.retain(is_known);
+        }
+        Ok(members)
+    }
+
     fn items(self) -> Result<Vec<Self>> {
         let items: Vec<&RawValue> =
             serde_json::from_str(self.text).map_err(|_| self.expected("an array"))?;
@@ -126,7 +137,7 @@ impl<'a> JsonValue<'a> {
 
 /// Replaces the sets of `pattern` that `listed` has.
 fn pattern(sets: &[PieceSet], mut pattern: Pattern, listed: JsonValue) -> Result<Pattern> {
-    for (name, value) in listed.members()? {
+    for (name, value) in listed.without_dropped_sets(sets)? {
         let index = value.locate(PieceSet::find(sets, &name))?;
         let set = &sets[index];
         value.check_keys(&["pieces", "orientation", "orientationMod"])?;
@@ -150,7 +161,7 @@ fn pattern(sets: &[PieceSet], mut pattern: Pattern, listed: JsonValue) -> Result
 
 fn permutation(sets: &[PieceSet], listed: JsonValue) -> Result<Permutation> {
     let mut permutation = Permutation::identity(count_stickers(sets));
-    for (name, value) in listed.members()? {
+    for (name, value) in listed.without_dropped_sets(sets)? {
         let set = &sets[value.locate(PieceSet::find(sets, &name))?];
         value.check_keys(&["permutation", "orientationDelta"])?;
         let slots = value.required("permutation")?;

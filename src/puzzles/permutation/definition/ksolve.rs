@@ -1,5 +1,7 @@
 //! Reads the format of ksolve and twsearch: definitions, and the blocks that hold one position.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::contents::{Definition, DerivedMove, Draft};
@@ -238,6 +240,23 @@ pub fn is_block(text: &str) -> bool {
     let first = lines.find(|word| !word.starts_with('#')).unwrap_or_default();
     let mut commands = POSITION_COMMANDS.iter().chain(&["Name", "Set", "CPOS"]);
     commands.any(|command| command.eq_ignore_ascii_case(first))
+}
+
+/// The lines of each block in a file of scrambles, counted from 0.
+pub fn blocks(text: &str) -> Vec<Range<usize>> {
+    let mut lines = lines(text);
+    let mut blocks = Vec::new();
+    while let Some(first) = lines.next() {
+        let mut end = first.number;
+        for line in lines.by_ref() {
+            end = line.number;
+            if line.is_end() {
+                break;
+            }
+        }
+        blocks.push(first.number - 1..end);
+    }
+    blocks
 }
 
 /// Reads a file that holds one position, or the `Solved` of a whole definition. A set that the

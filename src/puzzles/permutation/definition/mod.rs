@@ -14,11 +14,14 @@ mod move_set;
 mod notation;
 mod permutation;
 mod pieces;
+mod position_forms;
 mod presentation;
 mod reachability;
 mod sequence;
 mod state_text;
 mod target;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Context, Result};
 
@@ -99,7 +102,7 @@ impl Source {
         let definition = self.definition;
         let target = match target {
             "" => definition.solved.clone(),
-            _ => notation::read_target(definition, target).context("in the target")?,
+            _ => position_forms::read_target(definition, target).context("in the target")?,
         };
         let moves = MoveSet::new(definition, self.metric, moves)?;
         let puzzle = leak(DefinedPuzzle::new(definition, moves, target));

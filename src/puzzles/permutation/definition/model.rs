@@ -6,11 +6,12 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 
 use super::contents::Definition;
+use super::ksolve::Block;
 use super::move_set::MoveSet;
 use super::pieces::{self, Pattern};
 use super::reachability::Reachability;
-use super::state_text;
 use super::target::Target;
+use super::{position_forms, state_text};
 use crate::domain::{Model, Replay, State};
 use crate::puzzles::permutation::stickers::{Color, Positions};
 use crate::search::{Error, MAX_LENGTH, Move};
@@ -67,7 +68,13 @@ impl DefinedPuzzle {
 
 impl Model for DefinedPuzzle {
     fn parse_state(&self, text: &str) -> Result<State> {
-        Ok(self.state(&self.checked(state_text::read(&self.definition.sets, text)?)?))
+        let pattern = state_text::read(&self.definition.sets, text).or_else(|error| {
+            match position_forms::read(self.definition, text)? {
+                Block::Pattern(pattern) => Ok(pattern),
+                Block::Scramble(_) => Err(error),
+            }
+        })?;
+        Ok(self.state(&self.checked(pattern)?))
     }
 
     fn state_text(&self, state: &State) -> String {

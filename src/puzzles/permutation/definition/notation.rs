@@ -1,52 +1,14 @@
-//! Reads a position of a defined puzzle in the forms that people have: a scramble, a state's text, a
-//! block of twsearch or a KPattern.
+//! Reads the entries of a defined puzzle that users give, alone or in a list.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 
-use super::contents::Definition;
 use super::ksolve::{self, Block};
 use super::model::DefinedPuzzle;
-use super::pieces::{self, Pattern};
-use super::{kpuzzle, state_text};
+use super::position_forms::{is_state, read};
+use super::{pieces, state_text};
 use crate::domain::State;
 use crate::domain::notation::{Entry, Notation, Scramble};
 use crate::input::position::{ParseError, without_comment, without_line_number};
-
-/// Whether the text is meant as a state. Numbers alone are, unless they can be moves.
-fn is_state(definition: &Definition, text: &str) -> bool {
-    state_text::starts_with_a_set(&definition.sets, text)
-        || (state_text::count_pieces(text).is_some() && definition.names.parse(text).is_err())
-}
-
-fn read(definition: &Definition, text: &str) -> Result<Block> {
-    let text = text.trim_start_matches('\u{feff}');
-    if text.trim_start().starts_with('{') {
-        kpuzzle::read_position(definition, text).map(Block::Pattern)
-    } else if is_state(definition, text) {
-        state_text::read(&definition.sets, text).map(Block::Pattern)
-    } else if ksolve::is_block(text) && definition.names.parse(text).is_err() {
-        ksolve::read_position(definition, text)
-    } else {
-        Ok(Block::Scramble(text.to_owned()))
-    }
-}
-
-/// Reads the value of `--target`. Moves are played on the definition's solved position.
-pub fn read_target(definition: &Definition, text: &str) -> Result<Pattern> {
-    match read(definition, text)? {
-        Block::Pattern(pattern) => {
-            for (set, pieces) in definition.sets.iter().zip(&pattern) {
-                set.check_moduli(pieces, 1)?;
-            }
-            Ok(pattern)
-        }
-        Block::Scramble(moves) => {
-            let turns = definition.names.parse(&moves)?;
-            ensure!(!turns.is_empty(), "the target is empty");
-            Ok(pieces::play(&definition.sets, &definition.solved, &definition.product(&turns)))
-        }
-    }
-}
 
 impl DefinedPuzzle {
     /// Plays a scramble on the target. It may have rotations, and moves that a solution may not.
@@ -81,6 +43,9 @@ impl Notation for DefinedPuzzle {
 
     /// A leading number is a line number, unless it is a move or one of the pieces.
     fn parse_line(&self, line: &str) -> Result<Entry> {
+        if line.contains('\r') && ksolve::is_block(line) {
+            return self.parse_entry(line).map_err(|cause| anyhow!("in this block, {cause:#}"));
+        }
         let whole = without_comment(line);
         let slots: usize = self.definition.sets.iter().map(|set| set.orbit.pieces).sum();
         let (number, body) = without_line_number(line);
@@ -90,6 +55,28 @@ impl Notation for DefinedPuzzle {
         let text = if is_part_of_entry { line } else { body };
         let entry = self.parse_entry(without_comment(text));
         entry.map_err(|error| ParseError::within(error, line, line.len() - text.len()))
+    }
+
+    /// Puts each block of a twsearch scramble file on its first line, as a scramble or a state. A
+    /// faulty block is kept, with carriage returns between its lines, so that reading it fails.
+    fn one_entry_per_line(&self, text: &str) -> Option<String> {
+        if !ksolve::is_block(text) || self.definition.names.parse(text).is_ok() {
+            return None;
+        }
+        let lines = Vec::from_iter(text.lines());
+        let mut entries = vec![String::new(); lines.len()];
+        for block in ksolve::blocks(text) {
+            let joined = lines.get(block.clone())?.join("\r");
+            entries[block.start] = match ksolve::read_position(self.definition, &joined) {
+                Ok(Block::Pattern(pattern)) => self.pattern_text(&pattern),
+                Ok(Block::Scramble(moves)) if !moves.is_empty() => {
+                    let lines = moves.lines().map(without_comment);
+                    Vec::from_iter(lines.filter(|line| !line.starts_with("//"))).join(" ")
+                }
+                _ => joined,
+            };
+        }
+        Some(entries.join("\n"))
     }
 
     fn claims(&self, text: &str) -> bool {
