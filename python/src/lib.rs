@@ -7,6 +7,7 @@ mod arguments;
 mod threads;
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use numpy::prelude::*;
@@ -21,7 +22,7 @@ use threads::{bad_input, run_interruptible, run_short};
 static LAB: LazyLock<Lab> = LazyLock::new(Lab::standard);
 
 /// The positional arguments of [`puzzle`], as a tuple for `pickle`.
-type PickledArguments = (String, Option<String>, String);
+type PickledArguments = (String, Option<String>, String, Option<String>, Option<String>);
 type Matrix<'py, T> = Bound<'py, PyArray2<T>>;
 
 /// Wraps cells that are stored row by row as a two-dimensional NumPy array, without copying them.
@@ -61,6 +62,8 @@ struct Puzzle {
     name: String,
     metric: Option<String>,
     memory: String,
+    moves: Option<String>,
+    target: Option<String>,
 }
 
 impl Puzzle {
@@ -90,7 +93,14 @@ impl Puzzle {
 impl Puzzle {
     #[getter]
     fn name(&self) -> &str {
-        &self.name
+        self.arrays.name()
+    }
+
+    /// The definition, moves and target, as a dataset's `puzzle_variant` column holds them. It is
+    /// empty for a puzzle that its name and metric describe fully.
+    #[getter]
+    fn variant(&self) -> String {
+        self.arrays.variant()
     }
 
     /// The names of the moves. Other methods identify a move by its index in this list.
@@ -267,28 +277,61 @@ impl Puzzle {
     }
 
     /// Supports `pickle`, so that a puzzle can be sent to worker processes.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, PickledArguments)> {
-        let arguments = (self.name.clone(), self.metric.clone(), self.memory.clone());
-        Ok((py.import("prunelab")?.getattr("puzzle")?, arguments))
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Object<'py>, PickledArguments, String)> {
+        let Self { name, metric, memory, moves, target, .. } = self;
+        let arguments =
+            (name.clone(), metric.clone(), memory.clone(), moves.clone(), target.clone());
+        Ok((py.import("prunelab")?.getattr("puzzle")?, arguments, self.variant()))
+    }
+
+    /// Checks that the files of an unpickled puzzle still say what they said when it was pickled.
+    fn __setstate__(&self, variant: &str) -> PyResult<()> {
+        if variant != self.variant() {
+            return fail(format!("the definition or target of {} has changed", self.name));
+        }
+        Ok(())
     }
 
     fn __repr__(&self) -> String {
-        let name = &self.name;
-        match &self.metric {
-            Some(metric) => format!("prunelab.puzzle({name:?}, metric={metric:?})"),
-            None => format!("prunelab.puzzle({name:?})"),
+        let mut text = format!("prunelab.puzzle({:?}", self.name);
+        let options = [("metric", &self.metric), ("moves", &self.moves), ("target", &self.target)];
+        for (keyword, value) in options {
+            text.extend(value.iter().map(|value| format!(", {keyword}={value:?}")));
         }
+        text + ")"
     }
 }
 
-/// Returns the puzzle of this name: "cube", "mayan", "tiles8" or "tiles15". The cube takes the
-/// metric "qtm" or "htm". `memory` is the budget for the puzzle's lookup tables.
+/// A name or a path as text. The path of a file is made absolute, so that it can be pickled.
+fn name_or_path(given: &Path) -> PyResult<String> {
+    let is_file = given.extension().is_some() && given.is_file();
+    let path = if is_file { std::path::absolute(given)? } else { given.to_owned() };
+    path.to_str().map_or_else(|| fail(format!("{path:?} is not UTF-8")), |text| Ok(text.to_owned()))
+}
+
+/// Returns a puzzle. `name` is a name such as "cube", "mayan", "tiles15", "tiles3x4" or "pyraminx",
+/// or the path of a definition. The cube and definitions take the metric "qtm" or "htm". `memory` is
+/// the budget for the puzzle's lookup tables. `moves` and `target` are as on the command line, and
+/// `moves` may also be a list.
 #[pyfunction]
-#[pyo3(signature = (name, metric=None, memory="64M"))]
-fn puzzle(name: String, metric: Option<String>, memory: &str) -> PyResult<Puzzle> {
-    let arrays = LAB.arrays(&format!("{name} {}", metric.as_deref().unwrap_or_default()));
+#[pyo3(signature = (name, metric=None, memory="64M", moves=None, target=None))]
+fn puzzle(
+    name: PathBuf,
+    metric: Option<String>,
+    memory: &str,
+    moves: Option<Object>,
+    target: Option<PathBuf>,
+) -> PyResult<Puzzle> {
+    let name = name_or_path(&name)?;
+    let moves = moves.as_ref().map(texts).transpose()?.map(|moves| moves.items.join(","));
+    let target = target.as_deref().map(name_or_path).transpose()?;
+    let puzzle = format!("{name} {}", metric.as_deref().unwrap_or_default());
+    let arrays = LAB.variant_arrays(&puzzle, moves.as_deref(), target.as_deref());
     let arrays = arrays.and_then(|arrays| arrays.memory(memory)).map_err(bad_input)?;
-    Ok(Puzzle { arrays, name, metric, memory: memory.to_owned() })
+    Ok(Puzzle { arrays, name, metric, memory: memory.to_owned(), moves, target })
 }
 
 /// Runs the `prunelab` command, which takes over the process, and returns its exit status.

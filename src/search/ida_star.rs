@@ -133,9 +133,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
                 continue;
             }
             self.meter.begin_iteration();
-            if let Some(on_length) = query.on_all_threads {
-                on_length(length);
-            }
+            query.announce(length);
             if levels.len() <= length as usize {
                 let depths = levels.len() as u32..(length + 1).next_multiple_of(LEVELS_AT_ONCE);
                 levels.extend(

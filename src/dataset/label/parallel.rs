@@ -10,10 +10,12 @@ use xxhash_rust::xxh3::Xxh3;
 use super::prover::{Label, Prover};
 use crate::dataset::checkpoint::StepLog;
 use crate::dataset::verify;
+use crate::domain::watch::Watch;
 use crate::domain::{Instance, Registry};
 use crate::progress::{ProgressTracker, warn};
 use crate::records::checkpoint::{Header, StepId, StoredClaim};
 use crate::records::dataset::Claim;
+use crate::records::variant;
 use crate::search::MAX_LENGTH;
 use crate::wording::counted;
 
@@ -38,7 +40,17 @@ pub fn options(
         ("time_limit", json!(prover.limits.time.map(|limit| limit.as_secs_f64()))),
         ("memory", json!(prover.memory)),
     ];
-    let options = options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+    let mut options = Map::from_iter(options.map(|(name, value)| (name.to_owned(), value)));
+    // The hash leaves out the name of a puzzle that has a metric.
+    let mut variants = Vec::new();
+    for puzzle in Instance::first_of_each(instances).into_iter().map(|row| row.puzzle) {
+        if !registry.domains.contains(puzzle) {
+            variants.push(puzzle.variant.stored().arguments(puzzle.name).join(" "));
+        }
+    }
+    if !variants.is_empty() {
+        options.insert(variant::COLUMN.to_owned(), json!(variants.join(", ")));
+    }
     Ok(Header::with_outside_code(
         options,
         registry.outside_signature(instances.iter().map(|row| row.puzzle))?,
@@ -46,7 +58,12 @@ pub fn options(
 }
 
 /// Gives each instance its label, in place.
-pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog) -> Result<()> {
+pub fn label_all(
+    instances: &mut [Instance],
+    prover: &Prover,
+    progress: &StepLog,
+    watch: &Watch,
+) -> Result<()> {
     let tracker = ProgressTracker::new("labeling", instances.len() as u64);
     let limits_added = AtomicUsize::new(0);
     instances.par_iter_mut().enumerate().with_max_len(1).try_for_each(|(row, instance)| {
@@ -70,7 +87,7 @@ pub fn label_all(instances: &mut [Instance], prover: &Prover, progress: &StepLog
             Ok(Label { claim, solution: stored.solution })
         };
         let step = StepId { stage: "label", key: row as u64 };
-        let label = progress.recall_or(step, || prover.label(instance), store, load)?;
+        let label = progress.recall_or(step, || prover.label(instance, watch), store, load)?;
         instance.claim = label.claim;
         instance.solution = label.solution;
         instance.limit = limit_for(label.claim);
