@@ -31,6 +31,7 @@ use self::model::DefinedPuzzle;
 use self::move_set::{MoveSet, TurnMetric};
 use super::packed;
 use super::stickers::{StickerMove, StickerPuzzle};
+use crate::domain::general::lines_in_notation;
 use crate::domain::variant::{DefinitionFile, Variant, VariantRequest};
 use crate::domain::{Description, Domain, State};
 
@@ -124,6 +125,7 @@ impl Source {
             vary: Some(vary),
             model: puzzle,
             notation: puzzle,
+            contest: lines_in_notation(search.name, puzzle, puzzle),
             description: Description { notation: presentation::NOTATION, ..search.description },
             draw: Some(leak(|state: &State| presentation::draw(puzzle, state))),
             explain: Some(leak(|state: &State| presentation::explain(puzzle, state))),
