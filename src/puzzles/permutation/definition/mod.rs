@@ -14,11 +14,14 @@ mod move_set;
 mod notation;
 mod permutation;
 mod pieces;
+mod position_forms;
 mod presentation;
 mod reachability;
 mod sequence;
 mod state_text;
 mod target;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Context, Result};
 
@@ -28,6 +31,7 @@ use self::model::DefinedPuzzle;
 use self::move_set::{MoveSet, TurnMetric};
 use super::packed;
 use super::stickers::{StickerMove, StickerPuzzle};
+use crate::domain::general::lines_in_notation;
 use crate::domain::variant::{DefinitionFile, Variant, VariantRequest};
 use crate::domain::{Description, Domain, State};
 
@@ -99,7 +103,7 @@ impl Source {
         let definition = self.definition;
         let target = match target {
             "" => definition.solved.clone(),
-            _ => notation::read_target(definition, target).context("in the target")?,
+            _ => position_forms::read_target(definition, target).context("in the target")?,
         };
         let moves = MoveSet::new(definition, self.metric, moves)?;
         let puzzle = leak(DefinedPuzzle::new(definition, moves, target));
@@ -121,6 +125,7 @@ impl Source {
             vary: Some(vary),
             model: puzzle,
             notation: puzzle,
+            contest: lines_in_notation(search.name, puzzle, puzzle),
             description: Description { notation: presentation::NOTATION, ..search.description },
             draw: Some(leak(|state: &State| presentation::draw(puzzle, state))),
             explain: Some(leak(|state: &State| presentation::explain(puzzle, state))),
