@@ -2,12 +2,10 @@
 //! reader makes one.
 
 use anyhow::{Result, anyhow, bail, ensure};
-use sha2::{Digest, Sha256};
 
 use super::permutation::Permutation;
 use super::pieces::{Pattern, PieceSet, count_stickers};
 use super::sequence::{MOST_TURNS, MoveNames, Turn};
-use super::state_text;
 use crate::wording::{counted, quoted};
 
 /// The most moves and rotations that a file may name, whether or not `--moves` keeps them.
@@ -38,26 +36,6 @@ impl Definition {
     pub fn product(&self, turns: &[Turn]) -> Permutation {
         let identity = Permutation::identity(count_stickers(&self.sets));
         turns.iter().fold(identity, |product, &turn| product.then(&self.permutation(turn)))
-    }
-
-    /// A hash that ignores the file's format, layout and comments. Stored datasets hold it, so it
-    /// must never change.
-    pub fn hash(&self) -> String {
-        let mut text = state_text::write(&self.sets, &self.solved);
-        for set in &self.sets {
-            text += &format!(" {}", set.orbit.orientations);
-        }
-        let mut hash = Sha256::new().chain_update(text);
-        for (name, (role, permutation)) in self.names.all().iter().zip(&self.moves) {
-            let role = match role {
-                Role::Move => "move",
-                Role::Rotation => "rotation",
-                Role::Alias => "alias",
-            };
-            hash.update(format!("\n{role} {name} "));
-            permutation.0.iter().for_each(|source| hash.update(source.to_le_bytes()));
-        }
-        hex::encode(&hash.finalize()[..8])
     }
 }
 

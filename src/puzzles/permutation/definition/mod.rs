@@ -32,7 +32,7 @@ use self::move_set::{MoveSet, TurnMetric};
 use super::packed;
 use super::stickers::{StickerMove, StickerPuzzle};
 use crate::domain::general::lines_in_notation;
-use crate::domain::variant::{DefinitionFile, Variant, VariantRequest};
+use crate::domain::variant::{Variant, VariantRequest};
 use crate::domain::{Description, Domain, State};
 
 /// The name and the text of each definition that is compiled in.
@@ -49,18 +49,13 @@ pub fn shipped(name: &str, metric: &str) -> Option<Result<Domain>> {
     let &(name, text) = SHIPPED.iter().find(|(known, _)| *known == name)?;
     Some(ksolve::read_definition(text).and_then(|definition| {
         let metric = TurnMetric::parse(metric)?;
-        Source { name, definition: leak(definition), file: None, metric }.domain("", "")
+        Source { name, definition: leak(definition), metric }.domain("", "")
     }))
 }
 
-/// Opens the text of a definition file. An empty metric is `htm`. An error gives the line, and the
-/// caller adds the file's name.
-pub fn open(name: &str, extension: &str, text: &str, metric: &str) -> Result<Domain> {
-    open_variant(name, extension, text, metric, VariantRequest::default())
-}
-
-/// Like [`open`] followed by `vary`, but this also works for a file that is within the limit on moves
-/// only once `--moves` has left some out.
+/// Opens the text of a definition file. An empty metric is `htm`. The variant is chosen at once, since
+/// a file may be within the limit on moves only after `--moves`. An error gives the line. The caller
+/// knows the file, so it adds its name to the error and sets [`Variant::definition`].
 pub fn open_variant(
     name: &str,
     extension: &str,
@@ -71,16 +66,8 @@ pub fn open_variant(
     let metric = TurnMetric::parse(metric)?;
     let text = text.trim_start_matches('\u{feff}');
     let is_json = extension.eq_ignore_ascii_case("json") || text.trim_start().starts_with('{');
-    let (definition, extension) = match is_json {
-        true => (kpuzzle::read_definition(text)?, "json"),
-        false => (ksolve::read_definition(text)?, "tws"),
-    };
-    let file = Some(DefinitionFile {
-        name: format!("{name}.{}.{extension}", definition.hash()),
-        text: text.to_owned().leak(),
-    });
-    let source =
-        Source { name: name.to_owned().leak(), definition: leak(definition), file, metric };
+    let read = if is_json { kpuzzle::read_definition } else { ksolve::read_definition };
+    let source = Source { definition: leak(read(text)?), name: name.to_owned().leak(), metric };
     source.domain(request.moves.unwrap_or_default(), request.target.unwrap_or_default())
 }
 
@@ -89,11 +76,10 @@ fn leak<T>(value: T) -> &'static T {
 }
 
 /// What all variants of a defined puzzle have in common.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Source {
     name: &'static str,
     definition: &'static Definition,
-    file: Option<DefinitionFile>,
     metric: TurnMetric,
 }
 
@@ -110,7 +96,7 @@ impl Source {
         let goal = &puzzle.target.pattern;
         let is_default = *goal == definition.solved;
         let variant = Variant {
-            definition: self.file.clone(),
+            definition: None,
             moves: puzzle.moves.spelling(),
             target: if is_default { String::new() } else { puzzle.pattern_text(goal) },
         };
@@ -118,7 +104,7 @@ impl Source {
         let own = variant.clone();
         let vary = leak(move |request: VariantRequest| {
             let moves = request.moves.unwrap_or(&own.moves);
-            self.clone().domain(moves, request.target.unwrap_or(&own.target))
+            self.domain(moves, request.target.unwrap_or(&own.target))
         });
         Ok(Domain {
             variant,

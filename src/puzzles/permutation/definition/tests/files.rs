@@ -19,6 +19,11 @@ fn names(text: &str, metric: &str, moves: &str) -> String {
     variant(text, metric, moves, "").unwrap().moves.names.join(" ")
 }
 
+fn contents(text: &str) -> String {
+    let Definition { sets, solved, names, moves } = read(text).unwrap();
+    format!("{sets:?} {solved:?} {:?} {moves:?}", names.all())
+}
+
 fn with_derived(moves: &str) -> String {
     SMALL_JSON.replace("\"derivedMoves\": {}", &format!("\"derivedMoves\": {{{moves}}}"))
 }
@@ -28,13 +33,11 @@ fn the_two_kinds_of_move_list_their_twists_differently() {
     assert_eq!(entry_text(puzzle(SMALL), "A"), "EDGES: 2 3 1+1 4 DOTS: 1 2 3");
     let block = "MoveTransformation A\nEDGES\n1 2 0 3\n0 0 1 0";
     let transformed = SMALL.replace("Move A\nEDGES\n2 3 1 4\n1 0 0 0", block);
-    assert_eq!(read(&transformed).unwrap().hash(), read(SMALL).unwrap().hash());
+    assert_eq!(contents(&transformed), contents(SMALL));
 }
 
 #[test]
-fn the_hash_follows_what_is_defined_and_not_how_it_is_written() {
-    let hash = |text: &str| read(text).unwrap().hash();
-    assert_eq!(hash(SMALL), "01ba8e2e266b7905");
+fn a_definition_is_the_same_however_it_is_written() {
     for same in [
         SMALL_JSON.to_owned(),
         SMALL.replace('\n', "  # note\r\n\r\n"),
@@ -42,7 +45,7 @@ fn the_hash_follows_what_is_defined_and_not_how_it_is_written() {
         SMALL.replace("Move", "move").replace("End", "END").replace("Name small", ""),
         SMALL.replace("Solved", "StartState\nDOTS\n0 1 2"),
     ] {
-        assert_eq!(hash(&same), hash(SMALL), "{same}");
+        assert_eq!(contents(&same), contents(SMALL), "{same}");
     }
     for (old, new) in [
         ("1 0 0 0", "0 1 0 0"),
@@ -50,7 +53,7 @@ fn the_hash_follows_what_is_defined_and_not_how_it_is_written() {
         ("Solved", "Solved\nDOTS\n1 1 2"),
         ("Solved", "Solved\nEDGES\n1 2 3 4\n0 0 0 ?"),
     ] {
-        assert_ne!(hash(&SMALL.replace(old, new)), hash(SMALL), "{new}");
+        assert_ne!(contents(&SMALL.replace(old, new)), contents(SMALL), "{new}");
     }
 }
 
@@ -149,7 +152,7 @@ fn a_faulty_kpuzzle_gets_its_line_and_cause() {
 #[test]
 fn a_kpuzzle_may_list_a_set_that_it_dropped_but_not_misspell_one() {
     let more = SMALL_JSON.replace("\"B\": {", "\"B\": {\"CORNERS\": {}, ");
-    assert_eq!(read(&more).unwrap().hash(), read(SMALL).unwrap().hash());
+    assert_eq!(contents(&more), contents(SMALL));
     assert_fails(read(&more.replace(", \"DOTS\": {", ", \"DOT\": {")), "line 9: unknown set");
 }
 

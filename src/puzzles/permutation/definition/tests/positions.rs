@@ -158,8 +158,8 @@ fn stickers_and_rows_follow_the_reference_model() {
 
 #[test]
 fn a_variants_spellings_give_the_same_variant() {
-    let small = open("small", "DEF", &format!("\u{feff}{SMALL}"), "").unwrap();
-    assert_eq!(small.variant.definition.as_ref().unwrap().name, "small.01ba8e2e266b7905.tws");
+    let text = format!("\u{feff}{SMALL}");
+    let small = open_variant("small", "DEF", &text, "", VariantRequest::default()).unwrap();
     let vary = |puzzle: &Domain, moves, target| {
         puzzle.vary.unwrap()(VariantRequest { moves, target }).unwrap()
     };
