@@ -214,6 +214,12 @@ pub fn read_definition(text: &str) -> Result<Definition> {
     draft.finish(sets, solved)
 }
 
+/// Whether the text starts as a KPattern does, with an object under the name of a set.
+pub fn is_pattern(sets: &[PieceSet], text: &str) -> bool {
+    let start = String::from_iter(text.chars().filter(|symbol| !symbol.is_whitespace()).take(100));
+    sets.iter().any(|set| start.starts_with(&format!("{{\"{}\":{{", set.name)))
+}
+
 /// Reads a KPattern, or the `defaultPattern` of a whole definition. A set that it leaves out is
 /// solved.
 pub fn read_position(definition: &Definition, text: &str) -> Result<Pattern> {

@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow};
 use super::ksolve::{self, Block};
 use super::model::DefinedPuzzle;
 use super::position_forms::{is_state, read};
-use super::{pieces, state_text};
+use super::{kpuzzle, pieces, state_text};
 use crate::domain::State;
 use crate::domain::notation::{Entry, Notation, Scramble};
 use crate::input::position::{ParseError, without_comment, without_line_number};
@@ -43,8 +43,9 @@ impl Notation for DefinedPuzzle {
 
     /// A leading number is a line number, unless it is a move or one of the pieces.
     fn parse_line(&self, line: &str) -> Result<Entry> {
-        if line.contains('\r') && ksolve::is_block(line) {
-            return self.parse_entry(line).map_err(|cause| anyhow!("in this block, {cause:#}"));
+        if line.contains('\r') && (ksolve::is_block(line) || line.starts_with('{')) {
+            let entry = self.parse_entry(&line.replace('\r', "\n"));
+            return entry.map_err(|cause| anyhow!("in this block, {cause:#}"));
         }
         let whole = without_comment(line);
         let slots: usize = self.definition.sets.iter().map(|set| set.orbit.pieces).sum();
@@ -57,10 +58,19 @@ impl Notation for DefinedPuzzle {
         entry.map_err(|error| ParseError::within(error, line, line.len() - text.len()))
     }
 
-    /// Puts each block of a twsearch scramble file on its first line, as a scramble or a state. A
-    /// faulty block is kept, with carriage returns between its lines, so that reading it fails.
+    /// Puts a KPattern, or each block of a twsearch scramble file, on its first line, as a scramble
+    /// or a state. A faulty block is kept, with carriage returns between its lines, so that reading
+    /// it fails.
     fn one_entry_per_line(&self, text: &str) -> Option<String> {
-        if !ksolve::is_block(text) || self.definition.names.parse(text).is_ok() {
+        if kpuzzle::is_pattern(&self.definition.sets, text) {
+            return Some(match kpuzzle::read_position(self.definition, text) {
+                Ok(pattern) => self.pattern_text(&pattern),
+                Err(_) => Vec::from_iter(text.trim().lines()).join("\r"),
+            });
+        }
+        // The header of a table may be `scramble` too.
+        let has_end = || text.lines().any(|line| line.trim().eq_ignore_ascii_case("End"));
+        if !ksolve::is_block(text) || !has_end() {
             return None;
         }
         let lines = Vec::from_iter(text.lines());

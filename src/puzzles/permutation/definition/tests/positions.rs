@@ -100,7 +100,12 @@ fn a_file_of_scrambles_becomes_a_list_with_the_same_lines() {
     assert_eq!((lines[0], lines[1], lines[5]), ("", "A B", "EDGES: 1 2 3 4 DOTS: 2 1 3"));
     assert_fails(small.parse_line(lines[9]), "in this block, line 2: unknown set `DOT`");
     assert_fails(small.parse_entry(file), "line 6: a second position starts here");
-    assert_eq!(small.one_entry_per_line("A B\nB"), None);
+    assert_eq!(small.one_entry_per_line("scramble\nA B\nB"), None);
+
+    let pattern = "{\n\"DOTS\": {\n\"pieces\": [1, 0, 2]}}\n";
+    assert_eq!(small.one_entry_per_line(pattern).unwrap(), lines[5]);
+    let faulty = small.one_entry_per_line(&pattern.replace(", 2", "")).unwrap();
+    assert_fails(small.parse_line(&faulty), "line 3: DOTS has 3 pieces");
 }
 
 #[test]
