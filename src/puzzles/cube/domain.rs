@@ -6,15 +6,23 @@ use anyhow::Result;
 use super::contest::Zoj;
 use super::cubies::Cubies;
 use super::engine::engine;
+use super::explanation::Task;
 use super::metric::Metric;
 use super::puzzle::Cube;
-use super::{drawing, explanation, moves, notation, reference, rules, symmetry};
+use super::{drawing, explanation, moves, notation, reference, rules, symmetry, variants};
 use crate::domain::notation::{Entry, Event, Notation};
 use crate::domain::{Description, Domain, Model, Replay, State};
 use crate::search::{Goal, Move, Puzzle};
 use crate::simd::dispatch;
 
 pub fn domain(cube @ Cube(metric): &'static Cube) -> Domain {
+    let mut domain = without_variants(cube);
+    domain.count = Some(variants::count(*metric));
+    domain.vary = Some(variants::vary(*metric, Box::leak(Box::new(without_variants(cube)))));
+    domain
+}
+
+fn without_variants(cube @ Cube(metric): &'static Cube) -> Domain {
     Domain {
         name: cube.name(),
         metric: cube.metric(),
@@ -44,7 +52,7 @@ pub fn domain(cube @ Cube(metric): &'static Cube) -> Domain {
             dispatch!(|s| symmetry::least_image(s, Cubies::of(state))).stickers().into()
         },
         inverse: Some(&|state| Cubies::of(state).inverse().stickers().into()),
-        explain: Some(Box::leak(Box::new(|state: &State| explanation::of(&state.into(), *metric)))),
+        explain: Some(Box::leak(Box::new(|state: &State| explanation::of(&state.into(), *metric, &Task::usual())))),
         move_in_words: &explanation::move_in_words,
         arrays: None,
         has_user_code: false,

@@ -21,6 +21,8 @@ const FACES: [NetFace; 6] = [
     NetFace { column: 3.0, row: 1.0, color: 0x1c5fb0 },
 ];
 const GAP: f64 = 0.2;
+/// For a sticker whose color does not matter.
+const GRAY: u32 = 0x9a9a9a;
 
 pub fn net(state: &Stickers) -> Drawing {
     let mut net = Drawing::default();
@@ -28,7 +30,8 @@ pub fn net(state: &Stickers) -> Drawing {
         let face = &FACES[sticker / 9];
         let x = face.column * (3.0 + GAP) + (sticker % 3) as f64;
         let y = face.row * (3.0 + GAP) + (sticker / 3 % 3) as f64;
-        net = net.square(x, y, FACES[usize::from(state.0[sticker])].color, letter);
+        let color = FACES.get(usize::from(state.0[sticker])).map_or(GRAY, |face| face.color);
+        net = net.square(x, y, color, letter);
     }
     net
 }

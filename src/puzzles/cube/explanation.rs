@@ -28,10 +28,37 @@ static CYCLES: LazyLock<String> = LazyLock::new(|| {
     FACES.map(line).concat()
 });
 
-pub fn of(state: &Stickers, metric: Metric) -> String {
+/// The parts of the prompt that depend on the target and on the moves that may be played.
+pub struct Task {
+    /// The first sentence.
+    pub request: &'static str,
+    /// Says when the cube counts as solved.
+    pub goal: &'static str,
+    /// Paragraphs that come just before the position, each followed by an empty line.
+    pub conditions: String,
+}
+
+impl Task {
+    /// The task of solving a cube with all moves.
+    pub fn usual() -> Self {
+        Self {
+            request: "Solve this Rubik's cube.",
+            goal: "The cube is solved when each face shows only its own letter.",
+            conditions: String::new(),
+        }
+    }
+}
+
+/// Lists the stickers on one line, and then again by face and row.
+pub fn stickers_by_face(state: &Stickers) -> String {
     let text = state_text(state);
     let row = |face: usize, row: usize| &text[9 * face + 3 * row..][..3];
-    let face = |n: usize| format!("{}: {} {} {}\n", FACES[n], row(n, 0), row(n, 1), row(n, 2));
+    let face = |n: usize| format!("{}: {} {} {}", FACES[n], row(n, 0), row(n, 1), row(n, 2));
+    format!("{text}\n\nThe same, by face and row:\n\n{}", Vec::from_iter((0..6).map(face)).join("\n"))
+}
+
+pub fn of(state: &Stickers, metric: Metric, task: &Task) -> String {
+    let Task { request, goal, conditions } = task;
     let half_turns = match metric {
         Metric::Qtm => {
             "Each of these is one move. There are no half turns: write R R, which is two."
@@ -39,19 +66,17 @@ pub fn of(state: &Stickers, metric: Metric) -> String {
         Metric::Htm => "With a 2, as R2, it is a half turn. Each of these is one move.",
     };
     format!(
-        "Solve this Rubik's cube.\n\n\
+        "{request}\n\n\
          It has six faces: U (up), R (right), F (front), D (down), L (left) and B (back). Each has \
          nine stickers, numbered 1 to 9 row by row as you look at that face: R, F, L and B with U \
          on top, U with B on top, and D with F on top. A sticker's color is written as the letter of \
-         the face whose center has that color. The cube is solved when each face shows only its own \
-         letter.\n\n\
+         the face whose center has that color. {goal}\n\n\
          A face's letter, as R, turns that face a quarter turn clockwise. With an apostrophe, as R', \
          it turns counterclockwise. {half_turns} A clockwise turn moves stickers in these cycles, \
          where (a b c d) takes the sticker at a to b, b to c, c to d and d to a:\n\n{}\n\
-         The stickers of all faces, in the order U, R, F, D, L, B:\n\n{text}\n\n\
-         The same, by face and row:\n\n{}",
+         {conditions}The stickers of all faces, in the order U, R, F, D, L, B:\n\n{}",
         *CYCLES,
-        String::from_iter((0..6).map(face)).trim_end()
+        stickers_by_face(state)
     )
 }
 

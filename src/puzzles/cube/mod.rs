@@ -6,7 +6,7 @@
 //!
 //! [`search`] is the IDA* search. It calls the pruning [`rules`] through the trait in [`hooks`],
 //! and some of the rules read the pattern databases in [`tables`]. [`domain`](mod@domain) connects
-//! all this to the rest of the program.
+//! all this to the rest of the program, and [`variants`] adds other targets and subsets of the moves.
 
 mod array;
 mod cases;
@@ -34,6 +34,7 @@ mod tests;
 #[cfg(test)]
 mod traps;
 mod two_phase;
+mod variants;
 
 pub use cubies::{Cubies, Piece};
 pub use domain::domain;

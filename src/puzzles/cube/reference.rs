@@ -16,6 +16,29 @@ pub type Vector = [i8; 3];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stickers(pub [u8; 54]);
 
+/// Stands in place of a face for a sticker whose color does not matter. It is written `?`.
+pub const ANY_COLOR: u8 = 6;
+
+const LETTERS: [u8; 7] = *b"URFDLB?";
+
+impl Stickers {
+    /// Reads what [`letter`](Self::letter) gives for each sticker.
+    pub fn from_letters(letters: [u8; 54]) -> Self {
+        let face = |letter| LETTERS.iter().position(|&known| known == letter).expect("a letter");
+        Self(letters.map(|letter| face(letter) as u8))
+    }
+
+    #[inline]
+    pub fn letter(&self, sticker: usize) -> u8 {
+        LETTERS[usize::from(self.0[sticker])]
+    }
+
+    /// Whether every sticker has a color.
+    pub fn is_whole(&self) -> bool {
+        !self.0.contains(&ANY_COLOR)
+    }
+}
+
 impl From<&State> for Stickers {
     #[inline]
     fn from(state: &State) -> Self {

@@ -4,5 +4,5 @@
 //! set of moves and target. [`packed`] searches that.
 
 pub mod definition;
-mod packed;
-mod stickers;
+pub mod packed;
+pub mod stickers;

@@ -3,11 +3,13 @@
 
 mod events;
 mod parser;
+mod partial;
 #[cfg(test)]
 mod tests;
 mod turns;
 
 pub use events::event;
+pub use partial::{has_any_color, parse_partial};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
@@ -19,7 +21,7 @@ use crate::domain::notation::{Entry, Scramble};
 use crate::input::position::{ParseError, without_line_number};
 use crate::search::Move;
 use crate::wording::quoted;
-use turns::{Held, face_turns, simplified};
+use turns::{Held, TurnedLayers, face_turns, simplified};
 
 /// A run of this many letters is taken for a mistyped state, even if it could be read as moves.
 const NEARLY_A_STATE: std::ops::RangeInclusive<usize> = 45..=63;
@@ -79,7 +81,7 @@ fn named_by_centers(symbols: [char; 54]) -> Result<Stickers> {
 }
 
 pub fn state_text(state: &Stickers) -> String {
-    state.0.iter().map(|&face| char::from(b"URFDLB"[usize::from(face)])).collect()
+    (0..54).map(|sticker| char::from(state.letter(sticker))).collect()
 }
 
 /// Reads a solution as face turns. Faces are named as the cube is held before the first move.
@@ -91,6 +93,21 @@ pub fn parse_moves(text: &str, metric: Metric) -> Result<Vec<Move>> {
         None => face_turns(&parser::parse(text)?, Held::AsAtTheStart),
     };
     Ok(in_metric(moves, metric))
+}
+
+/// Reads a list of face turns, such as `U,R,F2` or `<U, R>`.
+pub fn parse_turn_list(text: &str) -> Result<Vec<Move>> {
+    let mut moves = Vec::new();
+    for word in text.split(|symbol: char| symbol.is_whitespace() || ",<>⟨⟩".contains(symbol)) {
+        let turns = parser::parse(word).map_err(|_| anyhow!("`{word}` is not a move"))?;
+        ensure!(
+            turns.iter().all(|turn| turn.layers == TurnedLayers::Outer),
+            "`{word}` turns more than a face; the faces are U, R, F, D, L and B, in capitals"
+        );
+        ensure!(turns.iter().all(|turn| turn.quarters != 0), "`{word}` changes nothing");
+        moves.extend(face_turns(&turns, Held::AsAtTheStart));
+    }
+    Ok(moves)
 }
 
 /// Whether the text has six symbols nine times each, with or without regard to letter case.

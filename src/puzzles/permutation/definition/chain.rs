@@ -71,6 +71,27 @@ impl Chain {
         }
         colors
     }
+
+    /// Whether some element gives the points from `first` on the `wanted` colors, and leaves the
+    /// points before it alone. The points after the wanted ones may get any color. Returns `None` if
+    /// the answer takes more than this much work.
+    pub fn can_color(
+        &self,
+        first: usize,
+        wanted: &[Color],
+        colors: &[Color],
+        work: &mut usize,
+    ) -> Option<bool> {
+        let Some((&color, rest)) = wanted.split_first() else { return Some(true) };
+        let level = &self.levels[first];
+        for point in level.points_of(color, colors) {
+            *work = work.checked_sub(colors.len())?;
+            if self.can_color(first + 1, rest, &level.element(point).apply(colors), work)? {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
 }
 
 impl ChainLevel {

@@ -5,14 +5,14 @@
 //! and replays positions, and from which the search gets its [`StickerPuzzle`].
 
 mod array;
-mod chain;
+pub mod chain;
 mod contents;
 mod kpuzzle;
 mod ksolve;
 mod model;
 mod move_set;
 mod notation;
-mod permutation;
+pub mod permutation;
 mod pieces;
 mod presentation;
 mod reachability;
