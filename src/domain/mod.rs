@@ -18,7 +18,7 @@ pub mod recipe;
 mod registry;
 pub mod variant;
 
-pub use definition::{Description, Domain};
+pub use definition::{Count, Description, Domain};
 pub use engine::{Engine, Outlook, Upgrade};
 pub use instance::Instance;
 pub use model::{Model, Replay, State};

@@ -123,6 +123,7 @@ impl Lab {
                 bail!("the search of {name} cannot take `{}`, a stateful rule", rule.name);
             }
             domain.engine = puzzle.engine((earlier, rules));
+            domain.vary = puzzle.vary_with(domain.engine).or(domain.vary);
             Ok(())
         });
         let all: Dynamic<P> = Vec::from_iter((earlier, rules).all()).leak();

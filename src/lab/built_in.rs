@@ -1,5 +1,6 @@
 //! Lets a user add rules to the searches of the built-in puzzles.
 
+use crate::domain::variant::Vary;
 use crate::domain::{Engine, general};
 use crate::puzzles::cube::{self, Cube};
 use crate::puzzles::mayan::{self, Mayan};
@@ -33,11 +34,21 @@ pub trait BuiltIn: Puzzle + Sized {
     /// Returns the puzzle's search, with `user_rules` after the built-in rules.
     #[doc(hidden)]
     fn engine(&'static self, user_rules: impl RuleList<Self>) -> &'static dyn Engine;
+
+    /// Returns a way to make variants that run this engine, if the puzzle has any that can.
+    #[doc(hidden)]
+    fn vary_with(&'static self, _engine: &'static dyn Engine) -> Option<Vary> {
+        None
+    }
 }
 
 impl BuiltIn for Cube {
     fn engine(&'static self, user_rules: impl RuleList<Self>) -> &'static dyn Engine {
         cube::engine(self, user_rules)
+    }
+
+    fn vary_with(&'static self, engine: &'static dyn Engine) -> Option<Vary> {
+        Some(cube::vary_with(self, engine))
     }
 }
 

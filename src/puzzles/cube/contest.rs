@@ -77,7 +77,8 @@ fn read(text: &str) -> Result<Vec<JudgeCase>> {
 
 /// The net, in the colors of the problem's sample.
 pub fn net(state: &Stickers) -> String {
-    let color = |index| ["w", "b", "g", "y", "r", "o", "?"][usize::from(state.0[sticker_at(index)])];
+    let color =
+        |index| ["w", "b", "g", "y", "r", "o", "?"][usize::from(state.0[sticker_at(index)])];
     let mut text = String::new();
     let mut index = 0;
     for width in [3, 3, 3, 12, 12, 12, 3, 3, 3] {

@@ -11,7 +11,8 @@ use super::metric::Metric;
 use super::puzzle::Cube;
 use super::{drawing, explanation, moves, notation, reference, rules, symmetry, variants};
 use crate::domain::notation::{Entry, Event, Notation};
-use crate::domain::{Description, Domain, Model, Replay, State};
+use crate::domain::variant::Vary;
+use crate::domain::{Description, Domain, Engine, Model, Replay, State};
 use crate::search::{Goal, Move, Puzzle};
 use crate::simd::dispatch;
 
@@ -20,6 +21,14 @@ pub fn domain(cube @ Cube(metric): &'static Cube) -> Domain {
     domain.count = Some(variants::count(*metric));
     domain.vary = Some(variants::vary(*metric, Box::leak(Box::new(without_variants(cube)))));
     domain
+}
+
+/// Makes variants that run this engine, with its user-defined rules, wherever they keep the cube's
+/// own search.
+pub fn vary_with(cube: &'static Cube, engine: &'static dyn Engine) -> Vary {
+    let rules = engine.rules().leak();
+    let plain = Domain { engine, rules, has_user_code: true, ..without_variants(cube) };
+    variants::vary(cube.0, Box::leak(Box::new(plain)))
 }
 
 fn without_variants(cube @ Cube(metric): &'static Cube) -> Domain {
@@ -52,7 +61,9 @@ fn without_variants(cube @ Cube(metric): &'static Cube) -> Domain {
             dispatch!(|s| symmetry::least_image(s, Cubies::of(state))).stickers().into()
         },
         inverse: Some(&|state| Cubies::of(state).inverse().stickers().into()),
-        explain: Some(Box::leak(Box::new(|state: &State| explanation::of(&state.into(), *metric, &Task::usual())))),
+        explain: Some(Box::leak(Box::new(|state: &State| {
+            explanation::of(&state.into(), *metric, &Task::usual())
+        }))),
         move_in_words: &explanation::move_in_words,
         arrays: None,
         has_user_code: false,

@@ -54,7 +54,10 @@ pub fn stickers_by_face(state: &Stickers) -> String {
     let text = state_text(state);
     let row = |face: usize, row: usize| &text[9 * face + 3 * row..][..3];
     let face = |n: usize| format!("{}: {} {} {}", FACES[n], row(n, 0), row(n, 1), row(n, 2));
-    format!("{text}\n\nThe same, by face and row:\n\n{}", Vec::from_iter((0..6).map(face)).join("\n"))
+    format!(
+        "{text}\n\nThe same, by face and row:\n\n{}",
+        Vec::from_iter((0..6).map(face)).join("\n")
+    )
 }
 
 pub fn of(state: &Stickers, metric: Metric, task: &Task) -> String {

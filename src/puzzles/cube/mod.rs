@@ -37,6 +37,6 @@ mod two_phase;
 mod variants;
 
 pub use cubies::{Cubies, Piece};
-pub use domain::domain;
+pub use domain::{domain, vary_with};
 pub use engine::engine;
 pub use puzzle::Cube;

@@ -14,6 +14,10 @@ use crate::search::{Error, Move, Moves, Puzzle};
 /// sees the inverse of the remaining position, which is equally far from solved, and the path that
 /// was played at that end. Rules are not asked for a bound where the `perimeter` rule knows the
 /// exact distance.
+///
+/// With a `--target` that fixes every sticker, a rule sees the position relative to the target, so
+/// its goal is still the solved cube. With `?` in the target or with `--moves`, another search runs,
+/// which has no user-defined rules.
 #[derive(Clone, Copy, Debug)]
 pub struct Cube(pub(super) Metric);
 

@@ -30,9 +30,10 @@ pub fn parse_partial(text: &str) -> Result<Stickers> {
         // Letter case matters only where it tells two centers apart.
         let face = (centers.iter().position(|&center| center == symbol))
             .or_else(|| centers.iter().position(|center| center.eq_ignore_ascii_case(&symbol)));
-        state.0[sticker] = (face.map(|face| face as u8))
-            .or((symbol == '?').then_some(ANY_COLOR))
-            .with_context(|| format!("wrong stickers: {} is on no center", quoted(symbol)))?;
+        state.0[sticker] =
+            (face.map(|face| face as u8))
+                .or((symbol == '?').then_some(ANY_COLOR))
+                .with_context(|| format!("wrong stickers: {} is on no center", quoted(symbol)))?;
     }
     Ok(state)
 }

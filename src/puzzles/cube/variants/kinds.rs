@@ -188,7 +188,8 @@ impl Kinds {
 /// Finds two slots with pieces of one kind, and returns the pairs of places that swap them.
 fn interchangeable_slots(shape: Shape, colors: &[Color]) -> Option<Vec<(usize, usize)>> {
     let sides = shape.sides;
-    let mut pairs = (0..colors.len()).flat_map(|one| (0..one / sides * sides).map(move |other| (one, other)));
+    let mut pairs =
+        (0..colors.len()).flat_map(|one| (0..one / sides * sides).map(move |other| (one, other)));
     let (one, other) = pairs.find(|&(one, other)| colors[one] == colors[other])?;
     let place = |index: usize, k: usize| shape.stickers_of(index / sides)[(index + k) % sides];
     Some((0..sides).map(|k| (place(one, k), place(other, k))).collect())

@@ -129,7 +129,11 @@ impl Matchings {
 
     /// Adds what the next placement contributes. Each higher piece before it is an inversion.
     fn add(&self, sums: Sums, used: usize, next: Placement) -> Sums {
-        sums.plus(next.orientation, (used >> next.piece).count_ones() as usize % 2, self.shape.sides)
+        sums.plus(
+            next.orientation,
+            (used >> next.piece).count_ones() as usize % 2,
+            self.shape.sides,
+        )
     }
 
     /// The placements of the matchings whose sums pass a test. Some are listed many times.

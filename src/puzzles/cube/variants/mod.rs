@@ -61,7 +61,7 @@ fn variant(metric: Metric, plain: &'static Domain, moves: TurnSet, target: Targe
         let symmetry = Some("a cube's 48 rotations and reflections, taken relative to the target");
         let search = Domain {
             variant: Variant::default(),
-            solvers: plain.solvers.clone(),
+            solvers: Vec::new(),
             count: Some(count(metric)),
             description: Description { symmetry, ..plain.description },
             ..*plain

@@ -12,9 +12,7 @@ use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::{NAMES, TurnSet};
 use crate::puzzles::cube::notation::{parse_partial, state_text};
 use crate::puzzles::cube::reference::Stickers;
-use crate::puzzles::permutation::stickers::{
-    Color, Orbit, Positions, StickerMove, StickerPuzzle,
-};
+use crate::puzzles::permutation::stickers::{Color, Orbit, Positions, StickerMove, StickerPuzzle};
 use crate::search::{Error, Move};
 
 /// The positions of a cube with a target and a set of moves, written as facelets.

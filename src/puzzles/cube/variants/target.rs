@@ -56,7 +56,11 @@ impl Target {
     }
 
     pub fn is_reached_by(&self, cube: &Stickers) -> bool {
-        self.colors.0.iter().zip(cube.0).all(|(&wanted, color)| [color, ANY_COLOR].contains(&wanted))
+        self.colors
+            .0
+            .iter()
+            .zip(cube.0)
+            .all(|(&wanted, color)| [color, ANY_COLOR].contains(&wanted))
     }
 }
 

@@ -82,7 +82,8 @@ fn distance(start: Stickers, moves: &[Move], mask: &Stickers) -> Option<usize> {
         if layer.iter().any(|cube| matches(mask, cube)) {
             return Some(depth);
         }
-        let children = layer.iter().flat_map(|&cube| moves.iter().map(move |&m| turned(cube, &[m])));
+        let children =
+            layer.iter().flat_map(|&cube| moves.iter().map(move |&m| turned(cube, &[m])));
         layer = children.filter(|cube| seen.insert(cube.0)).collect();
         depth += 1;
     }
@@ -276,7 +277,7 @@ fn a_forbidden_move_is_read_and_found_illegal() {
     assert_eq!(puzzle.model.moves_text(&entry.scramble.unwrap().undone), "U U R'");
     // Undoing a scramble leads to the solved cube, which is not this target.
     let entry = variant(Metric::Qtm, "", "F").notation.parse_entry("R U").unwrap();
-    assert_eq!(entry.scramble.unwrap().undone, []);
+    assert!(entry.scramble.unwrap().undone.is_empty());
 }
 
 #[test]
