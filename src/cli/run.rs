@@ -10,8 +10,9 @@ use indicatif::HumanCount;
 
 use super::signals::stop_flag;
 use super::status::Status;
-use super::values::{self, NodeLimit};
-use crate::dataset;
+use super::values::{self, NodeLimit, VariantArgs};
+use crate::dataset::label::input::Options;
+use crate::dataset::positions;
 use crate::domain::Registry;
 use crate::progress::note;
 use crate::records::run_files;
@@ -39,7 +40,7 @@ enum PlanName {
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// The dataset's CSV file
+    /// The dataset's CSV file, or positions in any form that `label` reads
     dataset: PathBuf,
     /// The folder for the results; repeat the command to continue an interrupted run
     #[arg(short, long, value_name = "DIR")]
@@ -83,6 +84,24 @@ pub struct RunArgs {
     /// Do not write the reports; `prunelab report` can write them later
     #[arg(long)]
     no_report: bool,
+    #[command(flatten)]
+    list: ListArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "For positions that are not a dataset")]
+struct ListArgs {
+    /// The puzzle: a name, or a definition's file [default: guessed from the text]
+    #[arg(long)]
+    puzzle: Option<String>,
+    /// Which turns count as one move [default: qtm for the cube, htm for a definition]
+    #[arg(long, ignore_case = true)]
+    metric: Option<String>,
+    #[command(flatten)]
+    variant: VariantArgs,
+    /// The most moves that a solution may have [default: as the file says]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
 }
 
 impl RunArgs {
@@ -113,8 +132,15 @@ impl RunArgs {
             );
         }
         let Self { vary, keep, sweep: sweeps, estimate: estimates, goal, .. } = self;
+        let options = Options {
+            puzzle: self.list.puzzle.as_deref(),
+            metric: self.list.metric.as_deref(),
+            variant: self.list.variant.request(),
+            limit: self.list.limit,
+            ..Options::new(registry, Some(&self.dataset))
+        };
         // The instances are leaked, since freeing them one by one would only delay the exit.
-        let instances: &[_] = dataset::read(registry, &self.dataset)?.leak();
+        let instances: &[_] = positions::read(&self.dataset, &options)?.leak();
         let experiments =
             Plan { sets, vary, keep, sweeps, estimates, goal }.experiments(registry, instances)?;
         let node_limit = self.node_limit.map_or(Some(DEFAULT_NODE_LIMIT), |limit| limit.0);

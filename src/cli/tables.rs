@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 
 use super::status::Status;
 use super::terminal::print;
+use super::values::VariantArgs;
 use crate::domain::{Domain, Registry};
 use crate::progress::note;
 use crate::records::manifest::{TableSetUp, TableSource};
@@ -25,17 +26,20 @@ pub enum TablesCommand {
 
 #[derive(Args)]
 pub struct TableFilter {
-    /// The puzzle whose tables to use [default: the first puzzle for build, otherwise all]
+    /// The puzzle whose tables to use: a name, or a definition's file [default: the first puzzle
+    /// for build, otherwise all]
     puzzle: Option<String>,
     /// The metric whose tables to use [default: the puzzle's first metric for build, otherwise all]
     #[arg(long, ignore_case = true)]
     metric: Option<String>,
+    #[command(flatten)]
+    variant: VariantArgs,
 }
 
 impl TableFilter {
     fn puzzle<'a>(&self, registry: &'a Registry) -> Result<&'a Domain> {
         let name = self.puzzle.as_deref().unwrap_or(registry.domains[0].name);
-        registry.find(name, self.metric.as_deref().unwrap_or_default())
+        registry.open(name, self.metric.as_deref().unwrap_or_default(), self.variant.request())
     }
 
     fn cached_files(&self, registry: &Registry) -> Result<Vec<cache::CachedFile>> {
@@ -43,7 +47,7 @@ impl TableFilter {
         let puzzle = self.puzzle(registry)?;
         note(format_args!("Cache: {}", folder.display()));
         let prefix = match (&self.puzzle, &self.metric) {
-            (None, None) => String::new(),
+            (None, None) if !self.variant.is_given() => String::new(),
             (_, metric) => set_up::prefix(puzzle.name, metric.as_ref().and(puzzle.metric)),
         };
         cache::own_files(&folder, &prefix)

@@ -18,7 +18,7 @@ use super::verdicts::Verdicts;
 use super::{advice, samples, shrink};
 use crate::dataset;
 use crate::dataset::judge_inputs::{self, JudgeInputs};
-use crate::domain::{Instance, Registry};
+use crate::domain::{Domain, Instance, Registry};
 use crate::progress::{note, warn};
 use crate::records::shard::Shard;
 use crate::run::experiment::{self, Config, Experiment};
@@ -45,8 +45,8 @@ pub struct Judging<'a> {
     pub submission: Submission<'a>,
     /// What the `config` column calls the answers, or each program.
     pub names: &'a [String],
-    /// Only this puzzle's instances are judged.
-    pub puzzle: Option<&'a str>,
+    /// Only this puzzle's instances are judged, in any metric and with any moves or target.
+    pub puzzle: Option<&'static Domain>,
     pub goal: Option<Goal>,
     /// Rule sets with which our own search is timed, for comparison.
     pub sets: &'a [String],
@@ -218,16 +218,19 @@ impl Judging<'_> {
     }
 
     /// Keeps the instances that are to be judged. For a program they must all be of one puzzle, in
-    /// its default metric, since that is all that one contest format can express.
+    /// the metric of its judge format, since that is all that one contest format can express.
     fn select_instances(&self, mut instances: Vec<Instance>) -> Result<Vec<Instance>> {
         let file = self.dataset.display();
         let all = instances.len();
         let is_program = matches!(self.submission, Submission::Programs { .. });
         let fits_format = |row: &Instance| {
-            !is_program || self.registry.puzzles().any(|default| default == row.puzzle)
+            !is_program
+                || self.registry.for_judge_format(row.puzzle).is_ok_and(|it| it == row.puzzle)
         };
-        if let Some(name) = self.puzzle {
-            instances.retain(|row| row.puzzle.name == name);
+        if let Some(Domain { name, variant, .. }) = self.puzzle {
+            instances.retain(|row| {
+                row.puzzle.name == *name && row.puzzle.variant.definition == variant.definition
+            });
             ensure!(!instances.is_empty(), "{file} has no {name} instance that can be judged");
             if instances.iter().any(fits_format) {
                 instances.retain(fits_format);
@@ -241,7 +244,7 @@ impl Judging<'_> {
             }
         };
         if let Some(row) = instances.iter().find(|row| !fits_format(row)) {
-            let default = self.registry.find(row.puzzle.name, "")?.metric.unwrap_or_default();
+            let default = self.registry.for_judge_format(row.puzzle)?.metric.unwrap_or_default();
             let others = instances.iter().find(|row| fits_format(row)).map(|row| row.puzzle.name);
             bail!(
                 "{}: the judge format has no place for {} moves; {}judge the output of `{} label {} --metric {default} -o {default}.csv`",

@@ -78,6 +78,7 @@ pub fn shrink_all(
     if small.is_empty() {
         return Ok(text);
     }
+    // The run has already put the definitions into this folder.
     let output = Output::begin(folder, FILE, inputs, stop)?;
     output.write(FILE, |file| dataset::write(file, &small))?;
     output.publish(FILE, |_| false)?;

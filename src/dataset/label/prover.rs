@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::domain::Instance;
 use crate::domain::check::Problem;
+use crate::domain::watch::Watch;
 use crate::records::dataset::Claim;
 use crate::search::{Limits, Move, Outcome, Query, Stop};
 
@@ -37,7 +38,7 @@ impl Prover {
     }
 
     /// Unless a time limit stops the search, the label depends on the instance alone.
-    pub fn label(&self, instance: &Instance) -> Result<Label> {
+    pub fn label(&self, instance: &Instance, watch: &Watch) -> Result<Label> {
         let Instance { puzzle, state, limit, solution: known, .. } = instance;
         let known_fits = !known.is_empty() && limit.is_none_or(|limit| known.len() as u32 <= limit);
         let solved = |claim: fn(u32) -> Claim, moves: &[Move]| {
@@ -47,7 +48,14 @@ impl Prover {
             Ok(Label { claim: claim(moves.len() as u32), solution: moves.into() })
         };
         let unsolved = |claim| Ok(Label { claim, solution: Box::default() });
-        match puzzle.solve(state, &self.query(instance))?.outcome {
+        let query = &self.query(instance);
+        // Only in a variant can a valid position lack a solution without a limit that says so.
+        let answer = if known.is_empty() && !puzzle.variant.is_plain() {
+            watch.solve(&format!("line {}", instance.line), puzzle, state, query)
+        } else {
+            puzzle.solve(state, query)
+        };
+        match answer?.outcome {
             Outcome::Solved(moves) => solved(Claim::Exact, &moves),
             Outcome::NoSolution if known_fits => solved(Claim::Exact, known),
             // If the instance has no limit, `label_all` sets it to the longest length that was

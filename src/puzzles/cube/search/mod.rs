@@ -83,9 +83,7 @@ pub fn solve_with<S: Simd, L: RuleList<Cube>>(
             configured_for = configuration;
             walk.pruner.configure(rules, tables_for(metric, query, length)?);
         }
-        if let Some(on_length) = query.on_all_threads {
-            on_length(length);
-        }
+        query.announce(length);
         if let Some(outcome) = walk.iterate(cube, length, query.on_all_threads.is_some()) {
             return Ok(walk.meter.finish(outcome));
         }
