@@ -5,6 +5,7 @@ mod audit;
 mod checkpoints;
 mod compare;
 mod contests;
+mod cube_variants;
 mod examples;
 mod export;
 mod fastest;
