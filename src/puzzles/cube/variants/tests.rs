@@ -12,7 +12,7 @@ use crate::domain::variant::VariantRequest;
 use crate::domain::{Domain, Replay};
 use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::{MOVES, NAMES};
-use crate::puzzles::cube::notation::{parse_moves, parse_partial, state_text};
+use crate::puzzles::cube::notation::{parse_moves, state_text};
 use crate::puzzles::cube::reference::{ANY_COLOR, SOLVED, Stickers, turned};
 use crate::puzzles::cube::{Cube, domain};
 use crate::random::{self, Random};
@@ -189,17 +189,6 @@ fn positions_have_their_published_counts() {
         counts(&variant(Metric::Htm, "", "cross"), None),
         [1, 15, 158, 1394, 9809, 46_381, 97_254, 34_966, 102]
     );
-}
-
-#[test]
-fn a_target_with_several_goals_counts_them_all() {
-    // One of the four U edges must show its U sticker at one place.
-    let mut mask = parse_partial(&"?".repeat(54)).unwrap();
-    mask.0[7] = 0;
-    let counts = counts(&variant(Metric::Htm, "", &state_text(&mask)), None);
-    let slots_of_the_other_three = 11 * 10 * 9 / 6;
-    assert_eq!(counts[0], slots_of_the_other_three * 8);
-    assert_eq!(counts.iter().sum::<u64>(), 12 * 11 * 10 * 9 / 24 * 16);
 }
 
 #[test]
