@@ -8,7 +8,6 @@ use super::status::Status;
 use super::terminal::print;
 use super::values::VariantArgs;
 use crate::domain::{Domain, Registry};
-use crate::progress::note;
 use crate::search::About;
 
 #[derive(Args)]
@@ -43,12 +42,6 @@ impl RulesArgs {
         ensure!(!self.variant.is_given(), "--moves and --target need a puzzle");
         let sections = registry.puzzles().map(|puzzle| self.section(registry, puzzle));
         print(Vec::from_iter(sections).join("\n"))?;
-        if let Some(name) = registry.further_names().last() {
-            let program = registry.program();
-            note(format_args!(
-                "\nFor the rules of a definition, name it: `{program} rules {name}`."
-            ));
-        }
         Ok(Status::Done)
     }
 

@@ -11,7 +11,7 @@ use super::engine::{Engine, OutsideSolver};
 use super::generator::Generators;
 use super::model::{Model, State};
 use super::notation::Notation;
-use super::variant::{Variant, Vary};
+use super::variant::{Variant, VariantRequest};
 use crate::drawing::Drawing;
 use crate::progress::warn;
 use crate::random::Random;
@@ -26,6 +26,10 @@ pub type StateFn<T> = &'static (dyn Fn(&State) -> T + Send + Sync);
 /// budget of memory. The callback gets each count as soon as it is known, from distance 0 on.
 pub type Count =
     &'static (dyn Fn(Option<u32>, u64, &mut dyn FnMut(u64)) -> Result<()> + Send + Sync);
+
+/// Makes a variant of a puzzle. If the request changes nothing, the result's [`Variant`] equals the
+/// puzzle's own, and the caller should go on using the puzzle.
+pub type Vary = &'static (dyn Fn(VariantRequest) -> Result<Domain> + Send + Sync);
 
 type MoveInWords = &'static (dyn Fn(&[&str]) -> Option<String> + Send + Sync);
 

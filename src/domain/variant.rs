@@ -1,9 +1,6 @@
 //! What tells a puzzle apart from others of its name and metric: the file that defines it, the moves
 //! that may be played, and the position to reach.
 
-use anyhow::Result;
-
-use super::definition::Domain;
 pub use super::definition_file::DefinitionFile;
 use crate::records::variant::StoredVariant;
 
@@ -47,7 +44,3 @@ impl<'a> VariantRequest<'a> {
         Self { moves: given(&stored.moves), target: given(&stored.target) }
     }
 }
-
-/// Makes a variant of a puzzle. If the request changes nothing, the result's [`Variant`] equals the
-/// puzzle's own, and the caller should go on using the puzzle.
-pub type Vary = &'static (dyn Fn(VariantRequest) -> Result<Domain> + Send + Sync);
