@@ -29,7 +29,8 @@ pub fn read(path: &Path, options: &Options) -> Result<Vec<Instance>> {
         return Ok(instances);
     }
     let copy = source.copy()?;
-    let is_table = source.head().trim_ascii().is_empty() || REQUIRED_COLUMNS.iter().any(|name| csv::has_column(&source, name));
+    let is_table = source.head().trim_ascii().is_empty()
+        || REQUIRED_COLUMNS.iter().any(|name| csv::has_column(&source, name));
     let mut listed = match forms::read_source(source, options) {
         Ok(input) => input.instances,
         // This is more likely a dataset with a fault in its header.

@@ -22,7 +22,7 @@ mod registry;
 pub mod variant;
 pub mod watch;
 
-pub use definition::{Count, Description, Domain};
+pub use definition::{Count, Description, Domain, Vary};
 pub use engine::{Engine, Outlook, Upgrade};
 pub use instance::Instance;
 pub use model::{Model, Replay, State};

@@ -50,7 +50,14 @@ struct AddedRules {
 }
 
 /// See [`Openers::audit_samples`].
-const AUDIT_SAMPLES: [[&str; 4]; 0] = [];
+const AUDIT_SAMPLES: [[&str; 4]; 6] = [
+    ["cube2", "qtm", "U,R", ""],
+    ["pyraminx", "htm", "U,R", ""],
+    ["cube2", "htm", "", "CORNERS: 1 1 1 1 5? 6? 7?"],
+    ["tiles2x4", "", "", "blank-last"],
+    ["tiles8", "", "", "spiral"],
+    ["skewb", "htm", "U,R", ""],
+];
 
 fn leak<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))

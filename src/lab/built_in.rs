@@ -1,7 +1,6 @@
 //! Lets a user add rules to the searches of the built-in puzzles.
 
-use crate::domain::variant::Vary;
-use crate::domain::{Engine, general};
+use crate::domain::{Engine, Vary, general};
 use crate::puzzles::cube::{self, Cube};
 use crate::puzzles::mayan::{self, Mayan};
 use crate::puzzles::tiles::{self, Tiles};

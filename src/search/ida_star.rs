@@ -221,7 +221,10 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         let mut end = None;
         if moves_left == 1 || self.may_solve_early {
             // 2. Look for a child that is solved.
-            end = survivors.iter().copied().find(|&index| is_solved(puzzle, solved, view.state(index)));
+            end = survivors
+                .iter()
+                .copied()
+                .find(|&index| is_solved(puzzle, solved, view.state(index)));
             self.solution.extend(end.iter().flat_map(|&index| view.path(index)));
         }
         if moves_left > 1 {

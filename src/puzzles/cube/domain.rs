@@ -11,8 +11,7 @@ use super::metric::Metric;
 use super::puzzle::Cube;
 use super::{drawing, explanation, moves, notation, reference, rules, symmetry, variants};
 use crate::domain::notation::{Entry, Event, Notation};
-use crate::domain::variant::Vary;
-use crate::domain::{Description, Domain, Engine, Model, Replay, State};
+use crate::domain::{Description, Domain, Engine, Model, Replay, State, Vary};
 use crate::search::{Goal, Move, Puzzle};
 use crate::simd::dispatch;
 

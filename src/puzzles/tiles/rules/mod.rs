@@ -10,7 +10,7 @@ mod reflection;
 use std::sync::Arc;
 
 use super::sliding::Sliding;
-use crate::rules::{Perimeter, Sequences, Transposition, Undo};
+use crate::search::rules::{Perimeter, Sequences, Transposition, Undo};
 use linear_conflict::LinearConflict;
 use manhattan::Manhattan;
 use parity::Parity;
