@@ -281,6 +281,11 @@ impl Judging<'_> {
     ) -> Result<JudgingResult> {
         let &Self { registry, repeats, node_limit, memory, shard, .. } = self;
         let puzzles = Instance::puzzles(registry, instances);
+        // Only the registered puzzles were known when the names were first checked.
+        for name in self.names {
+            let is_set = puzzles.iter().any(|puzzle| puzzle.rule_book(None).parse(name).is_ok());
+            ensure!(!is_set, "--name `{name}` names a rule set; choose another");
+        }
         let mut experiments = if self.sets.is_empty() {
             let empty = |puzzle| Experiment::empty(puzzle, goal);
             puzzles.into_iter().map(empty).collect()

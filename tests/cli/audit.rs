@@ -8,6 +8,7 @@ fn a_full_audit_passes_and_shows_a_counterexample_to_the_rule_declared_unsound()
     assert_eq!(output.matches("\n Rule ").count(), 6, "{output}");
     assert_eq!(output.matches("Counterexample: ").count(), 1, "{output}");
     assert!(output.contains("unsound, as declared") && output.contains("Passed"), "{output}");
+    assert!(output.contains("cube2, qtm, `--moves U,R`: no guarantee was broken"), "{output}");
     for (rule, audits) in [("perimeter", 4), ("coset", 2), ("spread", 2), ("patterns", 2)] {
         let rows = output.lines().filter(|line| line.trim_start().starts_with(rule));
         assert_eq!(rows.filter(|row| row.contains(" held ")).count(), audits, "{rule} in {output}");

@@ -1,6 +1,6 @@
 //! Tests that this version still opens the files that earlier releases wrote.
 //!
-//! The samples are in `tests/fixtures`, and those of format 2 in its folder `v2`. Never regenerate
+//! The samples are in `tests/fixtures`, and those of later formats in `v2` and `v3`. Never regenerate
 //! them: they would then no longer stand for the old releases.
 
 use crate::interrupting::{manifest, restore, snapshot, tree};
@@ -156,4 +156,16 @@ fn an_upper_bound_is_no_depth_in_a_report_of_either_format() {
         assert_eq!((&*summary["depth"], &*summary["upper_bound"]), ("", "30"));
         assert!(!sandbox.read(&format!("{folder}/report.html")).contains("depth 30"));
     }
+}
+
+#[test]
+fn stored_variants_are_proven_merged_and_reported() {
+    let sandbox = with_fixtures("v3", &["data", "run", "tests"]);
+    assert_eq!(sandbox.ok("verify data/mixed.csv --memory 5M"), "8 labels proven, 0 false\n");
+    sandbox.ok("merge data/shard-1.jsonl data/shard-2.jsonl -o merged.csv");
+    assert_eq!(sandbox.read("merged.csv"), sandbox.read("run/dataset.csv"));
+    assert!(sandbox.ok("report run").contains("has the target"));
+    // A program that says that there is no solution is wrong on each test.
+    assert_eq!(sandbox.run("judge tests -o judged --no-report -- echo -1").status, 1);
+    assert_eq!(column(&sandbox, "judged/results.csv", "puzzle"), ["ring"; 2]);
 }

@@ -87,7 +87,7 @@ fn a_run_holds_its_definition_through_shards_and_reports() {
     assert_eq!(run["puzzles"][0]["puzzle_variant"], format!("definition={copy}"));
     assert_eq!(run["format_version"], 3);
     sandbox.ok("report study");
-    assert!(sandbox.read("study/report.html").contains(&format!("prunelab solve {copy} --state")));
+    assert!(sandbox.read("study/report.html").contains(&format!("solve</span> <span>{copy}<")));
     assert!(sandbox.read("study/summary.md").contains("is defined by"));
     sandbox.ok("verify study/dataset.csv");
 }
@@ -127,7 +127,7 @@ fn judge_keeps_the_variant_of_a_dataset_and_of_its_exported_tests() {
     let sandbox = with_ring();
     let program = sandbox.program.display();
     for (variant, other) in [
-        ("ring.tws --metric qtm", "ring.tws --metric htm"),
+        ("ring.tws --metric qtm", "ring.tws --metric qtm --target 'P: 2 1 3 4 5'"),
         ("tiles8 --target blank-last", "tiles8 --target blank-first"),
     ] {
         let name = &variant[..4];
