@@ -14,6 +14,7 @@ mod leaks;
 pub mod package;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod rebuilding;
 pub mod split;
 mod steps;
 mod typed;
