@@ -32,6 +32,18 @@ fn what_cannot_be_solved_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_target_with_several_goals_is_solved_toward_the_nearest() {
+    let sandbox = Sandbox::new();
+    let cube = format!("cube --memory 8M --target '???????U{}'", "?".repeat(46));
+    assert_eq!(sandbox.ok(&format!("solve {cube} --scramble F --all")), "F'\nU\nU'\n");
+    sandbox.ok(&format!("generate {cube} --random --count 9 -o d.csv"));
+    assert!(sandbox.ok("verify d.csv --memory 8M").ends_with("9 labels proven, 0 false\n"));
+    sandbox.refuses(&format!("count {cube}"), "cannot be counted");
+    sandbox.refuses(&format!("generate {cube} --depth 0 -o e.csv"), "the least --depth is 1");
+    sandbox.refuses(&format!("generate {cube} --depth 1 --uniform -o e.csv"), "try --random");
+}
+
+#[test]
 fn positions_are_counted() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.ok("count cube --depth 2"), "distance,positions\n0,1\n1,12\n2,114\n");

@@ -177,7 +177,12 @@ impl Kinds {
                     char::from(self.written.letter(home.expect("a sticker of each color")))
                 };
                 let letters = String::from_iter(wanted.iter().map(face));
-                bail!("wrong stickers: too many {}s have the colors of {letters}", shape.name);
+                let hint =
+                    if letters.contains('?') { "; the target needs to know more" } else { "" };
+                bail!(
+                    "wrong stickers: too many {}s have the colors of {letters}{hint}",
+                    shape.name
+                );
             };
             placements.push(placement);
         }

@@ -10,6 +10,7 @@ mod kinds;
 mod matching;
 mod model;
 mod reachability;
+mod several_goals;
 mod sticker_puzzle;
 mod target;
 #[cfg(test)]
@@ -69,7 +70,11 @@ fn variant(metric: Metric, plain: &'static Domain, moves: TurnSet, target: Targe
         (search, Encoding::RelativeTo(Cubies::of(&target.colors.into())))
     } else {
         let positions = CubePositions::new(metric, moves, &target);
-        let search = Domain { has_user_code: false, ..packed::domain(positions.puzzle()) };
+        let puzzle = positions.puzzle();
+        let mut search = packed::domain(puzzle);
+        if puzzle.allowed.is_some() {
+            several_goals::restrict(&mut search);
+        }
         (search, Encoding::Text(positions))
     };
     let model = leak(VariantModel::new(metric, moves, target, encoding));

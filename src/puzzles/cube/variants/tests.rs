@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 use super::kinds::Kinds;
 use super::matching::SHAPES;
 use super::target::Target;
+use crate::Lab;
 use crate::domain::variant::VariantRequest;
 use crate::domain::{Domain, Replay};
 use crate::puzzles::cube::metric::Metric;
@@ -16,6 +17,7 @@ use crate::puzzles::cube::notation::{parse_moves, state_text};
 use crate::puzzles::cube::reference::{ANY_COLOR, SOLVED, Stickers, turned};
 use crate::puzzles::cube::{Cube, domain};
 use crate::random::{self, Random};
+use crate::rules::Sequences;
 use crate::search::{Move, Query, RuleSet};
 use crate::testing::SMALL_MEMORY;
 
@@ -304,4 +306,12 @@ fn reachability_agrees_with_a_list_of_the_whole_group() {
         }
     }
     assert!(verdicts[&true] > 10 && verdicts[&false] > 10, "{verdicts:?}");
+}
+
+#[test]
+fn a_user_defined_rule_stays_where_the_search_does() {
+    let lab = Lab::standard().rule(Cube::HTM, Sequences::<Cube>::new(|_| 0));
+    let search = lab.variant_search("cube htm", None, Some("F R")).unwrap();
+    let found = search.rules("sequences").unwrap().solve(&state_text(&SOLVED)).unwrap();
+    assert_eq!(found.solution(), Some("F R"));
 }
