@@ -28,7 +28,10 @@ fn what_cannot_be_solved_is_refused_with_its_cause() {
     sandbox.refuses(&format!("count cube --target '{two_alike}'"), "some edge in two places");
     sandbox.refuses(&format!("solve cube --state '{two_alike}' --target cross"), "too many edges");
     sandbox.refuses(&format!("solve cube --state '{CROSS}' --target f2l"), "needs to know more");
-    sandbox.refuses("generate cube --target cross --depth 3 --unproven -o d.csv", "--unproven");
+    sandbox.refuses(
+        "generate cube --target cross --depth 3 --unproven --count 2 -o d.csv",
+        "--unproven does not work",
+    );
 }
 
 #[test]
@@ -39,8 +42,14 @@ fn a_target_with_several_goals_is_solved_toward_the_nearest() {
     sandbox.ok(&format!("generate {cube} --random --count 9 -o d.csv"));
     assert!(sandbox.ok("verify d.csv --memory 8M").ends_with("9 labels proven, 0 false\n"));
     sandbox.refuses(&format!("count {cube}"), "cannot be counted");
-    sandbox.refuses(&format!("generate {cube} --depth 0 -o e.csv"), "the least --depth is 1");
-    sandbox.refuses(&format!("generate {cube} --depth 1 --uniform -o e.csv"), "try --random");
+    sandbox.refuses(
+        &format!("generate {cube} --depth 0 --count 2 -o e.csv"),
+        "the least --depth is 1",
+    );
+    sandbox.refuses(
+        &format!("generate {cube} --depth 1 --uniform --count 2 -o e.csv"),
+        "try --random",
+    );
 }
 
 #[test]
