@@ -32,7 +32,8 @@ pub fn read_source(mut source: Source, options: &Options) -> Result<Input> {
             Some(form) => form,
             None => detect_form(&mut source, options)?,
         };
-        let json_below = json::fault_above(&source).filter(|_| form != Form::Json);
+        let json_below =
+            json::fault_above(&source).filter(|_| form != Form::Json && !is_json(&source));
         let read = match form {
             Form::List => list::read(&name, source.text()?, options, &mut input),
             Form::Judge => read_judge(&name, source.text()?, options, &mut input),
@@ -56,7 +57,9 @@ fn detect_form(source: &mut Source, options: &Options) -> Result<Form> {
     let has_column = table::csv_column(source, options).is_some();
     let text = source.text()?;
     let first_line = text.trim_start().lines().next().unwrap_or_default().trim_end();
-    Ok(if first_line.is_empty() {
+    // A KPattern is a JSON object that is one position, and not a table.
+    let is_one_object = first_line.starts_with('{') && options.one_entry_per_line(text).is_some();
+    Ok(if first_line.is_empty() || is_one_object {
         Form::List
     } else if is_json {
         Form::Json
