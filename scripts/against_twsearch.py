@@ -28,6 +28,7 @@ from measure import (
 )
 
 MIB = 256
+SCRAMBLES = 10
 TARGET_MEAN = 3.0
 SHIPPED = Path(__file__).parent.parent / "src/puzzles/permutation/definition/shipped"
 
@@ -38,24 +39,24 @@ class Case:
 
     name: str
     moves: int
-    count: int
+    suffixes: tuple[str, ...] = ("", "'")
 
 
 # The target for the mean is set on these.
 CASES = [
-    Case("symm/3x3x3", 14, 10),
-    Case("symm/megaminx", 9, 10),
-    Case("main/lo44", 20, 10),
-    Case("topspin17", 201, 10),
+    Case("symm/3x3x3", 14, ("", "2", "'")),
+    Case("symm/megaminx", 9, ("", "2", "2'", "'")),
+    Case("main/lo44", 20, ("", "2", "'")),
+    Case("topspin17", 201, ("",)),
 ]
-# Other shapes: no symmetry, alike pieces, few moves, many stickers.
+# Other shapes: no symmetry, pieces that are alike, few moves, many stickers.
 OTHER_CASES = [
-    Case("pancake20", 13, 10),
-    Case("main/4x4x4", 9, 10),
-    Case("main/FTO", 13, 10),
-    Case("main/eliac", 20, 10),
-    Case("main/gigaminx", 7, 10),
-    Case("main/maltese", 19, 10),
+    Case("pancake20", 13, ("",)),
+    Case("main/4x4x4", 9),
+    Case("main/FTO", 13),
+    Case("main/eliac", 18),
+    Case("main/gigaminx", 7),
+    Case("main/maltese", 9),
 ]
 
 
@@ -73,15 +74,13 @@ def scrambles_of(case: Case, definition: Path) -> list[str]:
     """Random powers of moves, with no move twice in a row. Rotations are left out."""
     names = re.findall(r"^Move (\S+)", definition.read_text(), re.MULTILINE)
     names = [name for name in names if not name.endswith("v")]
-    has_powers = "/" in case.name
     draw = random.Random(case.name)
     scrambles = []
-    for _ in range(case.count):
+    for _ in range(SCRAMBLES):
         bases: list[str] = []
         while len(bases) < case.moves:
             bases.append(draw.choice([name for name in names if [name] != bases[-1:]]))
-        suffixes = ["", "'", "2"] if "FTO" not in case.name else ["", "'"]
-        scrambles.append(" ".join(b + draw.choice(suffixes if has_powers else [""]) for b in bases))
+        scrambles.append(" ".join(base + draw.choice(case.suffixes) for base in bases))
     return scrambles
 
 
@@ -97,7 +96,7 @@ def compare(lab: Lab, twsearch: Path, tables: Path, case: Case, definition: Path
     their_cold = timed(*theirs, "--nowrite", definition, stdin=scrambles).cpu
     keep = ["--cachedir", tables, "--writeprunetables", "always", "--fillpref", 1e9]
     twice = timed(*theirs, *keep, definition, stdin=2 * scrambles)
-    their_solves = solves_of(twice.stdout)[case.count :]
+    their_solves = solves_of(twice.stdout)[SCRAMBLES :]
 
     listed, dataset = lab.scratch / "scrambles.txt", lab.scratch / "scrambles.csv"
     listed.write_text(scrambles)
@@ -120,9 +119,9 @@ def compare(lab: Lab, twsearch: Path, tables: Path, case: Case, definition: Path
     their_filled = sum(seconds for _, seconds in their_solves)
     our_filled = sum(int(result["wall_ns"]) for result in results) / 1e9
     return Comparison(
-        (their_filled / case.count, our_filled / case.count),
-        (their_cold / case.count, our_cold / case.count),
-        run_cold / case.count,
+        (their_filled / SCRAMBLES, our_filled / SCRAMBLES),
+        (their_cold / SCRAMBLES, our_cold / SCRAMBLES),
+        run_cold / SCRAMBLES,
         mib,
     )
 

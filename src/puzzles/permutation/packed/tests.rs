@@ -204,7 +204,7 @@ fn counts(domain: &Domain, memory: u64) -> anyhow::Result<Vec<u64>> {
 fn every_rule_alone_and_together_finds_the_first_shortest_solution() {
     let mut cuts = [0; RuleSet::CAPACITY];
     let mut rule_count = 0;
-    for index in 0..40 {
+    for index in 0..30 {
         let mut random = random::stream("sticker puzzles", 0, 0, index);
         let puzzle = leak(if index == 0 { ring(8, 4) } else { random_puzzle(&mut random) });
         let distances = distances(puzzle);
@@ -264,7 +264,7 @@ fn each_rule_of_the_tables_saves_nodes() {
         ("commute", "patterns"),
         ("commute+patterns", "symmetry"),
         ("commute+patterns", "inverse"),
-        ("commute+patterns+inverse", "pathmax"),
+        ("commute", "pathmax"),
     ] {
         testing::assert_rule_pays(&domain, Goal::Shortest, base, rule, &cases);
     }

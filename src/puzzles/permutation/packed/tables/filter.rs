@@ -25,6 +25,10 @@ const TASKS: usize = 256;
 /// Runs each task below a number, on one thread or on all.
 pub type RunTasks<'a> = &'a dyn Fn(usize, &(dyn Fn(usize) + Sync));
 
+pub fn on_this_thread(tasks: usize, work: &(dyn Fn(usize) + Sync)) {
+    (0..tasks).for_each(work);
+}
+
 /// Three bits suit the 3 to 16 bits of filter that a class gets.
 #[inline(always)]
 pub fn bits_of(key: u64) -> u64 {

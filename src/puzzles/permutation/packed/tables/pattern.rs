@@ -141,6 +141,7 @@ impl Pattern {
                     (0..twists as u32).fold(0, |rows, twist| rows | found >> (twist * slots));
                 let taken = rows & u64::MAX >> (64 - slots);
                 let (mut rest, mut combination, mut twisting, mut scale) = (taken, 0, 0, 1);
+                #[expect(clippy::needless_range_loop, reason = "the row changes too")]
                 for chosen in 1..=count {
                     let slot = rest.trailing_zeros();
                     rest &= rest - 1;

@@ -6,6 +6,7 @@ use anyhow::Result;
 use super::super::derived::Derived;
 use super::super::layout::Layout;
 use super::super::state::Colors;
+use super::filter::on_this_thread;
 use super::growth::Growth;
 use super::pattern::{Pattern, PieceKind};
 use super::pattern_build;
@@ -18,6 +19,9 @@ const TRIAL_MOVES: u64 = 1 << 18;
 const MOST_STARTS: usize = 3;
 /// Each further image cuts fewer nodes, and costs as much as the first.
 const MOST_IMAGES: usize = 8;
+/// About the factors by which symmetric and inverse lookups speed a search up.
+const IMAGE_GAIN: f64 = 2.0;
+const INVERSE_GAIN: f64 = 4.0;
 
 pub struct PatternChoice {
     /// The kinds of pieces, in the order in which larger and larger patterns take them.
@@ -43,14 +47,14 @@ impl PatternChoice {
                 }
             }
         }
+        let image_gain = if derived.symmetries().count() > 1 { IMAGE_GAIN } else { 1.0 };
+        let lookup_gain = image_gain * if layout.has_inverses() { INVERSE_GAIN } else { 1.0 };
         let mut best = Self { order: kinds, gain_per_entry: 0.0 };
         let mut best_score = 0.0;
         for order in orders {
             let pattern = Pattern::within(layout, &order, TRIAL_MOVES / layout.moves.len() as u64);
-            let one_thread =
-                |tasks: usize, work: &(dyn Fn(usize) + Sync)| (0..tasks).for_each(work);
-            let counts = pattern_build::build(&derived.model, &pattern, &one_thread)?.1;
-            let gain = gain(&counts, growth);
+            let counts = pattern_build::build(&derived.model, &pattern, &on_this_thread)?.1;
+            let gain = lookup_gain * gain(&counts, growth);
             let size = pattern.size as f64;
             // The trial tables differ in size, and the gain grows a little slower than that.
             let score = gain / size * size.sqrt().sqrt().sqrt();

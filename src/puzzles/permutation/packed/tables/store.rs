@@ -28,8 +28,8 @@ const LEAST_CACHED_BYTES: usize = 1 << 14;
 const BYTES_PER_NODE: f64 = 32.0;
 /// A quick search runs an iteration of at most this many nodes before any table is planned.
 const NODES_WITHOUT_TABLES: u64 = 1 << 17;
-/// Whether a search reaches a lower node limit must not depend on the searches before it.
-const LEAST_UNREACHED_LIMIT: u64 = 1 << 31;
+/// A quick search may reach its node limit unless that is this many times the estimate.
+const LIMIT_MARGIN: f64 = 64.0;
 
 /// A table of a plan.
 struct Slot {
@@ -48,7 +48,7 @@ impl Slot {
 
     fn set_up(&self, build: Build) -> Result<Stored> {
         if self.bytes < LEAST_CACHED_BYTES {
-            let built = || Ok((build(&|tasks, work| (0..tasks).for_each(work))?, self.bytes));
+            let built = || Ok((build(&filter::on_this_thread)?, self.bytes));
             return set_up::in_memory(self.name.clone(), built);
         }
         set_up::cached(&self.name, Instant::now(), &|| {
@@ -93,7 +93,7 @@ struct QuickTier {
 impl Budget {
     /// Moves up when the searches with a tier have cost as much as the next table does. They thus
     /// take at most about twice as long as with the best tier, however many there are.
-    fn quick_tier(&self, length: u32) -> usize {
+    fn quick_tier(&self, length: u32, node_limit: f64) -> usize {
         let mut quick = self.quick.lock().expect("no panic under this lock");
         loop {
             let tier = quick.tier;
@@ -107,7 +107,7 @@ impl Budget {
                 };
                 if slot.is_at_hand() { slot.bytes as f64 / BYTES_PER_NODE } else { next.cost }
             });
-            quick.nodes += self.plan.nodes(length, tier);
+            quick.nodes += self.plan.nodes(length, tier).min(node_limit);
             if quick.nodes < cost {
                 return tier;
             }
@@ -136,22 +136,30 @@ impl<C: Colors> Tables<C> {
 
     /// The tier for an iteration of this length.
     pub fn tier(&self, length: u32, query: &Query) -> u32 {
-        if !is_quick(query) {
-            return self.budget(query.memory).map_or(0, |budget| budget.plan.measured_tier(length))
-                as u32;
-        }
+        let limit = query.limits.nodes.unwrap_or(u64::MAX) as f64;
         let nodes = (self.derived.model.moves.len() as u64).saturating_pow(length);
-        if nodes <= NODES_WITHOUT_TABLES && !self.survey.is_ready() {
+        let is_small = nodes <= NODES_WITHOUT_TABLES && LIMIT_MARGIN * nodes as f64 <= limit;
+        if query.is_quick && is_small && !self.survey.is_ready() {
             return 0;
         }
-        self.budget(query.memory).map_or(0, |budget| budget.quick_tier(length)) as u32
+        let Some(budget) = self.budget(query.memory) else { return 0 };
+        let measured = budget.plan.measured_tier(length);
+        // Whether a search reaches its limit must not depend on the searches before it, unless it
+        // is only a trial of the search's speed.
+        let is_trial = query.limits.cancel_after_set_up;
+        let is_safe =
+            |&tier: &usize| is_trial || LIMIT_MARGIN * budget.plan.nodes(length, tier) <= limit;
+        match (0..=measured).find(is_safe) {
+            Some(safe) if query.is_quick => budget.quick_tier(length, limit).max(safe) as u32,
+            _ => measured as u32,
+        }
     }
 
     /// The tables that measured iterations of up to this length read, and whether all are ready.
     /// With `sets_up`, it makes them ready.
     pub fn are_ready(&self, query: &Query, length: u32, kinds: [bool; 2], sets_up: bool) -> bool {
         let [reads_filters, reads_patterns] = kinds;
-        if is_quick(query) {
+        if query.is_quick {
             return true;
         }
         let Some(budget) = self.budget(query.memory) else { return false };
@@ -217,10 +225,7 @@ impl<C: Colors> Tables<C> {
     fn plan(&self, memory: u64) -> Result<Budget> {
         let (growth, choice) = self.survey()?;
         let Derived { model, .. } = &self.derived;
-        let has_images = self.derived.symmetries().count() > 1;
-        let lookup_gain =
-            f64::from((1 + u8::from(has_images)) * (1 + 3 * u8::from(model.layout.has_inverses())));
-        let plan = Plan::new(model.layout, growth, choice, lookup_gain, memory);
+        let plan = Plan::new(model.layout, growth, choice, memory);
         let slot = |table: String, bytes: usize, contents: String| {
             let layout = model.layout;
             let contents =
@@ -266,8 +271,4 @@ impl<C: Colors> Tables<C> {
         );
         (keys, samples)
     }
-}
-
-fn is_quick(query: &Query) -> bool {
-    query.is_quick && query.limits.nodes.is_none_or(|limit| limit >= LEAST_UNREACHED_LIMIT)
 }

@@ -9,7 +9,7 @@ use super::pattern::Pattern;
 use super::pattern_choice::PatternChoice;
 
 /// A measured search takes a table that would pay for itself in this many such searches.
-const SEARCHES: f64 = 2000.0;
+const SEARCHES: f64 = 500.0;
 /// The kind of table that gains less for its cost is built as if it cost this many times more.
 const HANDICAP: f64 = 16.0;
 /// The size of the first pattern database, and the factor by which each exceeds the last.
@@ -49,15 +49,8 @@ struct Step {
 }
 
 impl Plan {
-    /// Adds tables, the cheapest first. `lookup_gain` is the factor that symmetric and inverse
-    /// lookups add to a pattern database.
-    pub fn new(
-        layout: &Layout,
-        growth: &Growth,
-        choice: &PatternChoice,
-        lookup_gain: f64,
-        memory: u64,
-    ) -> Self {
+    /// Adds tables, the cheapest first.
+    pub fn new(layout: &Layout, growth: &Growth, choice: &PatternChoice, memory: u64) -> Self {
         let mut plan = Self {
             filter_bytes: Vec::new(),
             patterns: Vec::new(),
@@ -69,7 +62,7 @@ impl Plan {
         let pattern_step = |pattern: &Pattern| Step {
             bytes: pattern.size,
             cost: pattern.size as f64 * (2.0 + layout.moves.len() as f64 / 3.0),
-            gain: pattern.size as f64 * choice.gain_per_entry * lookup_gain,
+            gain: pattern.size as f64 * choice.gain_per_entry,
         };
         let mut room = memory;
         while !plan.patterns.last().is_some_and(|pattern| pattern.is_complete) {
