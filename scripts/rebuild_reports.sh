@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Rebuilds reports/reference: `bench`, deep cubes, Korf's 15-puzzles, and a sweep of table sizes.
+# Rebuilds reports/reference: `bench`, deep cubes, Korf's 15-puzzles, five puzzles from files, and a
+# sweep of table sizes.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 prunelab=$(realpath "${PRUNELAB:-target/release/prunelab}")
@@ -26,5 +27,11 @@ for metric in htm qtm; do
     --repeats 1 --memory 320M
 done
 "$prunelab" run korf-100-tiles.csv -o korf --plan shapley --estimate --repeats 1
+
+for request in cube2:9 pyraminx:9 skewb:9 topspin17:11 pancake20:9; do
+  "$prunelab" generate "${request%:*}" --depth "${request#*:}" --count 24 -o "five-${request%:*}.csv"
+done
+awk 'FNR > 1 || NR == 1' five-*.csv >five.csv
+"$prunelab" run five.csv -o five-puzzles --plan shapley --estimate --repeats 1
 "$prunelab" tables clear
 "$prunelab" bench -o bench

@@ -183,3 +183,22 @@ fn bad_puzzles_moves_and_targets_are_refused() {
         sandbox.refuses(arguments, cause);
     }
 }
+
+#[test]
+fn a_report_puts_the_rankings_of_puzzles_with_the_same_rules_side_by_side() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate cube2 --depth 4 --count 4 --memory 5M -o one.csv");
+    sandbox.ok("generate skewb --depth 4 --count 4 --memory 5M -o two.csv");
+    let second = sandbox.read("two.csv");
+    sandbox.write("both.csv", sandbox.read("one.csv") + second.split_once('\n').unwrap().1);
+    sandbox.ok("run both.csv -o study --plan ablation --repeats 1 --memory 5M");
+    let across = sandbox.records("study/tables/across-puzzles.csv");
+    for puzzle in ["cube2-htm", "skewb-htm"] {
+        let ranking = sandbox.records(&format!("study/tables/{puzzle}-ranking.csv"));
+        assert_eq!((across.len(), ranking.len()), (11, 11));
+        for rank in ranking {
+            let row = across.iter().find(|row| row["rule"] == rank["rule"]).unwrap();
+            assert_eq!(row[puzzle], rank["factor"]);
+        }
+    }
+}

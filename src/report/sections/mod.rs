@@ -1,6 +1,7 @@
 //! The content of a report. Each submodule turns the analysis into sentences, tables and plots on
 //! one topic. This file puts them in order, for the HTML page and for the shorter summary.
 
+mod across_puzzles;
 mod answer;
 mod chapter;
 mod fastest;
@@ -194,6 +195,13 @@ impl ReportParts {
 
         let mut first_screen = [vec![Block::Title(title.into())], opening.clone()].concat();
         let mut page = opening;
+        let across = Vec::from_iter(across_puzzles::tables(puzzles).into_iter().map(Block::Table));
+        if !across.is_empty() {
+            first_screen.push(Block::Heading(across_puzzles::TITLE.into()));
+            first_screen.extend_from_slice(&across);
+            page.push(Block::Title(across_puzzles::TITLE.into()));
+            page.extend(across);
+        }
         for (index, (name, blocks)) in self.answers.into_iter().enumerate() {
             first_screen.push(Block::Heading(name.clone()));
             first_screen.extend_from_slice(&blocks);

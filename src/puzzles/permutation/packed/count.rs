@@ -1,7 +1,8 @@
 //! Counts a permutation puzzle's positions at each distance from the goal, by breadth-first search.
 //!
 //! It stores one position of each symmetry class, for three distances at a time. If that outgrows
-//! the budget, it starts again with two bits for every arrangement of the pieces, where those fit.
+//! the budget, or there are few symmetries, it keeps two bits for every arrangement of the pieces
+//! instead, where those fit.
 
 use anyhow::{Result, bail};
 use bytemuck::cast_slice_mut;
@@ -20,6 +21,8 @@ use crate::simd::{Portable, Simd, dispatch};
 
 /// The positions whose children are looked up together.
 const BATCH: usize = 16;
+/// With no more symmetries than this, bits are quicker than classes.
+const FEW_SYMMETRIES: usize = 4;
 
 pub fn by_distance<C: Colors>(
     derived: &Derived<C>,
@@ -29,10 +32,15 @@ pub fn by_distance<C: Colors>(
 ) -> Result<()> {
     let deepest = deepest.unwrap_or(u32::MAX);
     report(1);
-    let Some(distance) = by_classes(derived, deepest, memory as usize, report)? else {
-        return Ok(());
-    };
-    match Pattern::complete(derived.model.layout, 4 * memory) {
+    let pattern = Pattern::complete(derived.model.layout, 4 * memory);
+    let mut distance = 1;
+    if pattern.is_none() || derived.symmetries().count() > FEW_SYMMETRIES {
+        match by_classes(derived, deepest, memory as usize, report)? {
+            Some(unfinished) => distance = unfinished,
+            None => return Ok(()),
+        }
+    }
+    match pattern {
         Some(pattern) => by_arrangements(derived, &pattern, distance..=deepest, report),
         None => bail!(too_many(distance, memory)),
     }
@@ -118,7 +126,8 @@ fn by_classes<C: Colors>(
     for distance in 1..=deepest {
         let listed = (layers[0].len() + layers[1].len()) / stride;
         let wanted = 2 * (listed + layers[1].len() / stride * model.moves.len());
-        let slots = wanted.min((memory - listed * stride).max(stride) / stride);
+        // The lists hold no more records than the set, so both together stay within the budget.
+        let slots = wanted.min(memory / 16 * 7 / stride);
         let most = slots * 7 / 8;
         if listed >= most {
             return Ok(Some(distance));
@@ -155,9 +164,6 @@ fn by_classes<C: Colors>(
                     positions += size as u64;
                     next.extend_from_slice(if distance < deepest { record } else { &[] });
                 }
-            }
-            if parents.len() + next.len() > memory / 2 {
-                return Ok(Some(distance));
             }
             tracker.advance(batch.len() as u64);
         }

@@ -70,10 +70,15 @@ pub trait Colors: Pod + Eq + Hash + Send + Sync {
     }
 }
 
+/// 64 bytes that share a cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct CacheLine(pub [Bytes; 2]);
+
 /// Up to `COUNT` blocks of 64 stickers, a byte each.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Blocks<const COUNT: usize>([[Bytes; 2]; COUNT]);
+pub struct Blocks<const COUNT: usize>([CacheLine; COUNT]);
 
 impl<const COUNT: usize> Colors for Blocks<COUNT> {
     const BLOCK: usize = BLOCK;
@@ -92,19 +97,20 @@ impl<const COUNT: usize> Colors for Blocks<COUNT> {
     #[inline(always)]
     fn permute(&self, s: impl Simd, sources: &Self, size: usize, result: &mut Self) {
         if COUNT == 1 && size <= BLOCK / 2 {
-            result.0[0][0] = s.lookup_32(&self.0[0][0], sources.0[0][0]);
+            result.0[0].0[0] = s.lookup_32(&self.0[0].0[0], sources.0[0].0[0]);
             return;
         }
         let used = if COUNT <= 2 { COUNT } else { COUNT.min(size.div_ceil(BLOCK)) };
         for index in 0..used {
-            let [low, high] = sources.0[index];
-            result.0[index] = [s.lookup_64(&self.0[index], low), s.lookup_64(&self.0[index], high)];
+            let CacheLine([low, high]) = sources.0[index];
+            let CacheLine(block) = &self.0[index];
+            result.0[index] = CacheLine([s.lookup_64(block, low), s.lookup_64(block, high)]);
         }
     }
 
     #[inline(always)]
     fn find(&self, s: impl Simd, value: usize, first: usize, _: usize) -> u64 {
-        let [low, high] = self.0[first / BLOCK % COUNT];
+        let CacheLine([low, high]) = self.0[first / BLOCK % COUNT];
         let value = s.splat(value as u8);
         (u64::from(s.equal(low, value)) | u64::from(s.equal(high, value)) << 32) >> (first % BLOCK)
     }

@@ -8,11 +8,11 @@
 
 use std::ops::Range;
 
-use bytemuck::bytes_of;
+use bytemuck::{bytes_of, cast_slice};
 
 use super::layout::{Component, Layout, inverted};
 use super::relabelings::{self, MOST_SYMMETRIES, Relabeling};
-use super::state::Colors;
+use super::state::{CacheLine, Colors};
 use crate::search::hash::{fold, hash};
 use crate::simd::{Bytes, Simd, dispatch};
 use crate::sorting;
@@ -42,7 +42,7 @@ pub struct Symmetries<C> {
     /// The first place of each scored piece, and where its rows would start if colors began at 0.
     pieces: Vec<(usize, usize)>,
     /// For each scored piece and each color on its first sticker, a row of `vectors` vectors.
-    scores: Vec<Bytes>,
+    scores: Vec<CacheLine>,
 }
 
 impl<C: Colors> Symmetries<C> {
@@ -76,7 +76,7 @@ impl<C: Colors> Symmetries<C> {
                 }
             }
         }
-        let scores = scores.as_chunks().0.iter().map(|&bytes| Bytes::new(bytes)).collect();
+        let scores = bytemuck::pod_collect_to_vec(&scores);
         Self { all: all.collect(), size: layout.size, vectors, pieces, scores }
     }
 
@@ -112,7 +112,7 @@ impl<C: Colors> Symmetries<C> {
 
     #[inline(always)]
     fn least_of<const VECTORS: usize>(&self, s: impl Simd, state: &C) -> u128 {
-        let rows = self.scores.as_chunks::<VECTORS>().0;
+        let rows = cast_slice::<_, Bytes>(&self.scores).as_chunks::<VECTORS>().0;
         let mut sums = [Bytes::ZERO; VECTORS];
         for &(place, first_row) in &self.pieces {
             let row = &rows[first_row.wrapping_add(state.get(place))];

@@ -1,6 +1,8 @@
 //! Reads the tables for many positions at once. Each read first starts to fetch all its entries,
 //! so that the waits for memory overlap.
 
+use smallvec::SmallVec;
+
 use super::super::state::Colors;
 use super::super::symmetries::word_of;
 use super::filter::bits_of;
@@ -20,11 +22,17 @@ pub struct Positions<'a, C> {
     pub left: u32,
 }
 
+/// Fills no more of a buffer than will be used, since estimates ask about one position at a time.
+#[inline(always)]
+fn buffer<T: Copy, const MOST: usize>(filler: T, count: usize) -> SmallVec<[T; MOST]> {
+    SmallVec::from_elem(filler, count.min(MOST))
+}
+
 impl<C: Colors> Tables<C> {
     /// Gives the bound `left + 1` to each position that the filter of the radius `left` lacks.
     pub fn read_filter(&self, words: &[u64], positions: Positions<C>, bounds: &mut [u8]) {
         let too_far = positions.left as u8 + 1;
-        let mut keys = [0; AT_ONCE];
+        let mut keys = buffer::<_, AT_ONCE>(0, bounds.len());
         for (indices, bounds) in positions.indices.chunks(AT_ONCE).zip(bounds.chunks_mut(AT_ONCE)) {
             self.derived.symmetries().class_keys(positions.states, indices, words, &mut keys);
             for (&key, bound) in keys.iter().zip(bounds) {
@@ -68,7 +76,7 @@ impl<C: Colors> Tables<C> {
         let open = open[..count].iter().map(|&number| usize::from(number));
         let symmetries = self.derived.symmetries();
         let mut scratch = [states[0]; 2];
-        let mut entries = [0; AT_ONCE];
+        let mut entries = buffer::<_, AT_ONCE>(0, count);
         for (number, entry) in open.clone().zip(&mut entries) {
             let mut state = &states[usize::from(indices[number])];
             if symmetry != 0 {
@@ -93,7 +101,7 @@ impl<C: Colors> Tables<C> {
         bounds: &mut [u8],
     ) {
         let model = &self.derived.model;
-        let mut inverses = [model.goal; INVERSES];
+        let mut inverses = buffer::<_, INVERSES>(model.goal, bounds.len());
         let numbers: [u16; INVERSES] = std::array::from_fn(|number| number as u16);
         for (indices, bounds) in positions.indices.chunks(INVERSES).zip(bounds.chunks_mut(INVERSES))
         {
