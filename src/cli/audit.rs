@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use indexmap::IndexMap;
 
 use super::status::Status;
 use super::terminal::print;
-use super::values;
+use super::values::{self, VariantArgs};
 use crate::audit::{Audit, Examiner};
 use crate::domain::cases::Case;
 use crate::domain::{Domain, Registry, Replay};
@@ -17,7 +18,8 @@ use crate::wording::counted;
 
 #[derive(Args)]
 pub struct AuditArgs {
-    /// The puzzle whose rules to audit [default: every puzzle]
+    /// The puzzle whose rules to audit: a name, or a definition's file [default: every built-in
+    /// puzzle, and some small definitions and variants]
     puzzle: Option<String>,
     /// A rule set to audit, such as undo+commute; it fails if it loses an answer. May be repeated
     /// [default: each rule, all, random subsets]
@@ -26,9 +28,11 @@ pub struct AuditArgs {
     /// What counts as solving a Mayan board [default: both goals]
     #[arg(long, value_parser = values::goal())]
     goal: Option<Goal>,
-    /// Which turns count as one move [default: both metrics]
+    /// Which turns count as one move [default: both metrics; htm for a definition]
     #[arg(long, ignore_case = true)]
     metric: Option<String>,
+    #[command(flatten)]
+    variant: VariantArgs,
     /// How long to try random instances, after all the small ones have been tried
     #[arg(long, value_name = "SECONDS", default_value = "6", value_parser = values::seconds)]
     seconds: Duration,
@@ -53,6 +57,7 @@ impl AuditArgs {
         let mut cases = 0;
         let mut failed = Vec::new();
         let mut untested = Vec::new();
+        let mut fired_in_samples = IndexMap::<&str, bool>::new();
         // There is one entry for each --rules, or a single entry if there is none.
         let mut is_tested = vec![false; self.rules.len().max(1)];
         for (mut audit, given) in audits {
@@ -64,7 +69,13 @@ impl AuditArgs {
                 audit.cases() > 0 || self.state.is_none(),
                 "--state is too deep to search; give a --solution of --limit moves"
             );
-            print(format_args!("{audit}\n"))?;
+            let is_sample = self.puzzle.is_none() && !registry.domains.contains(audit.puzzle());
+            if is_sample && !audit.has_failed() {
+                let trials = counted(audit.cases(), "trial");
+                print(format_args!("{}: no guarantee was broken in {trials}.\n", audit.title()))?;
+            } else {
+                print(format_args!("{audit}\n"))?;
+            }
             cases += audit.cases();
             for (index, is_tested) in is_tested.iter_mut().enumerate() {
                 *is_tested |= audit.has_tested(self.rules.get(index).map(String::as_str));
@@ -72,10 +83,17 @@ impl AuditArgs {
             if audit.has_failed() {
                 failed.push(audit.title());
             }
-            for rule in audit.untested() {
-                untested.push(format!("{rule} ({})", audit.title()));
+            let unfired = audit.untested();
+            if is_sample {
+                for rule in audit.rule_names() {
+                    *fired_in_samples.entry(rule).or_default() |= !unfired.contains(&rule);
+                }
+            } else {
+                untested.extend(unfired.iter().map(|rule| format!("{rule} ({})", audit.title())));
             }
         }
+        let unfired = fired_in_samples.iter().filter(|(_, has_fired)| !**has_fired);
+        untested.extend(unfired.map(|(rule, _)| format!("{rule} (definitions and variants)")));
         if !untested.is_empty() {
             print(format_args!("Never fired, so not tested: {}.\n", untested.join(", ")))?;
         }
@@ -97,6 +115,26 @@ impl AuditArgs {
         Ok(Status::Done)
     }
 
+    /// The puzzles that the flags choose, each in one metric.
+    fn puzzles(&self, registry: &'static Registry) -> Result<Vec<&'static Domain>> {
+        let metric = self.metric.as_deref();
+        let has_metric = |puzzle: &&Domain| {
+            metric.zip(puzzle.metric).is_none_or(|(asked, own)| asked.eq_ignore_ascii_case(own))
+        };
+        let registered = registry.domains.iter().filter(has_metric);
+        let Some(name) = &self.puzzle else {
+            ensure!(!self.variant.is_given(), "--moves and --target need a puzzle");
+            let samples = registry.audit_samples()?;
+            return Ok(registered.chain(samples.into_iter().filter(has_metric)).collect());
+        };
+        let opened = registry.open(name, metric.unwrap_or_default(), self.variant.request())?;
+        let puzzles = Vec::from_iter(registered.filter(|puzzle| puzzle.name == name));
+        if puzzles.is_empty() {
+            return Ok(vec![opened]);
+        }
+        puzzles.into_iter().map(|puzzle| registry.vary(puzzle, self.variant.request())).collect()
+    }
+
     /// Creates an audit for each chosen puzzle, metric and goal, paired with the case that
     /// `--state` gives. A set from `--rules` is audited on the puzzles that have all of its rules.
     fn audits(
@@ -104,17 +142,7 @@ impl AuditArgs {
         registry: &'static Registry,
         memory: u64,
     ) -> Result<Vec<(Audit, Option<Case>)>> {
-        let metric = self.metric.as_deref();
-        if let Some(name) = &self.puzzle {
-            registry.find(name, metric.unwrap_or_default())?;
-        }
-        let is_asked_for = |puzzle: &&Domain| {
-            self.puzzle.as_ref().is_none_or(|name| name == puzzle.name)
-                && metric
-                    .zip(puzzle.metric)
-                    .is_none_or(|(asked, actual)| asked.eq_ignore_ascii_case(actual))
-        };
-        let puzzles: Vec<_> = registry.domains.iter().filter(is_asked_for).collect();
+        let puzzles = self.puzzles(registry)?;
         for set in &self.rules {
             if puzzles.iter().all(|&puzzle| registry.parse_set(puzzle, self.goal, set).is_err()) {
                 // No puzzle has this set, so report the first puzzle's error.
@@ -129,8 +157,9 @@ impl AuditArgs {
                 let named: Vec<_> =
                     self.rules.iter().filter_map(|set| book.parse(set).ok()).collect();
                 if self.rules.is_empty() || !named.is_empty() {
+                    let examiner = Examiner { puzzle, book, memory };
                     let audit =
-                        Audit::new(registry.program(), Examiner { puzzle, book, memory }, named);
+                        Audit::new(registry.program(), self.puzzle.clone(), examiner, named);
                     audits.push((audit, self.given_case(puzzle)?));
                 }
             }

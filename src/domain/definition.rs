@@ -11,7 +11,9 @@ use super::engine::{Engine, OutsideSolver};
 use super::generator::Generators;
 use super::model::{Model, State};
 use super::notation::Notation;
+use super::variant::{Variant, VariantRequest};
 use crate::drawing::Drawing;
+use crate::progress::warn;
 use crate::random::Random;
 use crate::search::clock::thread_cpu_time;
 use crate::search::estimator::Estimator;
@@ -20,11 +22,24 @@ use crate::wording::counted;
 
 pub type StateFn<T> = &'static (dyn Fn(&State) -> T + Send + Sync);
 
+/// Counts the positions at each distance from the goal, up to a distance or to the end, within a
+/// budget of memory. The callback gets each count as soon as it is known, from distance 0 on.
+pub type Count =
+    &'static (dyn Fn(Option<u32>, u64, &mut dyn FnMut(u64)) -> Result<()> + Send + Sync);
+
+/// Makes a variant of a puzzle. If the request changes nothing, the result's [`Variant`] equals the
+/// puzzle's own, and the caller should go on using the puzzle.
+pub type Vary = &'static (dyn Fn(VariantRequest) -> Result<Domain> + Send + Sync);
+
 type MoveInWords = &'static (dyn Fn(&[&str]) -> Option<String> + Send + Sync);
 
 pub struct Domain {
     pub name: &'static str,
     pub metric: Option<&'static str>,
+    pub variant: Variant,
+    /// `None` if the puzzle takes neither `--moves` nor `--target`.
+    pub vary: Option<Vary>,
+    pub count: Option<Count>,
     /// The goals that the puzzle supports, with the default first.
     pub goals: &'static [Goal],
     /// The engine's rules, followed by the user-defined solvers. A solver has an index in a
@@ -75,6 +90,16 @@ impl Domain {
     /// Returns the query that most quickly finds a shortest solution of at most `limit` moves.
     pub fn shortest_query(&self, limit: Option<u32>) -> Query<'static> {
         Query::quick(Goal::Shortest, limit, self.rule_book(Some(Goal::Shortest)).all())
+    }
+
+    /// Warns that positions without `--target` are solved toward the default goal, if people use
+    /// several goals for this puzzle.
+    pub fn warn_of_assumed_goal(&self) {
+        if let Some(warning) =
+            self.notation.assumed_goal().filter(|_| self.variant.target.is_empty())
+        {
+            warn(warning);
+        }
     }
 
     /// Writes the prompt for a language model. With a `limit`, the prompt states it and allows the
@@ -140,6 +165,7 @@ impl Domain {
 
 impl PartialEq for Domain {
     fn eq(&self, other: &Self) -> bool {
-        (self.name, self.metric) == (other.name, other.metric)
+        std::ptr::eq(self, other)
+            || (self.name, self.metric, &self.variant) == (other.name, other.metric, &other.variant)
     }
 }

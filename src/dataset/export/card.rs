@@ -5,12 +5,12 @@ use indexmap::IndexSet;
 use serde_json::json;
 
 use super::contents::{Export, Format, PROMPT, WHOLE};
-use super::first_moves;
 use super::typed::{ColumnType, TypedCell, TypedColumn};
-use crate::domain::recipe::{Origin, Recipe};
+use super::{first_moves, rebuilding};
+use crate::domain::recipe::Origin;
 use crate::domain::{Domain, Instance};
 use crate::input::cell::guard;
-use crate::records::dataset::COLUMNS;
+use crate::records::variant;
 use crate::wording::counted;
 
 pub const FILE: &str = "README.md";
@@ -25,6 +25,7 @@ const GUARD_NOTE: &str = "\nSo that no spreadsheet runs it as a formula, text th
 /// judge format.
 pub fn text(export: &Export, checksums: &[String]) -> String {
     let mut puzzles = Instance::puzzles(export.request.registry, &export.instances);
+    let variants = variants(&puzzles);
     puzzles.dedup_by_key(|puzzle| puzzle.name);
     let names: Vec<_> = puzzles.iter().map(|puzzle| puzzle.description.title).collect();
     let title = names.join(" and ");
@@ -41,10 +42,10 @@ pub fn text(export: &Export, checksums: &[String]) -> String {
             counted(export.instances.len(), "instance"),
             env!("CARGO_PKG_VERSION")
         ),
-        contents,
+        variants + &contents,
         counts(export, &puzzles),
         leaks(export),
-        rebuilding(export, &export.origin),
+        rebuilding::section(export, &export.origin),
         bias(export, &export.origin),
     ];
     sections.join("\n")
@@ -77,7 +78,12 @@ fn front_matter(
     let size = sizes[(export.parts().1.max(1).ilog10() as usize).clamp(2, 7) - 2];
     let mut yaml = format!("---\npretty_name: {}\nsize_categories:\n- {size}\n", json!(title));
     yaml += "tags:\n- prunelab\n- puzzle\n- search\n";
-    yaml.extend(puzzles.iter().map(|puzzle| format!("- {}\n", puzzle.name)));
+    for Domain { name, variant, .. } in puzzles {
+        // YAML would read a file's stem such as `233` as a number.
+        let tag =
+            if variant.definition.is_some() { json!(name).to_string() } else { name.to_string() };
+        yaml += &format!("- {tag}\n");
+    }
     if export.request.format == Format::Judge {
         return yaml + "viewer: false\n---\n";
     }
@@ -142,6 +148,7 @@ fn meaning(export: &Export, column: &str) -> &'static str {
         "id" => "Names one instance of the dataset.",
         "puzzle" => "Which puzzle it is.",
         "metric" => "What counts as one move, where the puzzle leaves a choice.",
+        variant::COLUMN => "The puzzle's definition, the moves that may be played, and the target.",
         "state" => "The position.",
         "limit" => "The most moves allowed. Missing: any number.",
         "depth" => "The moves in `solution`. Missing if there is none.",
@@ -179,6 +186,27 @@ fn column_table(export: &Export, columns: &[TypedColumn], puzzles: &[&Domain]) -
     let notation =
         IndexSet::<_>::from_iter(puzzles.iter().map(|puzzle| puzzle.description.notation));
     format!("## Columns\n\n{table}\n{}\n", Vec::from_iter(notation).join("\n\n"))
+}
+
+/// The section that says which variants the rows are of. It is empty if there are none.
+fn variants(puzzles: &[&Domain]) -> String {
+    let mut text = String::new();
+    for Domain { name, metric, variant, .. } in puzzles {
+        let mut words = variant.stored().arguments(name);
+        words.extend(metric.iter().flat_map(|&metric| ["--metric".into(), metric.into()]));
+        if !variant.is_plain() {
+            let words = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+            text += &format!("    {words}\n");
+        }
+    }
+    if text.is_empty() {
+        return text;
+    }
+    format!(
+        "## Puzzles\n\nThe depths and solutions hold for these definitions, moves and targets, \
+         given as the arguments that prunelab takes for PUZZLE. Each definition is a file in this \
+         folder.\n\n{text}\n"
+    )
 }
 
 fn files(export: &Export, puzzles: &[&Domain]) -> String {
@@ -232,89 +260,6 @@ fn leaks(export: &Export) -> String {
     format!("## Leaks\n\n{}\n", paragraphs.join("\n\n"))
 }
 
-/// The section with the commands that make this export again.
-fn rebuilding(export: &Export, origin: &Origin) -> String {
-    let request = &export.request;
-    let mut name = "dataset.csv";
-    let program = request.registry.program();
-    let command = |recipe: &Recipe| {
-        let flags = request.registry.find(&recipe.puzzle, &recipe.metric).ok()?.generators.flags();
-        let words = [program.clone(), "generate".into()].into_iter().chain(recipe.arguments(flags));
-        shlex::try_join(Vec::from_iter(words).iter().map(String::as_str)).ok()
-    };
-    let program = shlex::try_quote(&program).unwrap_or_default();
-    let commands: Option<Vec<_>> = origin.recipes.iter().map(command).collect();
-    let (introduction, mut script) = match commands.filter(|_| origin.is_unchanged) {
-        Some(commands) => {
-            let added = export.extras.columns.len() > usize::from(export.has_first_moves);
-            let caveat = if added { " The other columns were added afterward." } else { "" };
-            let words = format!(
-                "These commands give the {} standard columns.{caveat} The \
-                 checksum is that of the rows that were exported, so it shows any later edit.",
-                COLUMNS.len()
-            );
-            (words, generate_script(&commands, name))
-        }
-        None => {
-            let is_plain = |name: &&str| {
-                let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
-                !name.starts_with('-') && name.bytes().all(is_safe)
-            };
-            let file_name = request.dataset.file_name().and_then(|name| name.to_str());
-            name = file_name.filter(is_plain).unwrap_or(name);
-            let words = format!(
-                "These rows are not known to be the unchanged output of `generate`, so no seed \
-                 rebuilds them: you need the dataset `{name}`."
-            );
-            (words, String::new())
-        }
-    };
-    script += &format!("sha256sum {name}  # {}\n", export.sha256);
-    script += &format!("{program} export {name} -o export {}", export_flags(export));
-    format!(
-        "## Rebuilding\n\n{introduction}\n\n```sh\n{script}\n```\n\nThe export replayed the \
-         solution of each labeled row. `{program} verify {name}` proves the depths again.\n"
-    )
-}
-
-/// The flags of the `export` command that made this export.
-fn export_flags(export: &Export) -> String {
-    let request = &export.request;
-    let mut flags = format!("--format {}", request.format.name());
-    if let Some(shares) = &request.shares {
-        flags += &format!(" --split {shares}");
-    }
-    if request.shares.is_some() || request.has_opaque_ids {
-        flags += &format!(" --seed {}", request.seed);
-    }
-    if let Some(limit) = request.limit {
-        flags += &format!(" --limit {limit}");
-    }
-    let switches = [
-        (export.has_first_moves, " --first-moves"),
-        (request.is_strict, " --strict"),
-        (request.has_opaque_ids, " --opaque-ids"),
-        (request.has_steps, " --steps"),
-        (request.has_prompts, " --prompts"),
-    ];
-    for (is_on, switch) in switches {
-        if is_on {
-            flags += switch;
-        }
-    }
-    flags
-}
-
-/// Shell lines that run the `generate` commands and join their outputs into the file `name`.
-fn generate_script(commands: &[String], name: &str) -> String {
-    if let [command] = commands {
-        return format!("{command} -o {name}\n");
-    }
-    let parts: Vec<_> = (1..=commands.len()).map(|number| format!("part{number}.csv")).collect();
-    let lines = commands.iter().zip(&parts).map(|(command, part)| format!("{command} -o {part}\n"));
-    format!("{}awk 'NR == 1 || FNR > 1' {} > {name}\n", lines.collect::<String>(), parts.join(" "))
-}
-
 /// The section on how the instances were sampled.
 fn bias(export: &Export, origin: &Origin) -> String {
     let mut paragraphs = IndexSet::new();
@@ -330,7 +275,7 @@ fn bias(export: &Export, origin: &Origin) -> String {
         );
     }
     for recipe in &origin.recipes {
-        let puzzle = export.request.registry.find(&recipe.puzzle, &recipe.metric);
+        let puzzle = export.request.registry.puzzle_of(recipe);
         paragraphs.extend(puzzle.iter().flat_map(|puzzle| puzzle.generators.biases(recipe)));
     }
     if origin.recipes.iter().any(|recipe| recipe.hardest_of.is_some()) {

@@ -12,7 +12,8 @@ use sha2::{Digest, Sha256};
 use super::contents::{Export, ExportRequest, Format, PROMPT, WHOLE};
 use super::split::SplitPart;
 use super::{card, judge, typed};
-use crate::dataset::writing::write_row;
+use crate::dataset::test_puzzles;
+use crate::dataset::writing::{has_variants, write_definitions, write_row};
 use crate::domain::Instance;
 use crate::parallel;
 use crate::progress::warn;
@@ -25,6 +26,7 @@ impl Export<'_> {
             Format::Judge => self.write_cases(folder, stop).map(|()| Vec::new())?,
             _ => parallel::try_map(self.parts().0, |part| self.write_table(folder, part))?,
         };
+        write_definitions(folder, &self.instances)?;
         Ok(fs::write(folder.join(card::FILE), card::text(self, &checksums))?)
     }
 
@@ -54,6 +56,7 @@ impl Export<'_> {
         let Self { request, instances, extras, .. } = self;
         let mut writer = DatasetWriter::new(
             output,
+            has_variants(instances),
             extras.names().chain(request.has_prompts.then_some(PROMPT)),
         )?;
         for &row in rows {
@@ -70,6 +73,9 @@ impl Export<'_> {
             let subfolder =
                 if part.name == WHOLE { String::new() } else { format!("{}/", part.name) };
             fs::create_dir_all(folder.join(&subfolder))?;
+            let instances = part.rows.iter().map(|&row| &self.instances[row]);
+            let tests = Vec::from_iter(instances.map(|row| (judge::file_name(&row.id), row)));
+            test_puzzles::write(registry, &folder.join(&subfolder), &tests)?;
             rows.extend(part.rows.iter().map(|&row| (&self.instances[row], subfolder.clone())));
         }
         let test = |index: usize| {
@@ -80,7 +86,8 @@ impl Export<'_> {
         judge::TestWriter { registry, folder, limit, memory, stop }.write(rows.len(), &test)?;
         let puzzles = Instance::puzzles(registry, &self.instances);
         if let Some(puzzle) = puzzles.iter().find(|puzzle| puzzle.contest.takes_any_shortest()) {
-            let advice = puzzle.contest.problem().map_or("", |_| ", or that of --format kattis");
+            let problem = puzzle.contest.problem().filter(|_| puzzle.variant.is_plain());
+            let advice = problem.map_or("", |_| ", or that of --format kattis");
             warn(format_args!(
                 "a {} may have several shortest solutions, and its .ans file holds one. A judge \
                  needs a checker that takes any: `{} judge` on this folder{advice}",

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::input::{Form, Input, InputItem, Options};
 use super::{list, table};
 use crate::dataset::reading::check_ids;
+use crate::dataset::variants;
 use crate::domain::notation::Entry;
 use crate::input::json::{self, is_json};
 use crate::input::position::without_line_number;
@@ -14,7 +15,14 @@ use crate::input::text::{MAX_INPUT_BYTES, Source};
 
 /// Reads a file, or standard input.
 pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
-    let mut source = Source::open(path, MAX_INPUT_BYTES)?;
+    read_source(Source::open(path, MAX_INPUT_BYTES)?, options)
+}
+
+pub fn read_source(mut source: Source, options: &Options) -> Result<Input> {
+    if options.puzzle.is_some() {
+        // A fault in the definition or the target is not one of the input's first line.
+        options.puzzle_of("", "")?;
+    }
     let name = source.name.clone();
     let mut input = Input::new(name.clone());
     if source.is_parquet() {
@@ -24,7 +32,8 @@ pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
             Some(form) => form,
             None => detect_form(&mut source, options)?,
         };
-        let json_below = json::fault_above(&source).filter(|_| form != Form::Json);
+        let json_below =
+            json::fault_above(&source).filter(|_| form != Form::Json && !is_json(&source));
         let read = match form {
             Form::List => list::read(&name, source.text()?, options, &mut input),
             Form::Judge => read_judge(&name, source.text()?, options, &mut input),
@@ -36,6 +45,8 @@ pub fn read(path: Option<&Path>, options: &Options) -> Result<Input> {
     }
     ensure!(!input.instances.is_empty(), "{name} holds no puzzles");
     check_ids(&name, &input.instances)?;
+    variants::check(&name, &input.instances)?;
+    input.without_goal.iter().for_each(|puzzle| puzzle.warn_of_assumed_goal());
     input.lookalikes.warn(&name);
     input.add_scramble_columns();
     Ok(input)
@@ -46,7 +57,9 @@ fn detect_form(source: &mut Source, options: &Options) -> Result<Form> {
     let has_column = table::csv_column(source, options).is_some();
     let text = source.text()?;
     let first_line = text.trim_start().lines().next().unwrap_or_default().trim_end();
-    Ok(if first_line.is_empty() {
+    // A KPattern is a JSON object that is one position, and not a table.
+    let is_one_object = first_line.starts_with('{') && options.one_entry_per_line(text).is_some();
+    Ok(if first_line.is_empty() || is_one_object {
         Form::List
     } else if is_json {
         Form::Json
@@ -60,11 +73,12 @@ fn detect_form(source: &mut Source, options: &Options) -> Result<Form> {
 }
 
 /// Whether the text is a contest's input. A list of positions that are written as numbers can look
-/// like one, so if the first line is a position, the whole text must parse as such an input.
+/// like one, so if it starts with a position, the whole text must parse as such an input.
 fn is_judge_input(text: &str, first_line: &str, options: &Options) -> bool {
     let is_list = [first_line, without_line_number(first_line).1]
         .iter()
-        .any(|line| options.recognize(line).is_some());
+        .any(|line| options.recognize(line).is_some())
+        || options.one_entry_per_line(text).is_some();
     let mut contests = options.registry.domains.iter().map(|puzzle| puzzle.contest);
     contests
         .any(|contest| contest.recognizes(text) && (!is_list || contest.read_input(text).is_ok()))
@@ -72,7 +86,7 @@ fn is_judge_input(text: &str, first_line: &str, options: &Options) -> bool {
 
 fn read_judge(name: &str, text: &str, options: &Options, input: &mut Input) -> Result<()> {
     let owner = options.candidates().find(|puzzle| puzzle.contest.recognizes(text));
-    let puzzle = options.puzzle_of("", owner.map_or("", |puzzle| puzzle.name), "")?;
+    let puzzle = options.puzzle_of("", owner.map_or("", |puzzle| puzzle.name))?;
     for case in puzzle.contest.read_input(text).map_err(|error| anyhow!("{name}, {error:#}"))? {
         let line = case.line as u64;
         let limit = Some(case.limit);

@@ -2,14 +2,18 @@
 //! user-defined puzzles are registered this way.
 
 mod cases;
+mod count;
 mod engine;
 mod even_walks;
 mod generator;
+mod lines;
 mod text;
 
+pub use count::too_many;
 pub use engine::{engine, solver};
 pub use generator::Walks;
-pub use text::{pack, unpack_checked};
+pub use lines::{lines, lines_in_notation};
+pub use text::{checking_model, pack, unpack_checked};
 
 use super::definition::{Description, Domain};
 use super::model::State;
@@ -22,13 +26,18 @@ pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain 
     Domain {
         name: puzzle.name(),
         metric: puzzle.metric(),
+        variant: Default::default(),
+        vary: None,
+        count: Some(Box::leak(Box::new(|deepest, memory, report: &mut dyn FnMut(u64)| {
+            count::by_distance(puzzle, deepest, memory, report)
+        }))),
         goals: &[Goal::Shortest],
         rules: engine.rules().leak(),
         model: text,
         engine,
         solvers: Vec::new(),
         notation: text,
-        contest: text,
+        contest: lines(puzzle.name(), text),
         generators: Box::leak(Box::new(Walks { puzzle, uniform: None })),
         cases: Box::leak(Box::new(cases::WalkCases::new(puzzle))),
         description: Description {
