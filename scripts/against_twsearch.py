@@ -29,6 +29,8 @@ from measure import (
 
 MIB = 256
 SCRAMBLES = 10
+# twsearch fills its table while it solves this many scrambles, which are not timed.
+WARM_UP = 2
 TARGET_MEAN = 3.0
 SHIPPED = Path(__file__).parent.parent / "src/puzzles/permutation/definition/shipped"
 
@@ -95,8 +97,12 @@ def compare(lab: Lab, twsearch: Path, tables: Path, case: Case, definition: Path
     theirs = [twsearch, "-M", MIB, "-t", 1, "-s"]
     their_cold = timed(*theirs, "--nowrite", definition, stdin=scrambles).cpu
     keep = ["--cachedir", tables, "--writeprunetables", "always", "--fillpref", 1e9]
-    twice = timed(*theirs, *keep, definition, stdin=2 * scrambles)
-    their_solves = solves_of(twice.stdout)[SCRAMBLES :]
+    warm_up = "".join(scrambles.splitlines(keepends=True)[:WARM_UP])
+    filled = timed(*theirs, *keep, definition, stdin=warm_up + scrambles).stdout
+    timed_part = filled.split("Solving", WARM_UP + 1)[-1]
+    if "Filling" in timed_part:
+        raise SystemExit(f"{case.name}: twsearch was still filling its table")
+    their_solves = solves_of(timed_part)
 
     listed, dataset = lab.scratch / "scrambles.txt", lab.scratch / "scrambles.csv"
     listed.write_text(scrambles)
@@ -107,7 +113,17 @@ def compare(lab: Lab, twsearch: Path, tables: Path, case: Case, definition: Path
     our_cold = timed(lab.binary, *label, *memory).cpu
     shutil.rmtree(cache, ignore_errors=True)
     folder = Path(tempfile.mkdtemp(dir=lab.scratch)) / "run"
-    flags = ["--rules", "all", "--threads", 1, "--repeats", 1, "--node-limit", "none", "--no-report"]
+    flags = [
+        "--rules",
+        "all",
+        "--threads",
+        1,
+        "--repeats",
+        1,
+        "--node-limit",
+        "none",
+        "--no-report",
+    ]
     run_cold, mib = wall_and_memory(lab.binary, "run", dataset, "-o", folder, *flags, *memory)
     results = read_rows(folder / "results.csv")
 
@@ -163,7 +179,9 @@ def main() -> int:
             met.append(show_speedup(f"{title}, `label` from nothing", *found.from_nothing, 1.0))
             theirs = found.from_nothing[0]
             show_speedup(f"{title}, `run` from nothing", theirs, found.run_from_nothing, None)
-            figures.append(Figure(f"Peak memory, {title}", found.peak_mib, "MiB", at_most=1.5 * MIB))
+            figures.append(
+                Figure(f"Peak memory, {title}", found.peak_mib, "MiB", at_most=1.5 * MIB)
+            )
             ratios += [found.filled[0] / found.filled[1]] if case in CASES else []
         if re.search(options.only, "count"):
             met.append(count_is_quick(lab, options.twsearch, options.samples / "main/2x2x2.tws"))

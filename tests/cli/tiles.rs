@@ -182,3 +182,12 @@ fn only_the_chosen_moves_are_played() {
     sandbox.ok("run d.csv -o study --repeats 1");
     sandbox.refuses("generate tiles8 --moves U,L --depth 5 --count 1 -o e.csv", "deeper than 4");
 }
+
+#[test]
+fn a_board_that_lacks_a_tile_is_not_just_blamed_on_mayan() {
+    let sandbox = Sandbox::new();
+    sandbox.write("boards.txt", "1 2 3 4 5 6 7 0\n");
+    let command = "label boards.txt -o d.csv --target blank-last";
+    sandbox.refuses(command, "name that with --puzzle");
+    sandbox.refuses(&format!("{command} --puzzle tiles8"), "boards.txt, line 1");
+}

@@ -16,6 +16,7 @@ use crate::records::dataset::Claim;
 use crate::records::extras::{Extras, TextColumn};
 use crate::records::variant::StoredVariant;
 use crate::search::Move;
+use crate::wording::quoted;
 
 /// A solution from the input is dropped if it is longer than this, since it would only take memory.
 const LONGEST_USEFUL_SOLUTION: usize = 200;
@@ -93,7 +94,17 @@ impl Options<'_> {
         if self.puzzle.is_some() {
             cells[0] = "";
         } else if cells[0].is_empty() {
-            cells[0] = self.recognize(text).unwrap_or_else(|| self.fallback_puzzle()).name;
+            let guessed = self.recognize(text).unwrap_or_else(|| self.fallback_puzzle());
+            // A mistyped board of tiles can look like one of Mayan.
+            ensure!(
+                guessed.vary.is_some() || self.variant.moves.or(self.variant.target).is_none(),
+                "{} looks like a {} of {}, which takes neither --moves nor --target; if it is of \
+                 another puzzle, name that with --puzzle",
+                quoted(text.trim()),
+                guessed.description.noun,
+                guessed.name
+            );
+            cells[0] = guessed.name;
         }
         let known = self.known.borrow().iter().find(|(known, _)| *known == cells).map(|row| row.1);
         if let Some(puzzle) = known {
