@@ -56,9 +56,9 @@ OTHER_CASES = [
     Case("pancake20", 13, ("",)),
     Case("main/4x4x4", 9),
     Case("main/FTO", 13),
-    Case("main/eliac", 18),
+    Case("main/engelscubed", 18),
     Case("main/gigaminx", 7),
-    Case("main/maltese", 9),
+    Case("main/maltese", 11),
 ]
 
 

@@ -46,7 +46,8 @@ const HOW_TO_READ: &str = "Ratios are paired geometric means over instances, wit
     intervals; above 1 the rules help. ≥ and ≤ mark ratios with cut-off solves. Where both sides \
     have some, or solves are too quick to time, there is no ratio. ≈ marks estimates.";
 const ON_MEASURES: &str = "Why a rule has several figures";
-/// The main results of further puzzles are folded away, to keep the open page short.
+/// The main results of further puzzles are folded away, to keep the open page short. The tables
+/// across puzzles take the place of one.
 const PUZZLES_UNFOLDED: usize = 2;
 
 pub struct ReportContent {
@@ -196,6 +197,7 @@ impl ReportParts {
         let mut first_screen = [vec![Block::Title(title.into())], opening.clone()].concat();
         let mut page = opening;
         let across = Vec::from_iter(across_puzzles::tables(puzzles).into_iter().map(Block::Table));
+        let unfolded = PUZZLES_UNFOLDED - usize::from(!across.is_empty());
         if !across.is_empty() {
             first_screen.push(Block::Heading(across_puzzles::TITLE.into()));
             first_screen.extend_from_slice(&across);
@@ -206,7 +208,7 @@ impl ReportParts {
             first_screen.push(Block::Heading(name.clone()));
             first_screen.extend_from_slice(&blocks);
             page.push(Block::Title(name));
-            if index < PUZZLES_UNFOLDED {
+            if index < unfolded {
                 page.extend(blocks);
             } else {
                 page.push(Block::Folded { title: "The main result".into(), blocks });
