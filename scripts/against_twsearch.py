@@ -31,6 +31,8 @@ MIB = 256
 SCRAMBLES = 10
 # twsearch fills its table while it solves this many scrambles, which are not timed.
 WARM_UP = 2
+# Takes the largest tables that fit, as twsearch is told to.
+FULL_TABLES = "all@searches=1000000000"
 TARGET_MEAN = 3.0
 SHIPPED = Path(__file__).parent.parent / "src/puzzles/permutation/definition/shipped"
 
@@ -67,6 +69,7 @@ class Comparison:
     """Seconds for each solve: twsearch's, then prunelab's."""
 
     filled: tuple[float, float]
+    with_full_tables: float
     from_nothing: tuple[float, float]
     run_from_nothing: float
     peak_mib: float
@@ -126,6 +129,7 @@ def compare(lab: Lab, twsearch: Path, tables: Path, case: Case, definition: Path
     ]
     run_cold, mib = wall_and_memory(lab.binary, "run", dataset, "-o", folder, *flags, *memory)
     results = read_rows(folder / "results.csv")
+    _, full = lab.run(dataset, FULL_TABLES, *memory, "--no-report")
 
     # With rotations in the file, twsearch may return more moves than are needed.
     for (length, _), result in zip(their_solves, results, strict=True):
@@ -136,6 +140,7 @@ def compare(lab: Lab, twsearch: Path, tables: Path, case: Case, definition: Path
     our_filled = sum(int(result["wall_ns"]) for result in results) / 1e9
     return Comparison(
         (their_filled / SCRAMBLES, our_filled / SCRAMBLES),
+        sum(int(result["wall_ns"]) for result in full) / 1e9 / SCRAMBLES,
         (their_cold / SCRAMBLES, our_cold / SCRAMBLES),
         run_cold / SCRAMBLES,
         mib,
@@ -143,7 +148,7 @@ def compare(lab: Lab, twsearch: Path, tables: Path, case: Case, definition: Path
 
 
 def count_is_quick(lab: Lab, twsearch: Path, definition: Path) -> bool:
-    theirs = timed(twsearch, "-M", MIB, "-t", 1, "-g", "-a", 0, definition)
+    theirs = timed(twsearch, "-M", MIB, "-t", 1, "-g", definition)
     command = [lab.binary, "count", definition, "--threads", 1, "--memory", f"{MIB}M"]
     ours = timed(*command)
     counts = [line.split(",")[1] for line in ours.stdout.split()[1:]]
@@ -175,7 +180,9 @@ def main() -> int:
             definition = (options.samples if "/" in case.name else SHIPPED) / f"{case.name}.tws"
             found = compare(lab, options.twsearch, tables, case, definition)
             title = f"`{case.name}` at {case.moves} moves"
-            met.append(show_speedup(f"{title}, tables filled", *found.filled, 1.0))
+            show_speedup(f"{title}, default tables", *found.filled, None)
+            full = found.with_full_tables
+            met.append(show_speedup(f"{title}, full tables", found.filled[0], full, 1.0))
             met.append(show_speedup(f"{title}, `label` from nothing", *found.from_nothing, 1.0))
             theirs = found.from_nothing[0]
             show_speedup(f"{title}, `run` from nothing", theirs, found.run_from_nothing, None)
@@ -187,7 +194,7 @@ def main() -> int:
             met.append(count_is_quick(lab, options.twsearch, options.samples / "main/2x2x2.tws"))
     if len(ratios) == len(CASES):
         mean = geometric_mean(ratios)
-        figures.append(Figure("Geometric mean, tables filled", mean, "×", at_least=TARGET_MEAN))
+        figures.append(Figure("Geometric mean, default tables", mean, "×", at_least=TARGET_MEAN))
     print("", *figures, sep="\n")
     return 0 if all(met) and all(figure.is_met() for figure in figures) else 1
 

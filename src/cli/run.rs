@@ -62,7 +62,7 @@ pub struct RunArgs {
     /// Estimate the size of each search tree instead of searching it, and write estimates.csv
     #[arg(long)]
     estimate: bool,
-    /// Run each set at several values of a setting: memory, perimeter (its depth) or transposition
+    /// Run each set at several values of a setting: memory, searches, perimeter (its depth) or transposition
     /// (its size in bytes); may be repeated
     #[arg(long, value_name = "NAME=A,B,...", value_parser = values::sweep)]
     sweep: Vec<Sweep>,

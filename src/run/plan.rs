@@ -86,14 +86,15 @@ impl Plan {
         }
         for knob in self.sweeps.iter().map(|sweep| sweep.knob).filter(|&knob| knob != Knob::Memory)
         {
+            let rule = if knob == Knob::Searches { "hashed" } else { knob.name() };
             let has_rule = |experiment: &Experiment| {
                 let configs = experiment.configs.iter().chain(&experiment.estimated);
                 let mut rules = configs.flat_map(|config| experiment.book.names(config.rules));
-                rules.any(|name| name == knob.name())
+                rules.any(|name| name == rule)
             };
             ensure!(
                 experiments.iter().any(has_rule),
-                "--sweep {0} needs a set with the rule `{0}`",
+                "--sweep {} needs a set with the rule `{rule}`",
                 knob.name()
             );
         }

@@ -18,6 +18,8 @@ pub struct Query<'a> {
     pub perimeter: Option<u32>,
     /// Overrides the size of the transposition table, in bytes.
     pub transposition: Option<u64>,
+    /// Overrides the number of searches in which a table must pay for itself.
+    pub searches: Option<u64>,
     /// Lets the puzzle leave out rules whose tables would take longer to load than the search
     /// takes. Nothing that is measured sets it.
     pub is_quick: bool,
@@ -44,6 +46,7 @@ impl Query<'_> {
             memory: DEFAULT_MEMORY,
             perimeter: None,
             transposition: None,
+            searches: None,
             is_quick: false,
             on_all_threads: None,
             on_iteration: None,

@@ -18,16 +18,19 @@ pub enum Knob {
     Perimeter,
     /// The size of the transposition table, in bytes.
     Transposition,
+    /// The number of searches in which a table must pay for itself.
+    Searches,
 }
 
 impl Knob {
-    const ALL: [Self; 3] = [Self::Memory, Self::Perimeter, Self::Transposition];
+    const ALL: [Self; 4] = [Self::Memory, Self::Perimeter, Self::Transposition, Self::Searches];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Memory => "memory",
             Self::Perimeter => "perimeter",
             Self::Transposition => "transposition",
+            Self::Searches => "searches",
         }
     }
 
@@ -58,6 +61,10 @@ impl Knob {
                 );
                 Ok(bytes)
             }
+            Self::Searches => match text.trim().parse::<u64>() {
+                Ok(searches @ 1..) => Ok(searches),
+                _ => bail!("expected a whole number of 1 or more"),
+            },
             Self::Perimeter => match text.trim().parse::<u32>() {
                 Ok(depth @ 1..=MAX_LENGTH) => Ok(depth.into()),
                 _ => bail!("expected a depth of 1 move or more"),
@@ -103,6 +110,7 @@ impl Tuning {
                 Knob::Memory => query.memory = value,
                 Knob::Perimeter => query.perimeter = Some(value as u32),
                 Knob::Transposition => query.transposition = Some(value),
+                Knob::Searches => query.searches = Some(value),
             }
         }
         query

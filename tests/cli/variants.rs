@@ -202,3 +202,17 @@ fn a_report_puts_the_rankings_of_puzzles_with_the_same_rules_side_by_side() {
         }
     }
 }
+
+#[test]
+fn tables_that_must_pay_in_more_searches_are_larger() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("generate topspin17 --depth 8 --count 3 --memory 5M -o d.csv");
+    sandbox.ok("run d.csv -o study --rules all --sweep searches=1,1000000 --repeats 1 --memory 5M");
+    let rows = sandbox.records("study/results.csv");
+    let nodes = |config: &str| -> u64 {
+        let rows = rows.iter().filter(|row| row["config"] == config);
+        rows.map(|row| row["nodes"].parse::<u64>().unwrap()).sum()
+    };
+    let with_large_tables = nodes("all@searches=1000000");
+    assert!(0 < with_large_tables && 2 * with_large_tables < nodes("all@searches=1"));
+}

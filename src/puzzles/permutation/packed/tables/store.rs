@@ -143,7 +143,7 @@ impl<C: Colors> Tables<C> {
             return 0;
         }
         let Some(budget) = self.budget(query.memory) else { return 0 };
-        let measured = budget.plan.measured_tier(length);
+        let measured = budget.plan.measured_tier(length, query.searches);
         // Whether a search reaches its limit must not depend on the searches before it, unless it
         // is only a trial of the search's speed.
         let is_trial = query.limits.cancel_after_set_up;
@@ -164,7 +164,7 @@ impl<C: Colors> Tables<C> {
         }
         let Some(budget) = self.budget(query.memory) else { return false };
         (1..=length).all(|length| {
-            let tier = budget.plan.measured_tier(length);
+            let tier = budget.plan.measured_tier(length, query.searches);
             let Tier { filters, patterns, .. } = budget.plan.tiers[tier];
             let radii = 1..=if reads_filters { filters.min(length as usize) } else { 0 };
             let pattern = patterns.checked_sub(1).filter(|_| reads_patterns);

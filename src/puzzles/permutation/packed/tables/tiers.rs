@@ -9,7 +9,7 @@ use super::pattern::Pattern;
 use super::pattern_choice::PatternChoice;
 
 /// A measured search takes a table that would pay for itself in this many such searches.
-const SEARCHES: f64 = 500.0;
+const DEFAULT_SEARCHES: u64 = 500;
 /// The kind of table that gains less for its cost is built as if it cost this many times more.
 const HANDICAP: f64 = 16.0;
 /// The size of the first pattern database, and the factor by which each exceeds the last.
@@ -114,15 +114,16 @@ impl Plan {
         self.sequences[length as usize] / self.tiers[tier].gain
     }
 
-    /// The tier of a measured iteration. It depends on nothing but the plan and the length, as node
+    /// The tier of a measured iteration. It depends on nothing but the plan and its arguments, as node
     /// counts must. It has both kinds of table, so that every rule has one to read.
-    pub fn measured_tier(&self, length: u32) -> usize {
+    pub fn measured_tier(&self, length: u32, searches: Option<u64>) -> usize {
+        let searches = searches.unwrap_or(DEFAULT_SEARCHES) as f64;
         let last = self.tiers.len() - 1;
         let is_enough = |&index: &usize| {
             let Tier { filters, patterns, .. } = self.tiers[index];
             filters >= self.filter_bytes.len().min(1)
                 && patterns >= self.patterns.len().min(1)
-                && SEARCHES * self.nodes(length, index) < self.tiers[index + 1].cost
+                && searches * self.nodes(length, index) < self.tiers[index + 1].cost
         };
         (0..last).find(is_enough).unwrap_or(last)
     }
