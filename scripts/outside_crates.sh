@@ -21,6 +21,7 @@ try_example() {
 }
 
 try_example pancakes pancakes12
+try_example sokoban sokoban
 try_example cube_rule cube
 
 # The programs abort on a panic, so this shows that a search returns its errors.

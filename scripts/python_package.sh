@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the wheel, installs it in a fresh environment, and runs its types, tests and example.
+# Builds the wheel, installs it in a fresh environment, and runs its types, tests and examples.
 # The arguments go to `maturin build`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -20,3 +20,7 @@ pytest --quiet -p no:cacheprovider python/tests
 python python/examples/beam_search.py | tee "$scratch/scores"
 # Guessing would solve none of these cubes.
 awk '$1 == "all" && /%/ { solving = $6 + 0 } END { exit solving < 25 }' "$scratch/scores"
+python python/examples/value_iteration.py "$scratch/values" --rounds 12 --depth 12 --memory 5M >/dev/null
+# Without a heuristic, A* takes more than 10,000 nodes on these boards.
+awk -F, '$1 ~ /net/ { nodes = $5 } END { exit !(nodes > 0 && nodes < 2500) }' \
+  "$scratch/values/study/tables/tiles15-searches.csv"

@@ -59,9 +59,12 @@ pub use drawing::Drawing;
 pub use judge::{Attempt, Score};
 pub use lab::{Arrays, BuiltIn, Found, Lab, Presentation, Search, Symmetric, Uniform};
 pub use progress::{Observer, Progress, observe};
+pub use search::row_rule::Rows;
 pub use search::tables::{AbstractGraph, Abstraction, PatternDatabase};
-pub use search::{About, Error, Goal, Guarantee, Meter, Move, Moves, Node};
-pub use search::{Puzzle, Rule, Rules, Solver};
+pub use search::{
+    About, Error, Goal, Guarantee, Meter, Move, Moves, Node, NodeBatch, Setting, Store,
+};
+pub use search::{Heuristic, InformedSolver, Puzzle, Rule, Rules, Solver};
 
 /// Pruning rules that work for any puzzle.
 pub mod rules {

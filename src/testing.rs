@@ -130,7 +130,7 @@ pub fn assert_guarantee(
     match book.guarantee(query.rules) {
         Guarantee::SameAnswer => assert_eq!(answer.outcome, baseline.outcome, "{case}"),
         Guarantee::SameLength => assert_eq!(length(answer), length(baseline), "{case}"),
-        Guarantee::Unsound => {}
+        Guarantee::Unsound | Guarantee::AnyLength => {}
     }
 }
 

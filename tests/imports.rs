@@ -14,7 +14,8 @@ fn read_modules(folder: &Path, parent: &ItemPath, modules: &mut BTreeMap<ItemPat
         let child = [&parent[..], &[name.to_owned()]].concat();
         if path.is_dir() {
             read_modules(&path, &child, modules);
-        } else if path.extension().unwrap() == "rs" && !["main", "tests", "testing"].contains(&name)
+        } else if path.extension().unwrap() == "rs"
+            && !["main", "tests", "outsider_tests", "testing"].contains(&name)
         {
             let text = fs::read_to_string(&path).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from typing import TypeAlias, final, overload
 
@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._score import Score
 
-__all__ = ["Puzzle", "__version__", "main", "puzzle"]
+__all__ = ["Heuristics", "Puzzle", "__version__", "main", "puzzle", "puzzle_of_row"]
 __version__: str
 
 _States: TypeAlias = NDArray[np.uint8]
@@ -31,6 +31,11 @@ class Puzzle:
     def text(self, states: ArrayLike) -> list[str]: ...
     def step(self, states: ArrayLike, moves: ArrayLike) -> _States: ...
     def legal(self, states: ArrayLike) -> NDArray[np.bool_]: ...
+    def children(self, states: ArrayLike) -> tuple[_States, NDArray[np.bool_]]: ...
+    def scramble(self, depths: ArrayLike, seed: int = 1) -> _States: ...
+    def keys(self, states: ArrayLike) -> NDArray[np.uint64]: ...
+    def bound(self, states: ArrayLike, rules: str) -> NDArray[np.int32]: ...
+    def solve(self, states: ArrayLike, limit: int | None = None) -> list[str | None]: ...
     def is_solved(self, states: ArrayLike) -> NDArray[np.bool_]: ...
     def one_hot(self, states: ArrayLike) -> NDArray[np.uint8]: ...
     def canonical(self, states: ArrayLike) -> _States: ...
@@ -61,6 +66,27 @@ class Puzzle:
         extract: str = "auto",
     ) -> list[Score]: ...
 
+@final
+class Heuristics:
+    def added(
+        self,
+        function: Callable[..., ArrayLike],
+        *,
+        puzzle: str | PathLike[str],
+        metric: str | None,
+        moves: str | Iterable[str] | None,
+        target: str | PathLike[str] | None,
+        name: str,
+        help: str,
+        admissible: bool,
+        settings: dict[str, float],
+        script: tuple[str, str],
+    ) -> Heuristics: ...
+    def run(
+        self, restart: Sequence[str], arguments: Sequence[str]
+    ) -> tuple[int, str, BaseException | None]: ...
+
+def puzzle_of_row(name: str, metric: str, variant: str, folder: str | PathLike[str]) -> Puzzle: ...
 def puzzle(
     name: str | PathLike[str],
     metric: str | None = None,

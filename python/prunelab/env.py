@@ -1,4 +1,4 @@
-"""A Gymnasium environment for the puzzles. Importing this module registers `prunelab/Puzzle-v0`.
+"""Gymnasium environments for the puzzles. Importing this module registers `prunelab/Puzzle-v0`.
 
 It needs Gymnasium: `pip install './python[gym]'`.
 """
@@ -11,8 +11,10 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from numpy.typing import NDArray
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
 
+from . import Puzzle
 from . import puzzle as open_puzzle
 
 State = NDArray[np.uint8]
@@ -34,6 +36,15 @@ def depths_of(depth: Depth) -> list[int | None]:
     if not depths:
         raise ValueError(f'expected a depth such as 5, or a range such as "3-7", not {depth!r}')
     return [*depths]
+
+
+def generate_up_to(
+    puzzle: Puzzle, count: int, depth: int | None, options: Info, random: np.random.Generator
+) -> State:
+    """Returns `count` positions of proven depth, or all of them if the depth has fewer."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* has only .*")
+        return puzzle.generate(depth, count, int(random.integers(2**63)), **options)
 
 
 class PuzzleEnv(gymnasium.Env[State, int]):
@@ -99,11 +110,7 @@ class PuzzleEnv(gymnasium.Env[State, int]):
     def _next_start(self, depth: int | None, options: Info) -> State:
         starts = self._starts.setdefault((depth, frozenset(options.items())), [])
         if not starts:
-            seed = int(self.np_random.integers(2**63))
-            with warnings.catch_warnings():
-                # A shallow depth may have fewer positions than were asked for, which is harmless.
-                warnings.filterwarnings("ignore", ".* has only .*")
-                starts.extend(self.puzzle.generate(depth, STARTS, seed, **options))
+            starts.extend(generate_up_to(self.puzzle, STARTS, depth, options, self.np_random))
         return starts.pop()
 
     def step(self, action: int) -> tuple[State, float, bool, bool, Info]:
@@ -128,4 +135,114 @@ class PuzzleEnv(gymnasium.Env[State, int]):
         return {"action_mask": self.action_masks().astype(np.int8)}
 
 
-gymnasium.register("prunelab/Puzzle-v0", entry_point="prunelab.env:PuzzleEnv")
+class PuzzleVectorEnv(gymnasium.vector.VectorEnv[State, ArrayLike, NDArray[Any]]):
+    """Many episodes of `PuzzleEnv` at once, which are all stepped in one native call.
+
+    An episode that has ended is replaced in the next step, which ignores its action. `depth` may be
+    changed at any time, and holds for the episodes that start after that.
+    """
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        puzzle: str | PathLike[str] = "cube",
+        metric: str | None = None,
+        depth: Depth = 5,
+        max_steps: int = 50,
+        render_mode: str | None = None,
+        memory: str = "64M",
+        moves: str | Iterable[str] | None = None,
+        target: str | PathLike[str] | None = None,
+        **options: int,
+    ) -> None:
+        single = PuzzleEnv(puzzle, metric, depth, max_steps, render_mode, memory, moves, target)
+        self.num_envs = num_envs
+        self.puzzle = single.puzzle
+        self.depth = depth
+        self.max_steps = max_steps
+        self.options = options
+        self.render_mode = render_mode
+        self.metadata = dict(single.metadata)
+        # Gymnasium 1.0 has only this mode, and no name for it.
+        if hasattr(gymnasium.vector, "AutoresetMode"):
+            self.metadata["autoreset_mode"] = gymnasium.vector.AutoresetMode.NEXT_STEP
+        self.single_observation_space = single.observation_space
+        self.single_action_space = single.action_space
+        self.observation_space = batch_space(single.observation_space, num_envs)
+        self.action_space = batch_space(single.action_space, num_envs)
+        # For each depth and options: the unused starts, and whether they are all that there are.
+        self._starts: dict[Hashable, tuple[State, bool]] = {}
+        self._states = self.puzzle.solved.repeat(num_envs, axis=0)
+        self._legal = self.puzzle.legal(self._states)
+        self._steps = np.zeros(num_envs, np.int64)
+        self._has_ended = np.zeros(num_envs, np.bool_)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[State, Info]:
+        """Starts all episodes. `options` are a `depth` and options for `generate`, for these only."""
+        super().reset(seed=seed)
+        if seed is not None:
+            self._starts.clear()
+        options = dict(options or {})
+        self._restart(np.arange(self.num_envs), options.pop("depth", self.depth), options)
+        self._has_ended[:] = False
+        return self._observe()
+
+    def _restart(self, episodes: NDArray[np.intp], depth: Depth, options: Info) -> None:
+        depths = depths_of(depth)
+        choices = self.np_random.integers(len(depths), size=len(episodes))
+        for choice in np.unique(choices):
+            chosen = episodes[choices == choice]
+            self._states[chosen] = self._take(len(chosen), depths[choice], self.options | options)
+        self._steps[episodes] = 0
+
+    def _take(self, count: int, depth: int | None, options: Info) -> State:
+        key = (depth, frozenset(options.items()))
+        starts, is_whole = self._starts.get(key, (self._states[:0], False))
+        if len(starts) < count and not is_whole:
+            wanted = max(count, 4 * STARTS)
+            starts = generate_up_to(self.puzzle, wanted, depth, options, self.np_random)
+            is_whole = len(starts) < wanted
+        self._starts[key] = (starts if is_whole else starts[count:], is_whole)
+        return starts[self.np_random.integers(len(starts), size=count)] if is_whole else starts[:count]
+
+    def step(self, actions: ArrayLike) -> tuple[State, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+        moves = np.asarray(actions)
+        last = self._legal.shape[1] - 1
+        is_valid = moves.shape == (self.num_envs,) and moves.dtype.kind in "iu"
+        if not is_valid or moves.min() < 0 or moves.max() > last:
+            raise ValueError(f"expected {self.num_envs} actions from 0 to {last}, not {actions}")
+        is_running = ~self._has_ended
+        is_moved = is_running & self._legal[np.arange(self.num_envs), moves]
+        self._states[is_moved] = self.puzzle.step(self._states[is_moved], moves[is_moved])
+        self._steps += 1
+        is_solved = is_running & self.puzzle.is_solved(self._states)
+        is_truncated = is_running & ~is_solved & (self._steps >= self.max_steps)
+        if self._has_ended.any():
+            self._restart(np.flatnonzero(self._has_ended), self.depth, {})
+        self._has_ended = is_solved | is_truncated
+        states, info = self._observe()
+        return states, is_solved.astype(np.float64), is_solved, is_truncated, info
+
+    def _observe(self) -> tuple[State, Info]:
+        self._legal = self.puzzle.legal(self._states)
+        # Gymnasium pairs each entry with a mask of the episodes that have it.
+        info = {"action_mask": self._legal.astype(np.int8), "_action_mask": np.ones_like(self._has_ended)}
+        return self._states.copy(), info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Returns for each episode and action whether the action is legal."""
+        return self._legal.copy()
+
+    def set_attr(self, name: str, value: object) -> None:
+        """Sets an attribute such as `depth`, as Gymnasium's own vector environments do."""
+        setattr(self, name, value)
+
+    def render(self) -> Any:
+        return tuple(self.puzzle.text(self._states)) if self.render_mode == "ansi" else None
+
+
+gymnasium.register(
+    "prunelab/Puzzle-v0",
+    entry_point="prunelab.env:PuzzleEnv",
+    vector_entry_point="prunelab.env:PuzzleVectorEnv",
+)

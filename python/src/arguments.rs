@@ -1,6 +1,8 @@
 //! Converts Python arguments to Rust values. Each function accepts the forms that callers commonly
 //! pass, such as lists and NumPy arrays, and raises a `ValueError` that says what is wrong.
 
+use std::path::{Path, PathBuf};
+
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
@@ -76,6 +78,15 @@ pub fn moves<'py>(given: &Object<'py>, rows: usize) -> PyResult<PyReadonlyArrayD
     }
 }
 
+/// Reads a list of depths. A single number is a list of one.
+pub fn depths(given: &Object) -> PyResult<Vec<i64>> {
+    let depths = integer_array::<i64>("depths", given)?;
+    if depths.ndim() > 1 {
+        return fail(format!("depths must have the shape (n,), not {}", depths.getattr("shape")?));
+    }
+    Ok(depths.to_vec()?)
+}
+
 /// An argument that may be one string or an iterable of strings.
 pub struct Texts {
     pub items: Vec<String>,
@@ -144,4 +155,41 @@ fn optional_integer<T: TryFrom<i128>>(name: &str, given: &Object) -> PyResult<Op
 /// negative or oversized one does not name the argument.
 pub fn integer<T: TryFrom<i128>>(name: &str, given: i128) -> PyResult<T> {
     given.try_into().or_else(|_| fail(format!("`{name}` cannot be {given}")))
+}
+
+/// A name or a path as text. The path of a file is made absolute, so that it can be pickled.
+fn name_or_path(given: &Path) -> PyResult<String> {
+    let is_file = given.extension().is_some() && given.is_file();
+    let path = if is_file { std::path::absolute(given)? } else { given.to_owned() };
+    path.to_str().map_or_else(|| fail(format!("{path:?} is not UTF-8")), |text| Ok(text.to_owned()))
+}
+
+/// The arguments that choose a puzzle.
+#[derive(Clone, PartialEq)]
+pub struct PuzzleName {
+    pub name: String,
+    pub metric: Option<String>,
+    pub moves: Option<String>,
+    pub target: Option<String>,
+}
+
+impl PuzzleName {
+    pub fn new(
+        name: &Path,
+        metric: Option<String>,
+        moves: Option<Object>,
+        target: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        Ok(Self {
+            name: name_or_path(name)?,
+            metric,
+            moves: moves.as_ref().map(texts).transpose()?.map(|moves| moves.items.join(",")),
+            target: target.as_deref().map(name_or_path).transpose()?,
+        })
+    }
+
+    /// The name and the metric, as the library takes them.
+    pub fn with_metric(&self) -> String {
+        format!("{} {}", self.name, self.metric.as_deref().unwrap_or_default())
+    }
 }

@@ -1,22 +1,24 @@
-//! The extension module `prunelab._native`, which offers [`prunelab::Arrays`] to Python.
+//! The extension module `prunelab._native`, which offers [`prunelab::Arrays`] and [`prunelab::Lab`] to
+//! Python.
 //!
 //! It only converts arguments and results: all puzzle logic is in the main crate. The doc comments
 //! of the exported items become their Python docstrings.
 
 mod arguments;
+mod lab;
 mod threads;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use numpy::prelude::*;
-use numpy::{Element, PyArray1, PyArray2, PyUntypedArray};
+use numpy::{Element, PyArray1, PyArray2, PyArray3, PyUntypedArray};
 use prunelab::{Arrays, Attempt, Error, Lab};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 
-use arguments::{Object, Texts, fail, holds_integers, integer, per_row, texts};
+use arguments::{Object, PuzzleName, Texts, fail, holds_integers, integer, per_row, texts};
 use threads::{bad_input, run_interruptible, run_short};
 
 static LAB: LazyLock<Lab> = LazyLock::new(Lab::standard);
@@ -59,11 +61,8 @@ fn score_dict(py: Python, score: prunelab::Score) -> PyResult<Bound<PyDict>> {
 struct Puzzle {
     arrays: Arrays<'static>,
     // The arguments that `puzzle` was called with, kept for `pickle` and `repr`.
-    name: String,
-    metric: Option<String>,
+    chosen: PuzzleName,
     memory: String,
-    moves: Option<String>,
-    target: Option<String>,
 }
 
 impl Puzzle {
@@ -155,6 +154,60 @@ impl Puzzle {
         matrix(states.py(), self.run_on_states(states, Arrays::legal)?, self.moves().len())
     }
 
+    /// Returns the position after every move, as an array of (position, move, width), and the mask of the
+    /// legal moves. An illegal move leaves the position as it is.
+    fn children<'py>(
+        &self,
+        states: &Object<'py>,
+    ) -> PyResult<(Bound<'py, PyArray3<u8>>, Matrix<'py, bool>)> {
+        let states = arguments::states(states, self.width())?;
+        let shape = [states.len() / self.width(), self.moves().len(), self.width()];
+        let children = self.run_on_states(states.as_any(), Arrays::children)?;
+        Ok((children.into_pyarray(states.py()).reshape(shape)?, self.legal(states.as_any())?))
+    }
+
+    /// Returns a position for each depth: the end of a random walk of that many moves from the solved
+    /// position. Nothing is proven, so it may have a shorter solution.
+    #[pyo3(signature = (depths, seed=1))]
+    fn scramble<'py>(&self, depths: &Object<'py>, seed: i128) -> PyResult<Matrix<'py, u8>> {
+        let py = depths.py();
+        let depths = arguments::depths(depths)?;
+        let seed = integer("seed", seed)?;
+        let states =
+            run_interruptible(py, self.arrays, move |arrays| arrays.scramble(&depths, seed))?;
+        matrix(py, states, self.width())
+    }
+
+    /// Returns a `uint64` for each position, for sets and dictionaries. It is exact for the 8-puzzle and the
+    /// 15-puzzle, and a 64-bit hash for a puzzle whose rows are larger.
+    fn keys<'py>(&self, states: &Object<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
+        Ok(self.run_on_states(states, Arrays::keys)?.into_pyarray(states.py()))
+    }
+
+    /// Returns the lower bound that a built-in rule, such as "manhattan", gives each position. For a set
+    /// such as "patterns+reflection", it is the highest of them.
+    fn bound<'py>(
+        &self,
+        states: &Object<'py>,
+        rules: String,
+    ) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        let py = states.py();
+        let states = arguments::states(states, self.width())?.to_vec()?;
+        let bounds =
+            run_interruptible(py, self.arrays, move |arrays| arrays.bound(&states, &rules))?;
+        Ok(Vec::from_iter(bounds.into_iter().map(|bound| bound as i32)).into_pyarray(py))
+    }
+
+    /// Returns a shortest solution for each position, as the names of its moves with spaces between them. It
+    /// is `None` if there is none within the limit.
+    #[pyo3(signature = (states, limit=None))]
+    fn solve(&self, states: &Object, limit: Option<i128>) -> PyResult<Vec<Option<String>>> {
+        let py = states.py();
+        let states = arguments::states(states, self.width())?.to_vec()?;
+        let limit = limit.map(|limit| integer("limit", limit)).transpose()?;
+        run_interruptible(py, self.arrays, move |arrays| arrays.solve(&states, limit))
+    }
+
     /// Returns for each position whether it is solved.
     fn is_solved<'py>(&self, states: &Object<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
         Ok(self.run_on_states(states, Arrays::is_solved)?.into_pyarray(states.py()))
@@ -188,10 +241,7 @@ impl Puzzle {
     ) -> PyResult<Bound<'py, PyArray1<i32>>> {
         let py = states.py();
         let states = arguments::states(states, self.width())?.to_vec()?;
-        let limit: Option<u32> = match limit {
-            Some(limit) => Some(integer("limit", limit)?),
-            None => None,
-        };
+        let limit = limit.map(|limit| integer("limit", limit)).transpose()?;
         let distances =
             run_interruptible(py, self.arrays, move |arrays| arrays.distance(&states, limit))?;
         Ok(distances.into_pyarray(py))
@@ -281,35 +331,28 @@ impl Puzzle {
         &self,
         py: Python<'py>,
     ) -> PyResult<(Object<'py>, PickledArguments, String)> {
-        let Self { name, metric, memory, moves, target, .. } = self;
-        let arguments =
-            (name.clone(), metric.clone(), memory.clone(), moves.clone(), target.clone());
+        let PuzzleName { name, metric, moves, target } = self.chosen.clone();
+        let arguments = (name, metric, self.memory.clone(), moves, target);
         Ok((py.import("prunelab")?.getattr("puzzle")?, arguments, self.variant()))
     }
 
     /// Checks that the files of an unpickled puzzle still say what they said when it was pickled.
     fn __setstate__(&self, variant: &str) -> PyResult<()> {
         if variant != self.variant() {
-            return fail(format!("the definition or target of {} has changed", self.name));
+            return fail(format!("the definition or target of {} has changed", self.chosen.name));
         }
         Ok(())
     }
 
     fn __repr__(&self) -> String {
-        let mut text = format!("prunelab.puzzle({:?}", self.name);
-        let options = [("metric", &self.metric), ("moves", &self.moves), ("target", &self.target)];
+        let PuzzleName { name, metric, moves, target } = &self.chosen;
+        let mut text = format!("prunelab.puzzle({name:?}");
+        let options = [("metric", metric), ("moves", moves), ("target", target)];
         for (keyword, value) in options {
             text.extend(value.iter().map(|value| format!(", {keyword}={value:?}")));
         }
         text + ")"
     }
-}
-
-/// A name or a path as text. The path of a file is made absolute, so that it can be pickled.
-fn name_or_path(given: &Path) -> PyResult<String> {
-    let is_file = given.extension().is_some() && given.is_file();
-    let path = if is_file { std::path::absolute(given)? } else { given.to_owned() };
-    path.to_str().map_or_else(|| fail(format!("{path:?} is not UTF-8")), |text| Ok(text.to_owned()))
 }
 
 /// Returns a puzzle. `name` is a name such as "cube", "mayan", "tiles15", "tiles3x4" or "pyraminx",
@@ -325,13 +368,22 @@ fn puzzle(
     moves: Option<Object>,
     target: Option<PathBuf>,
 ) -> PyResult<Puzzle> {
-    let name = name_or_path(&name)?;
-    let moves = moves.as_ref().map(texts).transpose()?.map(|moves| moves.items.join(","));
-    let target = target.as_deref().map(name_or_path).transpose()?;
-    let puzzle = format!("{name} {}", metric.as_deref().unwrap_or_default());
-    let arrays = LAB.variant_arrays(&puzzle, moves.as_deref(), target.as_deref());
+    let chosen = PuzzleName::new(&name, metric, moves, target)?;
+    let arrays = LAB.variant_arrays(
+        &chosen.with_metric(),
+        chosen.moves.as_deref(),
+        chosen.target.as_deref(),
+    );
     let arrays = arrays.and_then(|arrays| arrays.memory(memory)).map_err(bad_input)?;
-    Ok(Puzzle { arrays, name, metric, memory: memory.to_owned(), moves, target })
+    Ok(Puzzle { arrays, chosen, memory: memory.to_owned() })
+}
+
+/// Returns the puzzle that the columns of a dataset in `folder` name. It cannot be pickled.
+#[pyfunction]
+fn puzzle_of_row(name: String, metric: &str, variant: &str, folder: PathBuf) -> PyResult<Puzzle> {
+    let arrays = LAB.dataset_arrays([&name, metric, variant], &folder).map_err(bad_input)?;
+    let chosen = PuzzleName { name, metric: Some(metric.to_owned()), moves: None, target: None };
+    Ok(Puzzle { arrays, chosen, memory: "64M".to_owned() })
 }
 
 /// Runs the `prunelab` command, which takes over the process, and returns its exit status.
@@ -346,6 +398,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     prunelab::observe(threads::WarningCollector);
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<Puzzle>()?;
+    module.add_class::<lab::Heuristics>()?;
+    module.add_function(wrap_pyfunction!(puzzle_of_row, module)?)?;
     module.add_function(wrap_pyfunction!(puzzle, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

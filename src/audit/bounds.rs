@@ -22,7 +22,7 @@ impl Examiner {
 
     /// The moves that the rule allows from this position.
     fn open_moves(&self, rule: usize, position: &Case, moves_left: u32) -> Result<Moves> {
-        let query = self.query(RuleSet::NONE.with(rule), moves_left);
+        let query = self.tuning.apply(self.query(RuleSet::NONE.with(rule), moves_left));
         self.puzzle.engine.open_moves(&position.state, moves_left, &query)
     }
 

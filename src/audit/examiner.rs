@@ -6,7 +6,7 @@ use super::brute;
 use crate::domain::cases::{Case, Reach};
 use crate::domain::check::{Problem, against_length, against_reference, agree};
 use crate::domain::{Domain, State};
-use crate::search::{Guarantee, Move, Outcome, Query, RuleBook, RuleSet, Tally};
+use crate::search::{Guarantee, Move, Outcome, Query, RuleBook, RuleSet, Tally, Tuning};
 
 /// A search that needs more nodes than this is abandoned, and proves nothing.
 const NODES_PER_SEARCH: u64 = 30_000_000;
@@ -52,6 +52,8 @@ pub struct Examiner {
     pub puzzle: &'static Domain,
     pub book: RuleBook,
     pub memory: u64,
+    /// The settings of the audited sets. The baselines search without them.
+    pub tuning: &'static Tuning,
 }
 
 impl Examiner {
@@ -69,7 +71,26 @@ impl Examiner {
         state: &State,
         limit: u32,
     ) -> Result<Option<(Solution, Tally)>> {
-        let answer = self.puzzle.solve(state, &self.query(rules, limit))?;
+        self.run(state, &self.query(rules, limit))
+    }
+
+    /// The rules of a search that audits `set`: those of the baseline are added, if it can ask them.
+    pub fn audited_rules(&self, baseline: Baseline, set: RuleSet) -> RuleSet {
+        set.union(self.baseline_rules(baseline).common(self.tuning.book(&self.book).usable()))
+    }
+
+    /// Like [`search`](Self::search), with the audited settings.
+    pub fn audited_search(&self, rules: RuleSet, case: &Case) -> Result<Option<(Solution, Tally)>> {
+        self.run(&case.state, &self.tuning.apply(self.query(rules, case.limit)))
+    }
+
+    /// What a search with these rules and the audited settings promises.
+    pub fn guarantee(&self, rules: RuleSet) -> Guarantee {
+        self.tuning.guarantee(&self.book, rules)
+    }
+
+    fn run(&self, state: &State, query: &Query) -> Result<Option<(Solution, Tally)>> {
+        let answer = self.puzzle.solve(state, query)?;
         Ok(match answer.outcome {
             Outcome::Solved(moves) => Some((Some(moves), answer.tally)),
             Outcome::NoSolution => Some((None, answer.tally)),
@@ -138,11 +159,12 @@ impl Examiner {
         if found.as_ref().is_some_and(|moves| !self.accepts(case, moves)) {
             return flaw(rules, found, expected, source);
         }
-        let promise = self.book.guarantee(rules);
+        let promise = self.guarantee(rules);
         if !agree((found.as_deref(), promise), (expected.as_deref(), Guarantee::SameAnswer)) {
             // Rules can only lose solutions, so the one with the better solution is right.
             let beats_baseline =
-                against_reference(expected.as_deref(), found.as_deref(), true).is_err();
+                against_reference(expected.as_deref(), found.as_deref(), promise.is_ordered())
+                    .is_err();
             if baseline != Baseline::ReferenceModel && beats_baseline {
                 return flaw(baseline_rules, expected, found, ReferenceSource::Rules(rules));
             }
@@ -159,8 +181,8 @@ impl Examiner {
     /// this to test smaller cases.
     pub fn find_flaw(&self, baseline: Baseline, set: RuleSet, case: &Case) -> Result<Option<Flaw>> {
         let Some(expected) = self.expected(baseline, case)? else { return Ok(None) };
-        let rules = set.union(self.baseline_rules(baseline));
-        let Some((found, _)) = self.search(rules, &case.state, case.limit)? else {
+        let rules = self.audited_rules(baseline, set);
+        let Some((found, _)) = self.audited_search(rules, case)? else {
             return Ok(None);
         };
         Ok(self.compare(case, baseline, &expected, rules, &found))

@@ -12,9 +12,9 @@ use crate::mayan::{Grid, Mayan};
 use crate::random::{self, Random};
 use crate::rules::Transposition;
 use crate::search::Goal::{self, Exact, Shortest};
-use crate::search::visits::Visits;
+use crate::search::Store;
 use crate::testing::{Dial, Hooks, SMALL_MEMORY, find, puzzle, rules, standard};
-use crate::tiles::{Board, Tiles};
+use crate::tiles::Tiles;
 use crate::{About, Guarantee, Lab, Moves, Node, Rule};
 
 /// A transposition table that forgets how many moves were left.
@@ -25,8 +25,8 @@ impl Rule<Tiles<8>> for Forgetful {
         About::new("forgetful", "", "").experimental().stateful()
     }
 
-    fn has_seen(&self, node: &Node<Tiles<8>>, visits: &mut Visits<Board>) -> bool {
-        let visit = visits.entry(node.state);
+    fn has_seen(&self, node: &Node<Tiles<8>>, store: &mut Store<Tiles<8>>) -> bool {
+        let visit = store.visits.entry(node.state);
         std::mem::replace(&mut visit.left, 1) == 1
             && std::mem::replace(&mut visit.state, *node.state) == *node.state
     }
@@ -60,7 +60,12 @@ static FAULTY: LazyLock<&Registry> = LazyLock::new(|| {
 });
 
 fn audit_of(puzzle: &'static Domain, goal: Goal, set: Option<&str>) -> Audit {
-    let examiner = Examiner { puzzle, book: puzzle.rule_book(Some(goal)), memory: SMALL_MEMORY };
+    let examiner = Examiner {
+        puzzle,
+        book: puzzle.rule_book(Some(goal)),
+        memory: SMALL_MEMORY,
+        tuning: Box::leak(Box::default()),
+    };
     Audit::new(
         "prunelab".into(),
         None,

@@ -9,7 +9,7 @@ use super::examiner::{Baseline, Flaw, ReferenceSource, Solution};
 use super::trials::{Audit, Failure, RuleCounts};
 use crate::domain::Replay;
 use crate::domain::cases::{Case, Reach};
-use crate::search::{DEFAULT_MEMORY, Guarantee, RuleSet};
+use crate::search::{DEFAULT_MEMORY, Guarantee, RuleSet, tuning};
 use crate::wording::{counted, plain_table, quoted};
 
 fn number(count: u64) -> String {
@@ -46,6 +46,7 @@ impl Audit {
         let puzzle = self.examiner.puzzle;
         let goal = self.examiner.book.goal;
         let title = format!("{}, {}", puzzle.name, puzzle.metric.unwrap_or(goal.name()));
+        let title = title + &self.examiner.tuning.suffix().replacen('@', ", @", 1);
         match &puzzle.variant.stored().arguments(puzzle.name)[1..] {
             [] => title,
             flags => format!("{title}, {}", quoted(flags.join(" "))),
@@ -62,7 +63,9 @@ impl Audit {
     /// Whether any rule of this set, or of the whole audit if `set` is `None`, was exercised. An
     /// empty set counts as tested once the search has solved a position.
     pub fn has_tested(&self, set: Option<&str>) -> bool {
-        let Ok(rules) = set.map_or(Ok(self.scope()), |set| self.examiner.book.parse(set)) else {
+        let Ok(rules) =
+            set.map_or(Ok(self.scope()), |set| self.examiner.book.parse(tuning::set_name(set)))
+        else {
             return false;
         };
         match rules {
@@ -85,7 +88,7 @@ impl Audit {
         let alone = RuleSet::NONE.with(rule);
         let RuleCounts { fired, tight, .. } = self.totals(rule);
         let failures = self.failures.iter().filter(|failure| failure.faulty_rules.has(rule));
-        let is_unsound = self.examiner.book.guarantee(alone) == Guarantee::Unsound;
+        let is_unsound = !self.examiner.guarantee(alone).is_sound();
         match failures.min_by_key(|failure| failure.faulty_rules != alone) {
             Some(_) if is_unsound => RuleVerdict::UnsoundAsDeclared,
             Some(failure) if failure.faulty_rules == alone => RuleVerdict::Broken,
@@ -119,7 +122,7 @@ impl Audit {
             "{} audit {} --rules {}",
             self.program,
             shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
-            self.examiner.book.name(*set)
+            self.examiner.book.name(*set) + &self.examiner.tuning.suffix()
         );
         command += &match puzzle.metric {
             Some(metric) => format!(" --metric {metric}"),
@@ -148,12 +151,12 @@ impl Audit {
         let moves = counted(case.limit, "move");
         let problem = match flaw {
             Flaw::Bound => format!("rules out a solution of {moves}, which this position has"),
+            _ if self.examiner.guarantee(*faulty_rules) == Guarantee::AnyLength => {
+                "misses a shortest solution, as it declares that it may".to_owned()
+            }
             _ if self.is_declared_unsound(failure) => "is unsound, as it declares".to_owned(),
             _ => {
-                format!(
-                    "breaks its guarantee, {}",
-                    self.examiner.book.guarantee(*faulty_rules).name()
-                )
+                format!("breaks its guarantee, {}", self.examiner.guarantee(*faulty_rules).name())
             }
         };
         writeln!(f, "\nCounterexample: `{name}` {problem}.\n")?;

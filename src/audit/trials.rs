@@ -13,7 +13,7 @@ use crate::domain::cases::{Case, Reach, shrink};
 use crate::parallel;
 use crate::progress::ProgressTracker;
 use crate::random::{self, Random};
-use crate::search::{Guarantee, RuleSet};
+use crate::search::RuleSet;
 use crate::sorting;
 
 /// The stages of random cases, each with the number of cases to try between checks of the time.
@@ -144,6 +144,24 @@ impl Audit {
         Ok(())
     }
 
+    /// Tries the cases of a dataset against each baseline, shallowest first, for about `time`. The last
+    /// stage needs no search, and tries them all.
+    pub fn examine_all(&mut self, seed: u64, cases: &[Case], time: Duration) -> Result<()> {
+        let _tracker = ProgressTracker::new(format_args!("auditing {}", self.title()), 0);
+        let batch = rayon::current_num_threads();
+        for (reach, _) in STAGES {
+            self.begin_stage("from the dataset", Baseline::Search(reach));
+            let started = Instant::now();
+            for (first, cases) in (0..).step_by(batch).zip(cases.chunks(batch)) {
+                self.examine(seed, first, cases.len(), |index, _| Some(cases[index].clone()))?;
+                if reach != Reach::NoSearch && started.elapsed() >= time / STAGES.len() as u32 {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The depth for which a stage's tables are built. The tables of a puzzle with `--moves` or
     /// `--target` grow with the depth, so they are built for that of the first cases.
     fn depth_to_prepare(&self, seed: u64, reach: Reach, cases: usize) -> u32 {
@@ -185,7 +203,7 @@ impl Audit {
     }
 
     pub(super) fn is_declared_unsound(&self, failure: &Failure) -> bool {
-        self.examiner.book.guarantee(failure.faulty_rules) == Guarantee::Unsound
+        !self.examiner.guarantee(failure.faulty_rules).is_sound()
     }
 
     /// The rules under audit.
@@ -234,7 +252,7 @@ impl Audit {
     /// The rule sets to try on one case.
     fn sets(&self, random: &mut Random) -> Vec<RuleSet> {
         let book = self.examiner.book;
-        let mut sets = vec![RuleSet::NONE];
+        let mut sets = Vec::from_iter(self.examiner.tuning.is_empty().then_some(RuleSet::NONE));
         sets.extend(&self.named);
         if self.named.is_empty() {
             sets.extend(book.usable().iter().map(|rule| RuleSet::NONE.with(rule)));
@@ -264,7 +282,7 @@ impl Audit {
 
         let mut tried = Vec::new();
         for &set in sets {
-            let rules = set.union(baseline_rules);
+            let rules = examiner.audited_rules(baseline, set);
             // A user-defined solver cannot be combined with the baseline's rules, so it is skipped
             // where the baseline has any.
             let is_solver = set.minus(examiner.book.solvers()) != set;
@@ -275,9 +293,10 @@ impl Audit {
                 continue;
             }
             tried.push(rules);
-            let found = if rules == baseline_rules && baseline != Baseline::ReferenceModel {
+            let is_baseline = rules == baseline_rules && examiner.tuning.is_empty();
+            let found = if is_baseline && baseline != Baseline::ReferenceModel {
                 expected.clone()
-            } else if let Some((found, tally)) = examiner.search(rules, &case.state, case.limit)? {
+            } else if let Some((found, tally)) = examiner.audited_search(rules, case)? {
                 counts.searches += 1;
                 // The baseline's rules are not counted, since their agreeing with the baseline
                 // proves nothing.
@@ -350,7 +369,8 @@ impl Audit {
         let still_fails = |case: &Case| examiner.find_flaw(baseline, set, case);
         let (case, flaw) = shrink(cases, (case, flaw), still_fails)?;
         let baseline_rules = examiner.baseline_rules(baseline);
-        let blames_baseline = matches!(flaw, Flaw::Answer { rules, .. } if rules == baseline_rules);
+        let blames_baseline = matches!(flaw, Flaw::Answer { rules, .. } if rules == baseline_rules)
+            && examiner.tuning.is_empty();
         Ok(Failure {
             faulty_rules: if blames_baseline { baseline_rules } else { set },
             set,

@@ -1,6 +1,7 @@
 //! `prunelab audit`: looks for instances on which a pruning rule loses a solution that it promises
 //! to keep.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -11,10 +12,13 @@ use super::status::Status;
 use super::terminal::print;
 use super::values::{self, VariantArgs};
 use crate::audit::{Audit, Examiner};
+use crate::dataset::label::input::Options;
+use crate::dataset::positions;
 use crate::domain::cases::Case;
-use crate::domain::{Domain, Registry, Replay};
-use crate::search::Goal;
-use crate::wording::counted;
+use crate::domain::{Domain, Instance, Registry, Replay};
+use crate::search::{Goal, RuleSet, Tuning};
+use crate::sorting;
+use crate::wording::{counted, quoted};
 
 #[derive(Args)]
 pub struct AuditArgs {
@@ -39,6 +43,9 @@ pub struct AuditArgs {
     /// Seed for the random instances and rule subsets
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+    /// Take the instances from this dataset, in place of small and random ones
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["puzzle", "metric", "moves", "target", "state"])]
+    dataset: Option<PathBuf>,
     /// Audit only this position, written as in a dataset's `state` column
     #[arg(long, value_name = "TEXT", requires_all = ["puzzle", "limit"], conflicts_with_all = ["seconds", "seed"])]
     state: Option<String>,
@@ -52,7 +59,15 @@ pub struct AuditArgs {
 
 impl AuditArgs {
     pub fn execute(self, registry: &'static Registry, memory: u64) -> Result<Status> {
-        let audits = self.audits(registry, memory)?;
+        let instances = match &self.dataset {
+            Some(path) => positions::read(path, &Options::new(registry, Some(path)))?,
+            None => Vec::new(),
+        };
+        let puzzles = match self.dataset {
+            Some(_) => Instance::puzzles(registry, &instances),
+            None => self.puzzles(registry)?,
+        };
+        let audits = self.audits(registry, &puzzles, memory)?;
         let time = self.seconds / audits.len() as u32;
         let mut cases = 0;
         let mut failed = Vec::new();
@@ -63,13 +78,19 @@ impl AuditArgs {
         for (mut audit, given) in audits {
             match given {
                 Some(case) => audit.examine_one(&case)?,
+                None if self.dataset.is_some() => {
+                    let cases = cases_of(audit.puzzle(), &instances)?;
+                    audit.examine_all(self.seed, &cases, time)?;
+                }
                 None => audit.explore(self.seed, time)?,
             }
             ensure!(
                 audit.cases() > 0 || self.state.is_none(),
                 "--state is too deep to search; give a --solution of --limit moves"
             );
-            let is_sample = self.puzzle.is_none() && !registry.domains.contains(audit.puzzle());
+            let is_sample = self.puzzle.is_none()
+                && self.dataset.is_none()
+                && !registry.domains.contains(audit.puzzle());
             if is_sample && !audit.has_failed() {
                 let trials = counted(audit.cases(), "trial");
                 print(format_args!("{}: no guarantee was broken in {trials}.\n", audit.title()))?;
@@ -140,29 +161,38 @@ impl AuditArgs {
     fn audits(
         &self,
         registry: &'static Registry,
+        puzzles: &[&'static Domain],
         memory: u64,
     ) -> Result<Vec<(Audit, Option<Case>)>> {
-        let puzzles = self.puzzles(registry)?;
-        for set in &self.rules {
-            if puzzles.iter().all(|&puzzle| registry.parse_set(puzzle, self.goal, set).is_err()) {
-                // No puzzle has this set, so report the first puzzle's error.
-                registry.parse_set(puzzles[0], self.goal, set)?;
-            }
-        }
         let mut audits = Vec::new();
-        for puzzle in puzzles {
+        let mut is_taken = vec![false; self.rules.len()];
+        for &puzzle in puzzles {
             let only = self.goal.filter(|goal| puzzle.goals.contains(goal));
             for &goal in puzzle.goals.iter().filter(|&&goal| only.is_none_or(|only| only == goal)) {
-                let book = puzzle.rule_book(Some(goal));
-                let named: Vec<_> =
-                    self.rules.iter().filter_map(|set| book.parse(set).ok()).collect();
-                if self.rules.is_empty() || !named.is_empty() {
-                    let examiner = Examiner { puzzle, book, memory };
+                // Sets with the same settings share an audit.
+                let mut groups = IndexMap::<String, (Tuning, Vec<RuleSet>)>::new();
+                for (text, is_taken) in self.rules.iter().zip(&mut is_taken) {
+                    if let Ok((set, tuning)) = registry.parse_tuned(puzzle, Some(goal), text) {
+                        groups.entry(tuning.suffix()).or_insert((tuning, Vec::new())).1.push(set);
+                        *is_taken = true;
+                    }
+                }
+                if self.rules.is_empty() {
+                    groups.entry(String::new()).or_default();
+                }
+                for (tuning, named) in groups.into_values() {
+                    let book = puzzle.rule_book(Some(goal));
+                    let examiner =
+                        Examiner { puzzle, book, memory, tuning: Box::leak(tuning.into()) };
                     let audit =
                         Audit::new(registry.program(), self.puzzle.clone(), examiner, named);
                     audits.push((audit, self.given_case(puzzle)?));
                 }
             }
+        }
+        if let Some(index) = is_taken.iter().position(|&is_taken| !is_taken) {
+            // No puzzle has this set, so report the first puzzle's error.
+            registry.parse_tuned(puzzles[0], self.goal, &self.rules[index])?;
         }
         Ok(audits)
     }
@@ -182,4 +212,22 @@ impl AuditArgs {
         );
         Ok(Some(Case { state, limit, known }))
     }
+}
+
+/// The cases for a puzzle's instances, shallowest first.
+fn cases_of(puzzle: &Domain, instances: &[Instance]) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for instance in instances.iter().filter(|instance| instance.puzzle == puzzle) {
+        let limit = instance.limit.or(instance.claim.depth()).with_context(|| {
+            format!(
+                "{} has neither a depth nor a limit; `label` the dataset first",
+                quoted(&instance.id)
+            )
+        })?;
+        let solves = puzzle.model.replay(&instance.state, &instance.solution) == Replay::Solved;
+        let known = solves.then(|| instance.solution.to_vec());
+        cases.push(Case { state: instance.state.clone(), limit, known });
+    }
+    sorting::by_key(&mut cases, |case| case.limit);
+    Ok(cases)
 }

@@ -71,6 +71,6 @@ impl BenchArgs {
             Settings { repeats: 1, node_limit: Some(NODE_LIMIT), time_limit: None, memory };
         let request =
             RunRequest { registry, jobs: &jobs, settings, shard: None, judge: None, inputs: &[] };
-        super::run::run_and_report(request, &folder, true)
+        super::run::run_and_report(request, &folder, super::run::Reports::Printed)
     }
 }

@@ -198,7 +198,12 @@ impl JudgeArgs {
             stop: stop_flag(),
         };
         let JudgingResult { summary, text, has_rejected_samples } = judging.execute()?;
-        let mut status = conclude(registry, &summary, &self.output, is_program && !self.no_report)?;
+        let mut status = conclude(
+            registry,
+            &summary,
+            &self.output,
+            super::run::Reports::unless(!is_program || self.no_report),
+        )?;
         if !is_program && !self.no_report && self.shard.is_none() && summary.is_finished() {
             // Write the report without printing its summary, which would only repeat the scores.
             super::report::write_files(registry, &[&self.output], &self.output)?;

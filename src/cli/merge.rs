@@ -50,6 +50,11 @@ impl MergeArgs {
         }
         ensure!(!self.force, "--force replaces a dataset, but never a run; choose an empty folder");
         let ending = run::merge(registry, &self.shards, &self.output, stop_flag())?;
-        super::run::conclude(registry, &ending, &self.output, !self.no_report)
+        super::run::conclude(
+            registry,
+            &ending,
+            &self.output,
+            super::run::Reports::unless(self.no_report),
+        )
     }
 }

@@ -52,7 +52,8 @@ struct Resources {
     /// Number of threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Memory for the lookup tables of one puzzle and metric, such as 512M or 2G [default: 64M]
+    /// Memory for the lookup tables of one puzzle and metric, and for each A* or beam search, such as
+    /// 512M or 2G [default: 64M]
     #[arg(long, global = true, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<u64>,
 }
@@ -104,8 +105,18 @@ enum Command {
 
 /// Runs the command that the program's arguments name, and returns its exit status.
 pub fn main(registry: Result<&'static Registry>) -> u8 {
+    run(registry).unwrap_or_else(|error| {
+        match error.downcast_ref::<clap::Error>() {
+            Some(usage) => _ = usage.print(),
+            None => progress::note(format_args!("error: {error:#}")),
+        }
+        Status::BadInput as u8
+    })
+}
+
+/// Like [`main`], but returns the error for bad input instead of printing it.
+pub fn run(registry: Result<&'static Registry>) -> Result<u8> {
     progress::observe(terminal::Terminal::default());
-    signals::reset();
     #[cfg(feature = "parquet")]
     panics::install_hook();
     let work = || {
@@ -115,14 +126,12 @@ pub fn main(registry: Result<&'static Registry>) -> u8 {
         }
         execute(registry?)
     };
-    let status = work().unwrap_or_else(|error| {
-        if error.is::<Interrupted>() {
-            return Status::Interrupted;
-        }
-        progress::note(format_args!("error: {error:#}"));
-        Status::BadInput
-    });
-    status as u8
+    let status = work();
+    signals::restore();
+    match status {
+        Err(error) if error.is::<Interrupted>() => Ok(Status::Interrupted as u8),
+        status => Ok(status? as u8),
+    }
 }
 
 /// Builds the argument parser, including the parts that depend on which puzzles are registered.
@@ -142,10 +151,11 @@ fn execute(registry: &'static Registry) -> Result<Status> {
     }
     let matches = match parsed {
         Ok(matches) => matches,
-        // This is also how `--help` and `--version` end.
+        Err(usage) if usage.use_stderr() => return Err(usage.into()),
+        // This is how `--help` and `--version` end.
         Err(message) => {
             let _ = message.print();
-            return Ok(if message.use_stderr() { Status::BadInput } else { Status::Done });
+            return Ok(Status::Done);
         }
     };
     let cli = Cli::from_arg_matches(&matches)?;

@@ -8,7 +8,7 @@ use super::status::Status;
 use super::terminal::print;
 use super::values::VariantArgs;
 use crate::domain::{Domain, Registry};
-use crate::search::About;
+use crate::search::{About, Setting, SettingKind};
 
 #[derive(Args)]
 pub struct RulesArgs {
@@ -37,11 +37,12 @@ impl RulesArgs {
         if let Some(name) = &self.puzzle {
             let metric = self.metric.as_deref().unwrap_or_default();
             let puzzle = registry.open(name, metric, self.variant.request())?;
-            return print(self.section(registry, puzzle)).map(|()| Status::Done);
+            return print(self.section(registry, puzzle) + &built_in_settings())
+                .map(|()| Status::Done);
         }
         ensure!(!self.variant.is_given(), "--moves and --target need a puzzle");
         let sections = registry.puzzles().map(|puzzle| self.section(registry, puzzle));
-        print(Vec::from_iter(sections).join("\n"))?;
+        print(Vec::from_iter(sections).join("\n") + &built_in_settings())?;
         Ok(Status::Done)
     }
 
@@ -90,12 +91,16 @@ impl RulesArgs {
             facts.push("experimental, so not in `all`".to_owned());
         }
         if rule.is_solver {
-            facts.push("a whole solver".to_owned());
+            facts.push(
+                if rule.asks_rules { "a solver that asks rules" } else { "a whole solver" }.into(),
+            );
+        } else if rule.is_depth_first_only {
+            facts.push("IDA* only".to_owned());
         }
-        let indent = " ".repeat(19);
-        let options = textwrap::Options::new(96).initial_indent(&indent).subsequent_indent(&indent);
-        let wrapped = |text: &str| textwrap::fill(text, &options) + "\n";
         let mut text = format!("  {:<16} {}\n{}", rule.name, facts.join("; "), wrapped(rule.help));
+        for setting in rule.settings {
+            text += &wrapped(&format!("Setting {}: {}", setting.name, describe(setting)));
+        }
         if self.why {
             if let Some(name) = rule.known_as {
                 text += &wrapped(&format!("Known as: {name}"));
@@ -104,4 +109,30 @@ impl RulesArgs {
         }
         text
     }
+}
+
+fn wrapped(text: &str) -> String {
+    let indent = " ".repeat(19);
+    let options = textwrap::Options::new(96).initial_indent(&indent).subsequent_indent(&indent);
+    textwrap::fill(text, options) + "\n"
+}
+
+fn describe(setting: &Setting) -> String {
+    let Setting { help, default, .. } = setting;
+    match setting.kind {
+        SettingKind::Choice(words) => {
+            format!("{help} One of {}; by default {}.", words.join(", "), words[0])
+        }
+        _ if Setting::FOR_TABLES.contains(setting) => (*help).to_owned(),
+        _ => format!("{help} By default {default}."),
+    }
+}
+
+fn built_in_settings() -> String {
+    let mut text =
+        "\nSettings, for --sweep or after a set, as in all@search=astar@weight=2:\n".to_owned();
+    for setting in Setting::built_in() {
+        text += &format!("  {:<16} {}", setting.name, wrapped(&describe(&setting)).trim_start());
+    }
+    text
 }

@@ -19,7 +19,8 @@ use crate::records::run_files;
 use crate::records::shard::Shard;
 use crate::report::prose::listed;
 use crate::run::experiment;
-use crate::run::plan::{Plan, Sets, Sweep};
+use crate::run::plan::{Plan, Sets};
+use crate::run::sweep::Sweep;
 use crate::run::{self, DEFAULT_NODE_LIMIT, RunRequest, RunSummary, Settings};
 use crate::search::Goal;
 use crate::wording::counted;
@@ -48,8 +49,8 @@ pub struct RunArgs {
     /// Which rule sets to run
     #[arg(long, value_enum, default_value_t = PlanName::Ablation)]
     plan: PlanName,
-    /// Run this rule set instead of a plan, such as undo+commute, or all-spread for all rules but
-    /// spread; may be repeated
+    /// Run this rule set instead of a plan, such as undo+commute, all-spread for all rules but
+    /// spread, or manhattan@search=astar with a setting; may be repeated
     #[arg(long, value_name = "SET")]
     rules: Vec<String>,
     /// With --plan factorial, shapley or fastest: vary only these rules
@@ -62,8 +63,8 @@ pub struct RunArgs {
     /// Estimate the size of each search tree instead of searching it, and write estimates.csv
     #[arg(long)]
     estimate: bool,
-    /// Run each set at several values of a setting: memory, searches, perimeter (its depth) or transposition
-    /// (its size in bytes); may be repeated
+    /// Run each set at several values of a setting, such as search=ida,astar,beam or weight=1,1.5,2.
+    /// `prunelab rules` lists the settings; may be repeated
     #[arg(long, value_name = "NAME=A,B,...", value_parser = values::sweep)]
     sweep: Vec<Sweep>,
     /// What counts as solving a Mayan board [default: exact]
@@ -84,6 +85,9 @@ pub struct RunArgs {
     /// Do not write the reports; `prunelab report` can write them later
     #[arg(long)]
     no_report: bool,
+    /// Write the reports, but do not print their summary
+    #[arg(long, conflicts_with = "no_report")]
+    quiet: bool,
     #[command(flatten)]
     list: ListArgs,
 }
@@ -150,13 +154,29 @@ impl RunArgs {
         let shard = self.shard;
         let inputs = &[self.dataset.as_path()];
         let request = RunRequest { registry, jobs: &jobs, settings, shard, judge: None, inputs };
-        run_and_report(request, &self.output, !self.no_report)
+        let reports = if self.quiet { Reports::Written } else { Reports::unless(self.no_report) };
+        run_and_report(request, &self.output, reports)
+    }
+}
+
+/// What becomes of a finished run's reports.
+#[derive(Clone, Copy)]
+pub enum Reports {
+    /// They are written, and their summary is printed.
+    Printed,
+    Written,
+    None,
+}
+
+impl Reports {
+    pub fn unless(no_report: bool) -> Self {
+        if no_report { Self::None } else { Self::Printed }
     }
 }
 
 /// Starts or continues a run, until it is finished or a signal stops it.
-pub fn run_and_report(request: RunRequest, folder: &Path, with_report: bool) -> Result<Status> {
-    conclude(request.registry, &run::execute(request, folder, stop_flag())?, folder, with_report)
+pub fn run_and_report(request: RunRequest, folder: &Path, reports: Reports) -> Result<Status> {
+    conclude(request.registry, &run::execute(request, folder, stop_flag())?, folder, reports)
 }
 
 /// Writes the reports if they are wanted and not up to date, tells the user how the run ended, and
@@ -165,7 +185,7 @@ pub fn conclude(
     registry: &Registry,
     summary: &RunSummary,
     folder: &Path,
-    with_report: bool,
+    reports: Reports,
 ) -> Result<Status> {
     let RunSummary { solves, estimates, .. } = *summary;
     let mut parts = Vec::new();
@@ -190,8 +210,11 @@ pub fn conclude(
     }
     let has_reports = run_files::REPORTS.iter().all(|report| folder.join(report).exists());
     let is_up_to_date = summary.was_finished && has_reports;
-    if with_report && solves.total + estimates.total > 0 && !is_up_to_date {
-        super::report::write(registry, &[folder], folder)?;
+    match reports {
+        _ if is_up_to_date || solves.total + estimates.total == 0 => {}
+        Reports::Printed => super::report::write(registry, &[folder], folder)?,
+        Reports::Written => _ = super::report::write_files(registry, &[folder], folder)?,
+        Reports::None => {}
     }
     if summary.was_finished {
         note(format_args!("The run in {name} is already finished, with {totals}."));

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
+use indicatif::HumanCount;
 
 use super::status::Status;
 use super::terminal::print;
@@ -20,7 +21,7 @@ use crate::domain::{Domain, Instance, Registry, State};
 use crate::input::text::{MAX_INPUT_BYTES, Source};
 use crate::parallel;
 use crate::progress::{ProgressTracker, note, warn};
-use crate::search::{Answer, Goal, MAX_LENGTH, Move, Outcome, Query, Tuning};
+use crate::search::{Algorithm, Answer, Goal, Guarantee, MAX_LENGTH, Move, Outcome, Query, Tuning};
 use crate::wording::{counted, quoted};
 
 const THE_POSITION: &str = "the position";
@@ -54,7 +55,7 @@ pub struct SolveArgs {
     /// What counts as solving a Mayan board [default: exact]
     #[arg(long, value_parser = values::goal())]
     goal: Option<Goal>,
-    /// The rule set to search with [default: the fastest rules; for contest input, only those that
+    /// The rule set to search with, and any settings, such as manhattan@search=astar [default: the fastest rules; for contest input, only those that
     /// do not change which solution is found]
     #[arg(long, value_name = "SET")]
     rules: Option<String>,
@@ -86,23 +87,23 @@ impl SolveArgs {
             "--metric needs --scramble or --state, since the contest format of {} fixes the metric",
             puzzle.name
         );
-        let (set, tuning) = match &self.rules {
-            Some(text) => {
-                let (set, tuning) = Tuning::split(text)?;
-                (Some(set), tuning)
-            }
-            None => (None, Tuning::default()),
+        let (rules, tuning) = match &self.rules {
+            Some(text) => registry.parse_tuned(puzzle, goal, text)?,
+            None if state.is_some() => (book.all(), Tuning::default()),
+            None => (book.same_answer(), Tuning::default()),
         };
-        let rules = match set {
-            Some(set) => registry.parse_set(puzzle, goal, set)?,
-            None if state.is_some() => book.all(),
-            None => book.same_answer(),
-        };
+        ensure!(
+            !self.all || tuning.guarantee(&book, rules) != Guarantee::AnyLength,
+            "--all prints shortest solutions, which these rules or settings may miss"
+        );
         if state.is_some() || self.limit.is_some() {
             puzzle.model.check_limit(self.limit).context("--limit")?;
         }
-        let query =
-            Query { memory, is_quick: set.is_none(), ..Query::new(book.goal, self.limit, rules) };
+        let query = Query {
+            memory,
+            is_quick: self.rules.is_none(),
+            ..Query::new(book.goal, self.limit, rules)
+        };
         let query = tuning.apply(query);
         Watch::during(&mut |watch| {
             let solver = CheckedSolver { puzzle, watch };
@@ -130,6 +131,10 @@ impl SolveArgs {
         }?;
         if self.stats {
             note(counted(answer.tally.nodes, "node"));
+            if query.settings.algorithm() != Algorithm::IdaStar {
+                let expanded = counted(answer.tally.expanded, "position");
+                note(format_args!("{expanded} expanded, {} stored", HumanCount(answer.stored)));
+            }
             for rule in query.rules.iter() {
                 note(format_args!(
                     "{}: {}",

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, Args, Command};
@@ -11,10 +11,9 @@ use indexmap::IndexSet;
 
 use crate::domain::Registry;
 use crate::domain::variant::VariantRequest;
-use crate::run::plan::Sweep;
+use crate::run::sweep::Sweep;
 use crate::search::memory::parse_size;
-use crate::search::{Goal, Knob};
-use crate::wording::quoted;
+use crate::search::{Goal, Setting, tuning};
 
 /// A parser that accepts one of the listed names, and returns the value paired with it.
 pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
@@ -110,7 +109,7 @@ pub fn with_registered_names(command: Command, registry: &'static Registry) -> C
 }
 
 pub fn memory(text: &str) -> Result<u64> {
-    Knob::Memory.value(text)
+    Ok(Setting::MEMORY.parse(text)? as u64)
 }
 
 /// Parses the memory limit of a judged program.
@@ -122,16 +121,8 @@ pub fn size(text: &str) -> Result<u64> {
 
 /// Parses the value of `--sweep`: `NAME=A,B,…`.
 pub fn sweep(text: &str) -> Result<Sweep> {
-    let (knob, values) = Knob::parse(text)?;
-    let values = Vec::from_iter(values.split(',').map(str::to_owned));
-    let mut seen = IndexSet::new();
-    for value in &values {
-        // clap prints only the outermost error, so the cause goes into the same message.
-        let parsed = knob.value(value).map_err(|error| anyhow!("{}: {error:#}", quoted(value)))?;
-        seen.insert(parsed);
-    }
-    ensure!(seen.len() == values.len(), "a value is repeated");
-    Ok(Sweep { knob, values })
+    let (name, values) = tuning::name_and_value(text)?;
+    Ok(Sweep { name: name.to_owned(), values: values.split(',').map(str::to_owned).collect() })
 }
 
 /// A number of nodes, or `none`.

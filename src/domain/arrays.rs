@@ -1,7 +1,12 @@
 //! Encodes positions as rows of small numbers, so that machine learning code can hold many of them
 //! in one array.
 
-use crate::search::{Error, Move, Moves, Puzzle};
+use rand::RngExt;
+
+use crate::random::Random;
+use crate::search::{Error, Move, Moves, Puzzle, space};
+
+const SCRAMBLE_ATTEMPTS: u32 = 10_000;
 
 /// A puzzle whose positions can be encoded as rows of small numbers, such as the input of a neural
 /// network. Register it with [`Lab::numeric`](crate::Lab::numeric).
@@ -51,6 +56,15 @@ pub trait Numeric: Puzzle {
     fn encode_after(&self, (state, _row): (&Self::State, &[u8]), played: Move, after: &mut [u8]) {
         self.encode(&self.play(state, played), after);
     }
+
+    /// A position that at most `depth` moves solve, or `None` if the attempt has failed.
+    #[doc(hidden)]
+    fn scrambled(&self, depth: u32, random: &mut Random) -> Option<Self::State>
+    where
+        Self: Sized,
+    {
+        space::generated(self, depth, random).or_else(|| Some(space::walk_end(self, depth, random)))
+    }
 }
 
 /// A [`Numeric`] puzzle with its types erased. Every method that reads a row validates it.
@@ -64,6 +78,42 @@ pub trait NumericRows: Send + Sync {
     fn legal(&self, row: &[u8]) -> Result<Moves, Error>;
     fn is_solved(&self, row: &[u8]) -> Result<bool, Error>;
     fn step(&self, row: &[u8], played: Move, after: &mut [u8]) -> Result<(), Error>;
+
+    /// Writes a row for each of [`all_moves`](Self::all_moves): the position after it, or the position
+    /// itself if the move is illegal.
+    fn children(&self, row: &[u8], children: &mut [u8]) -> Result<(), Error> {
+        let legal = self.legal(row)?;
+        for (played, child) in self.all_moves().zip(children.chunks_exact_mut(row.len())) {
+            if legal.has(played) {
+                self.step(row, played, child)?
+            } else {
+                child.copy_from_slice(row)
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the end of a random walk of `depth` moves from the solved position, which never steps straight
+    /// back. The default suits a puzzle in which every move is always legal and can be taken back.
+    fn scramble(&self, depth: u32, random: &mut Random, row: &mut [u8]) -> Result<(), Error> {
+        self.solved_row(row);
+        let mut before = row.to_vec();
+        let mut after = row.to_vec();
+        for step in 0..depth {
+            let mut untried = Vec::from_iter(self.all_moves());
+            while !untried.is_empty() {
+                let played =
+                    untried.swap_remove(random.random_range(0..untried.len() as u32) as usize);
+                self.step(row, played, &mut after)?;
+                if step == 0 || after != before {
+                    break;
+                }
+            }
+            before.copy_from_slice(row);
+            row.copy_from_slice(&after);
+        }
+        Ok(())
+    }
 }
 
 #[inline(always)]
@@ -102,7 +152,7 @@ impl<P: Numeric> NumericRows for P {
     }
 
     fn is_solved(&self, row: &[u8]) -> Result<bool, Error> {
-        Ok(decode_checked(self, row)? == self.solved())
+        Ok(space::is_solved(self, &decode_checked(self, row)?))
     }
 
     fn step(&self, row: &[u8], played: Move, after: &mut [u8]) -> Result<(), Error> {
@@ -113,6 +163,24 @@ impl<P: Numeric> NumericRows for P {
             );
         }
         self.encode_after((&state, row), played, after);
+        Ok(())
+    }
+
+    fn children(&self, row: &[u8], children: &mut [u8]) -> Result<(), Error> {
+        let state = decode_checked(self, row)?;
+        let legal = self.moves(&state);
+        for (played, child) in self.possible_moves().zip(children.chunks_exact_mut(P::WIDTH)) {
+            match legal.has(played) {
+                true => self.encode_after((&state, row), played, child),
+                false => child.copy_from_slice(row),
+            }
+        }
+        Ok(())
+    }
+
+    fn scramble(&self, depth: u32, random: &mut Random, row: &mut [u8]) -> Result<(), Error> {
+        let state = (0..SCRAMBLE_ATTEMPTS).find_map(|_| self.scrambled(depth, random));
+        self.encode(&state.ok_or_else(|| format!("found no walk of {depth} moves"))?, row);
         Ok(())
     }
 }

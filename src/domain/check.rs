@@ -88,13 +88,11 @@ pub fn against_reference(
     if is_ordered && is_later { Err(Fault::NotFirst) } else { Ok(()) }
 }
 
-/// Returns whether two answers agree as closely as their guarantees promise. An unsound rule set
-/// promises nothing, but is compared move for move so that its mistakes can be counted.
+/// Returns whether two answers agree as closely as their guarantees promise.
 pub fn agree(one: (FoundMoves, Guarantee), other: (FoundMoves, Guarantee)) -> bool {
     let (one, one_guarantee) = one;
     let (other, other_guarantee) = other;
-    let is_ordered =
-        one_guarantee != Guarantee::SameLength && other_guarantee != Guarantee::SameLength;
+    let is_ordered = one_guarantee.is_ordered() && other_guarantee.is_ordered();
     against_reference(one, other, is_ordered).is_ok()
         && against_reference(other, one, is_ordered).is_ok()
 }

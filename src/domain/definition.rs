@@ -15,7 +15,7 @@ use super::variant::{Variant, VariantRequest};
 use crate::drawing::Drawing;
 use crate::progress::warn;
 use crate::random::Random;
-use crate::search::clock::thread_cpu_time;
+use crate::search::clock::{thread_cpu_time, time_queued};
 use crate::search::estimator::Estimator;
 use crate::search::{About, Answer, Goal, Query, RuleBook};
 use crate::wording::counted;
@@ -33,6 +33,7 @@ pub type Vary = &'static (dyn Fn(VariantRequest) -> Result<Domain> + Send + Sync
 
 type MoveInWords = &'static (dyn Fn(&[&str]) -> Option<String> + Send + Sync);
 
+#[derive(Clone)]
 pub struct Domain {
     pub name: &'static str,
     pub metric: Option<&'static str>,
@@ -84,7 +85,14 @@ impl Domain {
     /// `goal`.
     pub fn rule_book(&self, goal: Option<Goal>) -> RuleBook {
         let goal = goal.filter(|goal| self.goals.contains(goal)).unwrap_or(self.goals[0]);
-        RuleBook { rules: self.rules, metric: self.metric, goal }
+        RuleBook::new(self.rules, self.metric, goal)
+    }
+
+    /// Lists the rules again, after the engine or the solvers have changed.
+    pub fn update_rules(&mut self) {
+        let solvers = self.solvers.iter().map(|solver| solver.about());
+        self.rules = Vec::from_iter(self.engine.rules().into_iter().chain(solvers)).leak();
+        self.has_user_code = true;
     }
 
     /// Returns the query that most quickly finds a shortest solution of at most `limit` moves.
@@ -138,7 +146,7 @@ impl Domain {
     pub fn solve(&self, state: &State, query: &Query) -> Result<Answer> {
         let mut solvers = (self.rules.len() - self.solvers.len()..).zip(&self.solvers);
         match solvers.find(|&(index, _)| query.rules.has(index)) {
-            Some((_, solver)) => solver.solve(state, query),
+            Some((_, solver)) => solver.solve(state, query, self.engine),
             None => self.engine.solve(state, query),
         }
     }
@@ -151,11 +159,12 @@ impl Domain {
         query: &Query,
     ) -> Result<(Answer, Duration, Duration)> {
         loop {
+            let queued = time_queued();
             let wall = Instant::now();
             let cpu = thread_cpu_time();
             let answer = self.solve(state, query)?;
             let cpu = thread_cpu_time() - cpu;
-            let wall = wall.elapsed();
+            let wall = wall.elapsed().saturating_sub(time_queued() - queued);
             if !answer.set_up_tables {
                 return Ok((answer, cpu, wall));
             }

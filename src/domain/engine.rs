@@ -1,11 +1,16 @@
 //! The interface to a puzzle's search, with its rules compiled in. It takes type-erased states, so
 //! a solve costs one dynamic call.
 
-use anyhow::Result;
+use std::any::Any;
+
+use anyhow::{Context, Result, ensure};
 
 use super::model::State;
+use crate::search::row_rule::RowFunction;
 use crate::search::tree::Tree;
-use crate::search::{About, Answer, MAX_LENGTH, Move, Moves, Query, RuleSet, deferred};
+use crate::search::{
+    About, Algorithm, Answer, Heuristic, MAX_LENGTH, Move, Moves, Puzzle, Query, RuleSet, deferred,
+};
 
 /// An error from any method means that a table could not be set up, or that the puzzle could not
 /// read the state.
@@ -13,13 +18,25 @@ pub trait Engine: Send + Sync {
     /// The rules, in the order in which the search applies them.
     fn rules(&self) -> Vec<About>;
 
-    /// Runs the search. Callers use [`solve`](Self::solve), which also returns deferred errors.
+    /// Runs the search that the query's settings name. Callers use [`solve`](Self::solve), which also returns deferred errors.
     fn search(&self, state: &State, query: &Query) -> Result<Answer>;
 
     fn solve(&self, state: &State, query: &Query) -> Result<Answer> {
         let answer = self.search(state, query);
         deferred::check()?;
         answer
+    }
+
+    /// The query's rules as a `Heuristic<P>`, where `P` is the type of the puzzle.
+    fn erased_heuristic(&self, query: &Query) -> Box<dyn Any>;
+
+    /// The [`Heuristic`]'s bound for each position, from the tables that a search of `length` moves reads.
+    fn bounds(&self, states: &[State], query: &Query, length: u32) -> Result<Vec<f32>>;
+
+    /// This engine with one more rule. It is `None` for the searches of the cube and Mayan, which are
+    /// compiled for their list of rules.
+    fn with_row_rule(&self, _function: RowFunction) -> Option<&'static dyn Engine> {
+        None
     }
 
     /// The search tree under the query's rules. The query's limit is ignored.
@@ -81,6 +98,22 @@ pub trait Engine: Send + Sync {
     }
 }
 
+impl dyn Engine {
+    pub fn heuristic<P: Puzzle>(&self, query: &Query) -> Result<Heuristic<P>> {
+        let heuristic = self.erased_heuristic(query).downcast().ok();
+        Ok(*heuristic.context("a puzzle of another type is registered under this name")?)
+    }
+}
+
+/// Refuses a weight in IDA*, for a puzzle whose own search cannot apply one.
+pub fn refuse_weighted_ida_star(puzzle: &str, query: &Query) -> Result<()> {
+    ensure!(
+        query.settings.algorithm() != Algorithm::IdaStar || query.settings.is_plain_search(),
+        "the IDA* of {puzzle} takes no weight; add @search=astar"
+    );
+    Ok(())
+}
+
 /// The highest bound that [`Engine::lower_bound`] looks for. An unsound one may exceed the distance.
 pub fn most_bound(distance: u32) -> u32 {
     MAX_LENGTH.min(2 * distance + 1)
@@ -106,5 +139,6 @@ pub struct Upgrade {
 /// A user-defined search, which can be run in place of the puzzle's own.
 pub trait OutsideSolver: Send + Sync {
     fn about(&self) -> About;
-    fn solve(&self, state: &State, query: &Query) -> Result<Answer>;
+    /// `engine` has the rules that the solver may ask.
+    fn solve(&self, state: &State, query: &Query, engine: &'static dyn Engine) -> Result<Answer>;
 }

@@ -23,8 +23,8 @@ pub mod variant;
 pub mod watch;
 
 pub use definition::{Count, Description, Domain, Vary};
-pub use engine::{Engine, Outlook, Upgrade};
+pub use engine::{Engine, Outlook, Upgrade, refuse_weighted_ida_star};
 pub use instance::Instance;
 pub use model::{Model, Replay, State};
 pub use opening::Openers;
-pub use registry::Registry;
+pub use registry::{Registry, Script};

@@ -79,6 +79,14 @@ impl OnDemand {
         domain
     }
 
+    /// From now on, returns this domain wherever an equal one is asked for.
+    pub fn replace(&self, changed: Domain) {
+        let changed = &*Box::leak(Box::new(changed));
+        for (_, known) in self.opened().domains.iter_mut().filter(|(_, known)| *known == changed) {
+            *known = changed;
+        }
+    }
+
     /// Opens a puzzle by its name. Returns `None` for an unknown one.
     pub fn named(&self, name: &str, metric: &str) -> Option<Result<&'static Domain>> {
         let key = (name.to_ascii_lowercase(), metric.to_ascii_lowercase(), Default::default());

@@ -14,7 +14,7 @@ use super::recipe::Recipe;
 use super::variant::VariantRequest;
 use crate::invocation;
 use crate::records::variant::StoredVariant;
-use crate::search::{BadSet, Goal, RuleSet};
+use crate::search::{BadSet, Goal, Query, RuleBook, RuleSet, Tuning, tuning};
 use crate::store::file;
 use crate::wording::{quoted, unknown_name};
 
@@ -23,11 +23,20 @@ fn program_checksums() -> io::Result<String> {
     invocation::code_files()?.iter().map(|path| file::checksum(path)).collect()
 }
 
+pub struct Script {
+    /// How a user starts it.
+    pub command: String,
+    /// Changes whenever its code does.
+    pub checksum: String,
+}
+
 #[derive(Default)]
 pub struct Registry {
     /// Every registered puzzle, once for each of its metrics, with the default metric first.
     pub domains: Vec<Domain>,
     on_demand: OnDemand,
+    /// The script that has registered rules, if the program is an interpreter.
+    pub script: Option<Script>,
     /// Caches the result of [`Self::outside_signature`].
     outside_signature: OnceLock<String>,
 }
@@ -36,6 +45,14 @@ impl Registry {
     /// Lets the registry open puzzles that are not registered. A registered one keeps its name.
     pub fn set_openers(&mut self, openers: Openers) {
         self.on_demand.openers = openers;
+    }
+
+    /// Puts a changed puzzle in the place of the one that it equals.
+    pub fn replace(&mut self, changed: Domain) {
+        match self.domains.iter_mut().find(|known| **known == changed) {
+            Some(known) => *known = changed,
+            None => self.on_demand.replace(changed),
+        }
     }
 
     /// The names of the puzzles that are opened on demand.
@@ -168,14 +185,51 @@ impl Registry {
         if self.domains.contains(puzzle) { self.find(puzzle.name, "") } else { Ok(puzzle) }
     }
 
+    /// Parses a rule set of a puzzle with its settings, as in `manhattan@search=astar`.
+    pub fn parse_tuned(
+        &self,
+        puzzle: &Domain,
+        goal: Option<Goal>,
+        text: &str,
+    ) -> Result<(RuleSet, Tuning)> {
+        let book = puzzle.rule_book(goal);
+        let tuning = Tuning::parse(text, &book)?;
+        let rules = self.parse_set(puzzle, &tuning.book(&book), tuning::set_name(text))?;
+        tuning.check(&book, rules).with_context(|| quoted(text))?;
+        Ok((rules, tuning))
+    }
+
+    /// The query for the bounds of a rule set, which may have settings.
+    pub fn heuristic_query(
+        &self,
+        puzzle: &Domain,
+        text: &str,
+        memory: u64,
+    ) -> Result<Query<'static>> {
+        let book = RuleBook { is_depth_first: false, ..puzzle.rule_book(Some(Goal::Shortest)) };
+        let rules = self.parse_set(puzzle, &book, tuning::set_name(text))?;
+        ensure!(
+            rules.common(book.solvers()) == RuleSet::NONE,
+            "`{text}` is a solver, and gives no bound"
+        );
+        let tuning = Tuning::parse(text, &book)?;
+        tuning.check(&book, rules).with_context(|| quoted(text))?;
+        Ok(tuning.apply(Query { memory, ..Query::new(Goal::Shortest, None, rules) }))
+    }
+
     /// Parses a rule set of a puzzle. For an unknown rule, the error names the puzzle that has the
     /// rule, or else suggests a similar name.
-    pub fn parse_set(&self, puzzle: &Domain, goal: Option<Goal>, text: &str) -> Result<RuleSet> {
-        let name = match puzzle.rule_book(goal).parse(text) {
+    pub fn parse_set(&self, puzzle: &Domain, book: &RuleBook, text: &str) -> Result<RuleSet> {
+        let goal = Some(book.goal);
+        let name = match book.parse(text) {
             Ok(set) => return Ok(set),
             Err(BadSet::SolverWithOthers(name)) => {
-                bail!("`{name}` is a solver, and takes no rules")
+                bail!("`{name}` is a solver, and takes no rules or other solvers")
             }
+            Err(BadSet::DepthFirstOnly(name)) => bail!(
+                "`{name}` is sound only in a depth-first search, so A*, beam search and solvers \
+                 cannot ask it; leave it out of `{text}`"
+            ),
             Err(BadSet::UnknownRule(name)) => name,
         };
         ensure!(!name.is_empty(), "the rule set `{text}` lacks a name beside a + or -");
@@ -200,7 +254,8 @@ impl Registry {
     /// Returns the name of this program, for messages that suggest a command to run.
     pub fn program(&self) -> String {
         let has_user_code = self.domains.iter().any(|domain| domain.has_user_code);
-        match invocation::executable_name() {
+        let script = self.script.as_ref().map(|script| script.command.clone());
+        match script.or_else(invocation::executable_name) {
             Some(name) if has_user_code => name,
             _ => "prunelab".to_owned(),
         }
@@ -220,10 +275,11 @@ impl Registry {
             return Ok(signature);
         }
         let program = program_checksums().context("cannot read this program's own file")?;
+        let script = self.script.as_ref().map_or("", |script| &script.checksum);
         // Hash the descriptions too, since a rule that is configured at run time may show its
         // configuration only in its help.
         let rules = Vec::from_iter(self.domains.iter().map(|domain| (domain.name, domain.rules)));
-        let signature = xxh3_64(format!("{program}{rules:?}").as_bytes());
+        let signature = xxh3_64(format!("{program}{script}{rules:?}").as_bytes());
         Ok(self.outside_signature.get_or_init(|| format!("{signature:016x}")))
     }
 }

@@ -116,7 +116,7 @@ fn rule_on_failure(execution: &Execution, limits: ProcessLimits) -> Option<Rulin
         .filter(|&most| peak > most || termination == Termination::MemoryExceeded)
     {
         let detail = format!("{}, with a limit of {}", ByteSize(peak.max(most)), ByteSize(most));
-        return Some(Ruling::new(Verdict::MemoryLimit, RulingKind::TooMuchMemory, &detail));
+        return Some(Ruling::new(Verdict::OverMemory, RulingKind::TooMuchMemory, &detail));
     }
     if termination == Termination::OutputExceeded {
         let detail = format!("more than {} KiB", limits.output_bytes >> 10);

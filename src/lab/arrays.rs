@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, anyhow, ensure};
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::dataset::generate;
 use crate::domain::arrays::NumericRows;
@@ -12,12 +13,17 @@ use crate::domain::{Domain, Registry, State};
 #[cfg(feature = "judge")]
 use crate::judge::{Attempt, Extract, ProvenDepths, Score, Scorer};
 use crate::progress::warn;
-use crate::search::{DEFAULT_MEMORY, Error, Knob, Move, Outcome, Query, Stop, memory};
+use crate::search::{
+    DEFAULT_MEMORY, Error, MAX_LENGTH, Move, Outcome, Query, Setting, Stop, memory,
+};
 use crate::store::{NEVER, check_not_stopped};
 use crate::wording::{counted, unknown_name};
+use crate::{parallel, random};
 
 /// Rows that need no search are handed to the threads in chunks of this many.
 const CHUNK: usize = Arrays::ROWS_OF_ONE_THREAD;
+
+const LONGEST_SCRAMBLE: u32 = 100_000;
 
 /// A [`Numeric`](crate::Numeric) puzzle, from [`Lab::arrays`](crate::Lab::arrays).
 ///
@@ -69,7 +75,7 @@ impl Arrays<'_> {
 
     /// Sets the budget for tables, written as for `--memory`.
     pub fn memory(self, size: &str) -> Result<Self, Error> {
-        Ok(Self { memory: Knob::Memory.value(size)?, ..self })
+        Ok(Self { memory: Setting::MEMORY.parse(size)? as u64, ..self })
     }
 
     /// Sets the forms of answer that count in a score, written as for `--extract`.
@@ -157,7 +163,54 @@ impl Arrays<'_> {
         })
     }
 
-    /// Whether each position is the solved one.
+    /// For each position and move, the position after it. An illegal move leaves the position as it is.
+    pub fn children(&self, states: &[u8]) -> Result<Vec<u8>, Error> {
+        let columns = self.rows.all_moves().len() * self.width();
+        self.widen(states, columns, |row, children| self.rows.children(row, children))
+    }
+
+    /// For each depth, the end of a random walk of that many moves from the solved position. It may have a
+    /// shorter solution.
+    pub fn scramble(&self, depths: &[i64], seed: u64) -> Result<Vec<u8>, Error> {
+        self.fill(depths.len(), self.width(), CHUNK, |n, row| {
+            let depth = u32::try_from(depths[n]).ok().filter(|&depth| depth <= LONGEST_SCRAMBLE);
+            let depth = depth
+                .ok_or_else(|| format!("a depth is 0 to {LONGEST_SCRAMBLE}, not {}", depths[n]))?;
+            if self.needs_limit() {
+                self.check_limit(Some(depth))?;
+            }
+            self.rows.scramble(depth, &mut random::stream("scramble", seed, depth, n as u64), row)
+        })
+    }
+
+    /// A number for each position. Different positions get different ones if a row fits into 64 bits, as for
+    /// the 15-puzzle. Otherwise it is a hash, which two given positions share with a chance of 2⁻⁶⁴.
+    pub fn keys(&self, states: &[u8]) -> Result<Vec<u64>, Error> {
+        let bits = self.values().next_power_of_two().ilog2();
+        let fits = bits as usize * self.width() <= 64;
+        self.each(states, CHUNK, |row| {
+            self.rows.is_solved(row)?;
+            let packed = || row.iter().rfold(0, |key, &value| key << bits | u64::from(value));
+            Ok(if fits { packed() } else { xxh3_64(row) })
+        })
+    }
+
+    /// The highest lower bound that a rule set, such as `"manhattan"`, gives each position.
+    pub fn bound(&self, states: &[u8], set: &str) -> Result<Vec<f32>, Error> {
+        let query = self.registry.heuristic_query(self.puzzle, set, self.memory)?;
+        let states: Vec<State> = self
+            .each(states, CHUNK, |row| self.decode(row).map(Some))?
+            .into_iter()
+            .flatten()
+            .collect();
+        let bound = |states: &&[State]| {
+            check_not_stopped(self.stop)?;
+            self.puzzle.engine.bounds(states, &query, MAX_LENGTH)
+        };
+        Ok(parallel::try_map(&Vec::from_iter(states.chunks(CHUNK)), bound)?.concat())
+    }
+
+    /// Whether each position is solved.
     pub fn is_solved(&self, states: &[u8]) -> Result<Vec<bool>, Error> {
         self.each(states, CHUNK, |row| self.rows.is_solved(row))
     }
@@ -183,6 +236,23 @@ impl Arrays<'_> {
 
     /// The moves in each position's shortest solution, or -1 if none lies within the limit.
     pub fn distance(&self, states: &[u8], limit: Option<u32>) -> Result<Vec<i32>, Error> {
+        let length = |moves: Option<Vec<Move>>| moves.map_or(-1, |moves| moves.len() as i32);
+        Ok(self.shortest_solutions(states, limit, "-1")?.into_iter().map(length).collect())
+    }
+
+    /// A shortest solution of each position, or `None` if none lies within the limit.
+    pub fn solve(&self, states: &[u8], limit: Option<u32>) -> Result<Vec<Option<String>>, Error> {
+        let text = |moves: Option<Vec<Move>>| Some(self.puzzle.model.moves_text(&moves?));
+        Ok(self.shortest_solutions(states, limit, "no solution")?.into_iter().map(text).collect())
+    }
+
+    /// `none` is what the caller gives for a position without a solution, for a warning.
+    fn shortest_solutions(
+        &self,
+        states: &[u8],
+        limit: Option<u32>,
+        none: &str,
+    ) -> Result<Vec<Option<Vec<Move>>>, Error> {
         self.check_limit(limit)?;
         // A bad row must not wait behind hours of search.
         self.is_solved(states)?;
@@ -190,12 +260,12 @@ impl Arrays<'_> {
         query.limits.cancel = Some(self.stop);
         self.each(states, 1, |row| {
             match self.puzzle.solve(&self.decode(row)?, &query)?.outcome {
-                Outcome::Solved(moves) => Ok(moves.len() as i32),
-                Outcome::NoSolution => Ok(-1),
-                // No question about this puzzle allows more moves, so -1 answers all of them.
+                Outcome::Solved(moves) => Ok(Some(moves)),
+                Outcome::NoSolution => Ok(None),
+                // No question about this puzzle allows more moves, so this answers all of them.
                 Outcome::Stopped(Stop::LengthLimit(moves)) if self.needs_limit() => {
-                    warn(format!("no limit was given, so -1 means more than {moves} moves"));
-                    Ok(-1)
+                    warn(format!("no limit was given, so {none} means more than {moves} moves"));
+                    Ok(None)
                 }
                 Outcome::Stopped(stop) => Err(stop.to_string().into()),
             }

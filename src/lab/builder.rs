@@ -1,28 +1,30 @@
 //! `Lab`, the builder that assembles a program from puzzles, rules and solvers.
 
-use std::any::Any;
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::added_rules::AddedRules;
 use super::arrays::Arrays;
 use super::built_in::BuiltIn;
 use super::parts::{Presentation, Symmetric, Uniform};
 use super::search::Search;
 use super::validate;
 use crate::domain::arrays::Numeric;
-use crate::domain::general::{self, Walks, pack, unpack_checked};
+use crate::domain::general::{self, Uninformed, Walks, pack, unpack_checked};
 use crate::domain::variant::VariantRequest;
-use crate::domain::{Domain, Openers, Registry, definition_file};
+use crate::domain::{Domain, Openers, Registry, Script, definition_file};
 #[cfg(feature = "judge")]
 use crate::judge::ProvenDepths;
 use crate::puzzles::cube::{self, Cube};
 use crate::puzzles::mayan::{self, Mayan};
 use crate::puzzles::permutation::definition;
 use crate::puzzles::tiles::{self, Tiles};
-use crate::search::rule_list::{Dynamic, RuleList};
-use crate::search::{Error, Move, Puzzle, Rules, Solver};
+use crate::search::{
+    DEFAULT_MEMORY, Error, Heuristic, InformedSolver, Move, Puzzle, Rules, Solver,
+};
 use crate::{cli, invocation, invocation::Embedded};
 
 /// The puzzles, rules and solvers of a program. Whatever is registered stays in memory, with its
@@ -33,20 +35,12 @@ use crate::{cli, invocation, invocation::Embedded};
 #[derive(Default)]
 #[must_use]
 pub struct Lab {
-    registry: Registry,
-    added_rules: Vec<AddedRules>,
+    pub(super) registry: Registry,
+    pub(super) added_rules: AddedRules,
     /// The error of the first registration that failed.
     first_error: Option<String>,
     #[cfg(feature = "judge")]
     proven: ProvenDepths,
-}
-
-/// All rules that have been added to one built-in puzzle, as of one call of [`Lab::rule`].
-struct AddedRules {
-    puzzle: &'static str,
-    metric: Option<&'static str>,
-    /// A `Dynamic<P>`, where `P` is the type of the puzzle.
-    list: Box<dyn Any + Send + Sync>,
 }
 
 /// See [`Openers::audit_samples`].
@@ -127,37 +121,61 @@ impl Lab {
     /// Only the rules of the last call for a puzzle are compiled into the search. Those of earlier
     /// calls are called through pointers, which is slower. For fair times, pass all rules in one
     /// tuple.
-    pub fn rule<P: BuiltIn, Shape>(self, puzzle: P, rules: impl Rules<P, Shape>) -> Self {
+    pub fn rule<P: BuiltIn, Shape>(mut self, puzzle: P, rules: impl Rules<P, Shape>) -> Self {
         let puzzle = leak(puzzle);
-        let rules = rules.into_list();
-        let name = puzzle.name();
-        let metric = puzzle.metric();
-        let last =
-            self.added_rules.iter().rfind(|added| added.puzzle == name && added.metric == metric);
-        let earlier: Dynamic<P> =
-            last.and_then(|added| added.list.downcast_ref()).copied().unwrap_or_default();
-        let mut lab = self.change(puzzle, |domain| {
-            if let Some(rule) =
-                rules.all().map(|rule| rule.about()).find(|rule| rule.is_stateful && !P::IS_GENERAL)
-            {
-                bail!("the search of {name} cannot take `{}`, a stateful rule", rule.name);
-            }
-            domain.engine = puzzle.engine((earlier, rules));
-            domain.vary = puzzle.vary_with(domain.engine).or(domain.vary);
-            Ok(())
-        });
-        let all: Dynamic<P> = Vec::from_iter((earlier, rules).all()).leak();
-        lab.added_rules.push(AddedRules { puzzle: name, metric, list: Box::new(all) });
-        lab
+        let mut added = std::mem::take(&mut self.added_rules);
+        let lab = self.change(puzzle, |domain| added.add(puzzle, domain, rules.into_list()));
+        Self { added_rules: added, ..lab }
     }
 
     /// Adds a search algorithm of your own to any registered puzzle.
     pub fn solver<P: Puzzle>(self, puzzle: P, solver: impl Solver<P>) -> Self {
+        self.add_solver(puzzle, Uninformed(solver), false)
+    }
+
+    /// Adds a search algorithm of your own that asks the puzzle's rules.
+    pub fn informed_solver<P: Puzzle>(self, puzzle: P, solver: impl InformedSolver<P>) -> Self {
+        self.add_solver(puzzle, solver, true)
+    }
+
+    fn add_solver<P: Puzzle>(
+        self,
+        puzzle: P,
+        solver: impl InformedSolver<P>,
+        asks_rules: bool,
+    ) -> Self {
         let puzzle = leak(puzzle);
         self.change(puzzle, |domain| {
-            domain.solvers.push(general::solver(puzzle, domain.model, solver));
+            domain.solvers.push(general::solver(puzzle, domain.model, solver, asks_rules));
             Ok(())
         })
+    }
+
+    /// Names the script that registers the rules, for a program that runs inside an interpreter. Messages
+    /// then suggest its `command`, and a run is continued only under the same `checksum`.
+    pub fn script(mut self, command: &str, checksum: &str) -> Self {
+        self.registry.script = Some(Script { command: command.into(), checksum: checksum.into() });
+        self
+    }
+
+    /// Returns registered rules of a puzzle, such as `"patterns+reflection"`, in a form that your own rule
+    /// or solver can keep and ask. They read the tables of 64 MiB, unless the set ends in `@memory=…`.
+    ///
+    /// ```
+    /// use prunelab::{Lab, Puzzle, tiles::Tiles};
+    ///
+    /// let manhattan = Lab::standard().heuristic(Tiles::<8>, "manhattan")?;
+    /// assert_eq!(manhattan.bound(&Tiles::<8>.parse("3 1 2 6 4 5 7 8 0")?), 4.0);
+    /// # Ok::<(), prunelab::Error>(())
+    /// ```
+    pub fn heuristic<P: Puzzle>(&self, puzzle: P, set: &str) -> Result<Heuristic<P>, Error> {
+        let name = format!("{} {}", puzzle.name(), puzzle.metric().unwrap_or_default());
+        let domain = self.find(&name, VariantRequest::default())?;
+        Ok(domain.engine.heuristic(&self.registry.heuristic_query(
+            domain,
+            set,
+            DEFAULT_MEMORY,
+        )?)?)
     }
 
     /// Lets reports draw a registered puzzle, and dataset cards describe it.
@@ -222,6 +240,23 @@ impl Lab {
         cli::main(self.into_registry())
     }
 
+    /// Like [`main_within`](Self::main_within), for a lab that runs several commands with the same tables.
+    /// For bad input it returns the error, in place of printing it and returning the status 2.
+    pub fn run_within(
+        &'static self,
+        restart: Vec<OsString>,
+        arguments: Vec<OsString>,
+    ) -> Result<u8, Error> {
+        invocation::set(Some(Embedded { restart, arguments }));
+        let text = |error| format!("{error:#}").trim_start_matches("error: ").trim_end().into();
+        cli::run(self.checked_registry()).map_err(text)
+    }
+
+    /// Returns the error of the first registration that failed, without running anything.
+    pub fn check(&self) -> Result<(), Error> {
+        Ok(self.checked_registry().map(drop)?)
+    }
+
     /// Returns an [`Arrays`], which works on many positions at once. The puzzle is named as for
     /// [`search`](Self::search).
     pub fn arrays(&'static self, puzzle: &str) -> Result<Arrays<'static>, Error> {
@@ -235,9 +270,28 @@ impl Lab {
         moves: Option<&str>,
         target: Option<&str>,
     ) -> Result<Arrays<'static>, Error> {
+        self.arrays_of(self.find(puzzle, VariantRequest { moves, target })?)
+    }
+
+    /// Like [`arrays`](Self::arrays), for the columns `puzzle`, `metric` and `puzzle_variant` of a dataset
+    /// in `folder`.
+    pub fn dataset_arrays(
+        &'static self,
+        [puzzle, metric, variant]: [&str; 3],
+        folder: &Path,
+    ) -> Result<Arrays<'static>, Error> {
+        self.arrays_of(self.checked_registry()?.restore(
+            puzzle,
+            metric,
+            &variant.parse()?,
+            Some(folder),
+        )?)
+    }
+
+    fn arrays_of(&'static self, puzzle: &'static Domain) -> Result<Arrays<'static>, Error> {
         Ok(Arrays::new(
             &self.registry,
-            self.find(puzzle, VariantRequest { moves, target })?,
+            puzzle,
             #[cfg(feature = "judge")]
             &self.proven,
         )?)
@@ -259,7 +313,7 @@ impl Lab {
         Ok(Search::new(&self.registry, self.find(puzzle, VariantRequest { moves, target })?))
     }
 
-    fn find(&self, puzzle: &str, variant: VariantRequest) -> Result<&Domain, Error> {
+    pub(super) fn find(&self, puzzle: &str, variant: VariantRequest) -> Result<&Domain, Error> {
         if let Some(error) = &self.first_error {
             return Err(error.as_str().into());
         }
@@ -269,17 +323,21 @@ impl Lab {
         Ok(self.registry.open(name, metric, variant)?)
     }
 
-    pub(crate) fn into_registry(self) -> Result<&'static Registry> {
-        if let Some(error) = self.first_error {
-            bail!(error);
+    fn checked_registry(&self) -> Result<&Registry> {
+        if let Some(error) = &self.first_error {
+            bail!(error.clone());
         }
         ensure!(!self.registry.domains.is_empty(), "no puzzle is registered");
-        Ok(leak(self.registry))
+        Ok(&self.registry)
+    }
+
+    pub(crate) fn into_registry(self) -> Result<&'static Registry> {
+        leak(self).checked_registry()
     }
 
     /// Runs one step of registration and records its error. It does nothing after an earlier step
     /// has failed.
-    fn try_register(mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Self {
+    pub(super) fn try_register(mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Self {
         if self.first_error.is_none() {
             self.first_error = step(&mut self).err().map(|error| format!("{error:#}"));
         }
@@ -299,9 +357,7 @@ impl Lab {
             let domain = domain
                 .with_context(|| format!("{name} must be registered before it is added to"))?;
             change(domain)?;
-            let solvers = domain.solvers.iter().map(|solver| solver.about());
-            domain.rules = Vec::from_iter(domain.engine.rules().into_iter().chain(solvers)).leak();
-            domain.has_user_code = true;
+            domain.update_rules();
             validate::rules(domain)
         })
     }

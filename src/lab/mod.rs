@@ -1,10 +1,14 @@
 //! The entry point of the library. A [`Lab`] registers puzzles, rules and solvers, and then runs
 //! the command line or searches with them.
 
+mod added_rules;
 mod arrays;
 mod builder;
 mod built_in;
+#[cfg(test)]
+mod outsider_tests;
 mod parts;
+mod row_rules;
 mod search;
 #[cfg(test)]
 mod tests;

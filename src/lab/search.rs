@@ -21,6 +21,8 @@ pub struct Search<'a> {
 pub struct Found {
     solution: Option<String>,
     nodes: u64,
+    expanded: u64,
+    stored: u64,
     cuts: Vec<(&'static str, u64)>,
 }
 
@@ -29,11 +31,11 @@ impl<'a> Search<'a> {
         Self { registry, puzzle, query: puzzle.shortest_query(None) }
     }
 
-    /// Searches with this set, such as `"undo+manhattan"` or `"all-perimeter"`, instead of
-    /// the rules that give the quickest answer.
+    /// Searches with this set, such as `"undo+manhattan"`, `"all-perimeter"` or
+    /// `"manhattan@search=astar"`, instead of the rules that give the quickest answer.
     pub fn rules(mut self, set: &str) -> Result<Self, Error> {
-        self.query.rules = self.registry.parse_set(self.puzzle, Some(Goal::Shortest), set)?;
-        self.query.is_quick = false;
+        let (rules, tuning) = self.registry.parse_tuned(self.puzzle, Some(Goal::Shortest), set)?;
+        self.query = tuning.apply(Query { rules, is_quick: false, ..self.query });
         Ok(self)
     }
 
@@ -44,7 +46,7 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Sets the budget for tables, in place of 64 MiB.
+    /// Sets the budget for tables, and for the positions of A* or beam search, in place of 64 MiB.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.query.memory = bytes;
         self
@@ -74,6 +76,8 @@ impl<'a> Search<'a> {
         Ok(Found {
             solution: answer.outcome.solution().map(|moves| puzzle.model.moves_text(moves)),
             nodes: answer.tally.nodes,
+            expanded: answer.tally.expanded,
+            stored: answer.stored,
             cuts: puzzle.rules.iter().map(|rule| rule.name).zip(answer.tally.cuts).collect(),
         })
     }
@@ -88,6 +92,16 @@ impl Found {
     /// The moves that were played and examined, in all iterations.
     pub fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    /// The positions whose moves were tried.
+    pub fn expanded(&self) -> u64 {
+        self.expanded
+    }
+
+    /// The most positions that the search held at once.
+    pub fn stored(&self) -> u64 {
+        self.stored
     }
 
     /// How often the rule of this name cut.

@@ -1,12 +1,12 @@
 //! Checks a puzzle and its rules when they are registered, so that their names and positions can be
 //! written in command lines and files.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::domain::Domain;
-use crate::search::{Moves, Puzzle, RuleSet};
+use crate::search::{Moves, Puzzle, RuleSet, Setting};
 use crate::wording::quoted;
 
 fn check_name(kind: &str, name: &str) -> Result<()> {
@@ -63,9 +63,22 @@ pub fn rules(&Domain { name, rules, .. }: &Domain) -> Result<()> {
     let most = RuleSet::CAPACITY;
     ensure!(count <= most, "{name} has {count} rules and solvers, but a puzzle has at most {most}");
     let mut seen = HashSet::from(RuleSet::NAMED);
+    let mut settings = HashMap::<_, _>::from_iter(Setting::built_in().map(|it| (it.name, it)));
     for rule in rules {
         check_name("rule", rule.name)?;
         ensure!(seen.insert(rule.name), "{name} already has a rule or set called `{}`", rule.name);
+        for setting in rule.settings {
+            let Setting { name: called, default, .. } = *setting;
+            check_name("setting", called)?;
+            ensure!(
+                *settings.entry(called).or_insert(*setting) == *setting,
+                "{name} already has a different setting called `{called}`; declare the same one, such as \
+                 `Setting::WEIGHT`, or choose another name"
+            );
+            setting
+                .parse(&default.to_string())
+                .with_context(|| format!("the default of `{called}`"))?;
+        }
     }
     Ok(())
 }

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
 use super::run_files;
 use super::shard::Shard;
 use super::variant::StoredVariant;
 use crate::store::file;
 
-/// Version 1 has no `label` in `results.csv`.
-pub const FORMAT_VERSION: u32 = 2;
-/// The version of a run on a variant, which a release without variants must refuse.
-pub const VERSION_WITH_VARIANTS: u32 = 3;
+/// Version 1 has no `label` in `results.csv`. Versions 1 and 2 have no variants, and lack the columns
+/// `expanded` and `stored`.
+pub const FORMAT_VERSION: u32 = 3;
 /// A hash of the code of the searches, rules, tables and generators, from `build.rs`.
 pub const SEARCH_SIGNATURE: &str = env!("SEARCH_SIGNATURE");
 /// How the program was compiled.
@@ -229,8 +229,8 @@ pub struct RuleEntry {
 pub struct SettingEntry {
     pub name: String,
     pub text: String,
-    /// The setting as a number of bytes or moves.
-    pub value: Option<u64>,
+    /// `None` for a setting whose values are words.
+    pub value: Option<Number>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -243,6 +243,12 @@ pub struct SetEntry {
     pub settings: Vec<SettingEntry>,
     pub rules: Vec<String>,
     pub sound: bool,
+    /// Whether the set is not sound only in that its solutions may be longer than the shortest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub any_length: bool,
+    /// Whether the search is A* or beam search.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stores_positions: bool,
     /// Whether this entry is a user-defined solver instead of a rule set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub solver: bool,
@@ -271,7 +277,7 @@ impl Manifest {
             let bytes = std::fs::read(&path)?;
             let Version { format_version } = serde_json::from_slice(&bytes)?;
             ensure!(
-                format_version <= VERSION_WITH_VARIANTS,
+                format_version <= FORMAT_VERSION,
                 "format {format_version} needs a newer prunelab"
             );
             Ok(Some(serde_json::from_slice(&bytes)?))

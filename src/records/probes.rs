@@ -15,6 +15,8 @@ pub struct Probes {
     pub puzzle: String,
     pub metric: String,
     pub bounds: Vec<Bound>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub valuations: Vec<Valuation>,
     pub levels: Option<Levels>,
     pub growth: Vec<Growth>,
     pub tree: Option<SmallTree>,
@@ -29,6 +31,16 @@ pub struct Bound {
     pub starts: Vec<(u32, u32)>,
     /// The same pairs for positions along the solutions of those instances.
     pub along: Vec<(u32, u32)>,
+}
+
+/// The values of a heuristic that may overestimate, as it gives them and not rounded.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Valuation {
+    pub rule: String,
+    /// The pair (proven distance, value) for each of some instances.
+    pub starts: Vec<(u32, f32)>,
+    /// The same pairs for positions along the solutions of some of them.
+    pub along: Vec<(u32, f32)>,
 }
 
 /// The estimated nodes in each level of the last iteration, as a mean over the deepest instances.

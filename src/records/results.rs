@@ -13,7 +13,7 @@ use super::stream::{Cells, WholeRows};
 use crate::input::table;
 use crate::wording::unknown_name;
 
-pub const COLUMNS: [&str; 20] = [
+pub const COLUMNS: [&str; 22] = [
     "id",
     "puzzle",
     "metric",
@@ -34,11 +34,17 @@ pub const COLUMNS: [&str; 20] = [
     "reason",
     "peak_memory_bytes",
     "label",
+    "expanded",
+    "stored",
 ];
 
-/// The columns of this run's `results.csv`. Format 1 lacks the last one, `label`.
+/// The columns of this run's `results.csv`. Each format has added some at the end.
 pub fn columns(run: &Manifest) -> &'static [&'static str] {
-    &COLUMNS[..if run.format_version == 1 { 19 } else { COLUMNS.len() }]
+    match run.format_version {
+        1 => &COLUMNS[..19],
+        2 => &COLUMNS[..20],
+        _ => &COLUMNS,
+    }
 }
 
 pub const CUT_COLUMNS: [&str; 4] = ["id", "config", "rule", "cuts"];
@@ -58,11 +64,15 @@ pub enum Verdict {
     LengthLimit,
     WrongAnswer,
     Crashed,
+    /// An outside program used more memory than it may.
+    OverMemory,
+    /// A search stopped before it would pass its budget.
     MemoryLimit,
+    WidthLimit,
 }
 
 impl Verdict {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Solved,
         Self::NoSolution,
         Self::NodeLimit,
@@ -70,7 +80,8 @@ impl Verdict {
         Self::LengthLimit,
         Self::WrongAnswer,
         Self::Crashed,
-        Self::MemoryLimit,
+        Self::OverMemory,
+        Self::WidthLimit,
     ];
 
     pub fn name(self) -> &'static str {
@@ -82,7 +93,8 @@ impl Verdict {
             Self::LengthLimit => "length-limit",
             Self::WrongAnswer => "wrong-answer",
             Self::Crashed => "crashed",
-            Self::MemoryLimit => "memory-limit",
+            Self::OverMemory | Self::MemoryLimit => "memory-limit",
+            Self::WidthLimit => "width-limit",
         }
     }
 
@@ -93,14 +105,22 @@ impl Verdict {
 
     /// Whether the program failed before it gave an answer.
     pub fn is_crash(self) -> bool {
-        matches!(self, Self::Crashed | Self::MemoryLimit)
+        matches!(self, Self::Crashed | Self::OverMemory)
     }
 
     /// Whether a limit stopped the search.
     pub fn is_cut_off(self) -> bool {
-        matches!(self, Self::NodeLimit | Self::TimeLimit | Self::LengthLimit)
+        matches!(
+            self,
+            Self::NodeLimit
+                | Self::TimeLimit
+                | Self::LengthLimit
+                | Self::MemoryLimit
+                | Self::WidthLimit
+        )
     }
 
+    /// Two verdicts share the name `memory-limit`. This reads it as that of a program.
     pub fn parse(text: &str) -> Result<Self> {
         let found = Self::ALL.into_iter().find(|verdict| verdict.name().eq_ignore_ascii_case(text));
         found.with_context(|| unknown_name("outcome", text, Self::ALL.map(Self::name)))
@@ -136,6 +156,10 @@ pub struct ResultRow<'a> {
     pub peak_memory_bytes: Option<u64>,
     /// The instance's label in the dataset, which says whether `depth` is exact or an upper bound.
     pub label: &'a str,
+    /// The positions whose moves were tried. It is `None` where they are not counted, as is `stored`.
+    pub expanded: Option<u64>,
+    /// The most positions held at once.
+    pub stored: Option<u64>,
 }
 
 impl ResultRow<'_> {
@@ -154,7 +178,7 @@ impl ResultRow<'_> {
         cells.number(self.length).text(self.solution).number(self.nodes);
         cells.number(Some(self.cpu_ns)).number(Some(self.wall_ns)).number(self.nodes_before_last);
         cells.number(self.cuts).text(self.reason).number(self.peak_memory_bytes);
-        cells.word(self.label).end();
+        cells.word(self.label).number(self.expanded).number(self.stored).end();
     }
 
     /// Writes this solve's row of `cuts.csv` for one rule.
@@ -204,8 +228,8 @@ fn read_rows(path: &Path, visit: &mut dyn FnMut(ResultRow) -> Result<()>) -> Res
     let mut sheet = table::open(path, &COLUMNS[..15])?;
     let [id, puzzle, metric, depth, limit, goal, config, repeat, outcome, wrong, rest @ ..] =
         COLUMNS.map(|name| sheet.column(name));
-    let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, peak_memory, label] =
-        rest;
+    let [length, solution, nodes, cpu_ns, wall_ns, before_last, cuts, reason, rest @ ..] = rest;
+    let [peak_memory, label, expanded, stored] = rest;
     let has_labels = sheet.titles().iter().any(|title| title.eq_ignore_ascii_case("label"));
     let bounded = if has_labels { HashSet::new() } else { bounded_ids(folder)? };
     let mut rows = 0;
@@ -220,7 +244,10 @@ fn read_rows(path: &Path, visit: &mut dyn FnMut(ResultRow) -> Result<()>) -> Res
                 goal: sheet.text(goal),
                 config: sheet.text(config),
                 repeat: sheet.required_number(repeat)?,
-                outcome: Verdict::parse(sheet.text(outcome))?,
+                outcome: match Verdict::parse(sheet.text(outcome))? {
+                    Verdict::OverMemory if !sheet.text(stored).is_empty() => Verdict::MemoryLimit,
+                    verdict => verdict,
+                },
                 wrong: sheet.required_number(wrong)?,
                 length: sheet.number(length)?,
                 solution: sheet.text(solution),
@@ -236,6 +263,8 @@ fn read_rows(path: &Path, visit: &mut dyn FnMut(ResultRow) -> Result<()>) -> Res
                 } else {
                     sheet.text(label)
                 },
+                expanded: sheet.number(expanded)?,
+                stored: sheet.number(stored)?,
             })
         };
         visit_row().map_err(|cause| sheet.fault(cause))?;

@@ -50,6 +50,8 @@ pub struct Family {
     pub plan: Option<PuzzlePlan>,
     /// The names of the plan's sets that are outside programs.
     programs: IndexSet<String>,
+    /// The names of those whose solutions may be longer than the shortest, and yet pass their checks.
+    any_length: IndexSet<String>,
     pub ids: IndexSet<Box<str>>,
     /// The instances, in the same order as `ids`.
     pub instances: Vec<StudiedInstance>,
@@ -96,6 +98,9 @@ pub struct Solve {
     pub margin: Option<f32>,
     /// The nodes of all iterations but the last.
     pub nodes_before_last: Option<u64>,
+    /// This and `stored` are 0 where they were not counted.
+    pub expanded: f32,
+    pub stored: f32,
     /// The median CPU time of the repeats.
     pub cpu_ns: f64,
     /// The CPU times of the quickest and the slowest repeat.
@@ -130,6 +135,8 @@ impl Solve {
             nodes: Some(nodes),
             margin: Some(margin),
             nodes_before_last: None,
+            expanded: 0.0,
+            stored: 0.0,
             cpu_ns: 0.0,
             quickest_ns: 0.0,
             slowest_ns: 0.0,
@@ -215,8 +222,12 @@ impl Study {
         if known.is_none() {
             ensure!(index < MAX_FAMILIES, "a run holds at most {MAX_FAMILIES} puzzles and metrics");
             let plan = self.plan_for(puzzle, metric, is_estimated);
-            let sets = plan.iter().flat_map(|plan| &plan.sets).filter(|set| set.program.is_some());
-            let programs = sets.map(|set| set.name.clone()).collect();
+            let names = |keep: fn(&&SetEntry) -> bool| {
+                let sets = plan.iter().flat_map(|plan| &plan.sets);
+                sets.filter(keep).map(|set| set.name.clone()).collect()
+            };
+            let programs = names(|set| set.program.is_some());
+            let any_length = names(|set| set.any_length);
             self.families.push(Family {
                 puzzle: puzzle.into(),
                 metric: metric.into(),
@@ -224,6 +235,7 @@ impl Study {
                 is_estimated,
                 plan,
                 programs,
+                any_length,
                 ..Family::default()
             });
         }
@@ -282,7 +294,7 @@ impl Family {
         let instance = self.add_instance(row.id, StudiedInstance { level, length: None })?;
         let known = &mut self.instances[instance as usize];
         let wrong = row.wrong != 0 || row.outcome == Verdict::WrongAnswer;
-        if !wrong && known.length.is_none() {
+        if !wrong && known.length.is_none() && !self.any_length.contains(row.config) {
             known.length = row.length;
         }
 
@@ -303,6 +315,8 @@ impl Family {
             wrong,
             nodes: row.nodes.map(|nodes| nodes as f64),
             nodes_before_last: row.nodes_before_last,
+            expanded: row.expanded.unwrap_or(0) as f32,
+            stored: row.stored.unwrap_or(0) as f32,
             cpu_ns: row.cpu_ns as f64,
             quickest_ns: row.cpu_ns as f32,
             slowest_ns: row.cpu_ns as f32,
@@ -359,7 +373,12 @@ impl Family {
             let ratio = |solve: &Solve| self.instances[solve.instance as usize].length_ratio(solve);
             if solves.iter().any(|solve| ratio(solve) > Some(1.0)) {
                 for solve in solves {
-                    solve.is_inexact = solve.wrong && ratio(solve) >= Some(1.0);
+                    // A set of any length is checked only against the label, which may give no depth.
+                    solve.is_inexact = match entry.any_length {
+                        true => ratio(solve) > Some(1.0),
+                        false => solve.wrong && ratio(solve) >= Some(1.0),
+                    };
+                    solve.wrong |= solve.is_inexact;
                 }
             }
         }
@@ -472,6 +491,8 @@ impl Study {
                 reason: "",
                 peak_memory_bytes: None,
                 label: "exact",
+                expanded: None,
+                stored: None,
             };
             study.add(row).unwrap();
         }

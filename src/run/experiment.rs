@@ -3,12 +3,13 @@
 
 use anyhow::Result;
 use indexmap::IndexMap;
+use serde_json::Number;
 
 use crate::domain::{Domain, Instance, Registry};
 use crate::records::manifest::{
     FastestPlan, FollowUpKind, Orders, PuzzlePlan, RuleEntry, SetEntry, SettingEntry, Unestimated,
 };
-use crate::search::{Goal, Guarantee, RuleBook, RuleSet, Tuning};
+use crate::search::{Algorithm, Goal, Guarantee, RuleBook, RuleSet, SettingKind, Tuning};
 
 /// One way to solve an instance: a rule set with its settings, or an outside program. Its name
 /// fills the `config` column.
@@ -40,12 +41,23 @@ impl Config {
         }
     }
 
+    /// Whether this is IDA* with no weight, and not a solver or an outside program.
+    pub fn is_plain_search(&self, book: &RuleBook) -> bool {
+        self.program.is_none()
+            && self.rules.common(book.solvers()) == RuleSet::NONE
+            && self.tuning.values.is_plain_search()
+    }
+
     fn entry(&self, book: &RuleBook) -> SetEntry {
         let rules = self.rules.minus(book.solvers());
-        let settings = self.tuning.0.iter().map(|(knob, value, text)| SettingEntry {
-            name: knob.name().to_owned(),
-            text: text.clone(),
-            value: Some(*value),
+        let settings = self.tuning.given.iter().map(|given| SettingEntry {
+            name: given.setting.name.to_owned(),
+            text: given.text.clone(),
+            value: match given.setting.kind {
+                SettingKind::Number => Number::from_f64(given.value),
+                SettingKind::Whole | SettingKind::Bytes => Some((given.value as u64).into()),
+                SettingKind::Choice(_) => None,
+            },
         });
         SetEntry {
             name: self.name.clone(),
@@ -53,7 +65,9 @@ impl Config {
             settings: settings.collect(),
             rules: book.names(rules).map(str::to_owned).collect(),
             solver: rules != self.rules,
-            sound: self.guarantee != Guarantee::Unsound,
+            sound: self.guarantee.is_sound(),
+            any_length: self.guarantee == Guarantee::AnyLength,
+            stores_positions: self.tuning.values.algorithm() != Algorithm::IdaStar,
             program: self.program.clone(),
         }
     }

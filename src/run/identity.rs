@@ -4,6 +4,7 @@
 use anyhow::Result;
 use bytesize::ByteSize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::estimates;
 use super::experiment::{self, Experiment};
@@ -12,14 +13,16 @@ use super::schedule::Numbering;
 use crate::domain::Registry;
 use crate::records::manifest::{
     BUILD, FORMAT_VERSION, FastestPlan, Machine, Manifest, PuzzlePlan, SEARCH_SIGNATURE, SetEntry,
-    VERSION_WITH_VARIANTS, rounded,
+    rounded,
 };
 use crate::records::shard::Shard;
+use crate::search::{Query, RuleSet};
 use crate::wording::quoted;
 use crate::{invocation, simd};
 
 /// Sets beyond this many are counted but not named.
 const SETS_SHOWN: usize = 6;
+const SAMPLED_INSTANCES: usize = 16;
 
 /// The manifest of a run that has not started yet.
 pub fn manifest(
@@ -29,13 +32,11 @@ pub fn manifest(
 ) -> Result<Manifest> {
     let machine = this_machine(request.shard);
     let settings = request.settings;
-    let puzzles = request.jobs.iter().map(|job| job.experiment.puzzle);
-    let is_plain = puzzles.clone().all(|puzzle| puzzle.variant.is_plain());
     Ok(Manifest {
-        format_version: if is_plain { FORMAT_VERSION } else { VERSION_WITH_VARIANTS },
+        format_version: FORMAT_VERSION,
         program_version: env!("CARGO_PKG_VERSION").to_owned(),
         search_signature: SEARCH_SIGNATURE.to_owned(),
-        outside_signature: request.registry.outside_signature(puzzles)?.to_owned(),
+        outside_signature: outside_signature(request)?,
         build: BUILD.to_owned(),
         command_line: command_line(request.registry),
         dataset_sha256,
@@ -61,6 +62,36 @@ pub fn manifest(
         machines: vec![machine],
         follow_ups: Vec::new(),
     })
+}
+
+/// Changes whenever the user-defined code of the run's puzzles does. A batched rule may be a network
+/// whose weights are in no code, so its bounds for a few instances count too.
+fn outside_signature(request: &RunRequest) -> Result<String> {
+    let puzzles = request.jobs.iter().map(|job| job.experiment.puzzle);
+    let mut signature = request.registry.outside_signature(puzzles)?.to_owned();
+    if signature.is_empty() {
+        return Ok(signature);
+    }
+    let mut samples = String::new();
+    for experiments in experiment::by_puzzle(request.jobs) {
+        let Experiment { puzzle, book, fastest, .. } = experiments[0];
+        let configs = experiments.iter().flat_map(|it| it.configs.iter().chain(&it.estimated));
+        let may_be_chosen = if fastest.is_some() { book.sound() } else { RuleSet::NONE };
+        let used = configs.fold(may_be_chosen, |used, config| used.union(config.rules));
+        let instances =
+            request.jobs.iter().map(|job| job.instance).filter(|it| it.puzzle == *puzzle);
+        let states = Vec::from_iter(instances.take(SAMPLED_INSTANCES).map(|it| it.state.clone()));
+        for rule in used.common(book.select(|rule| rule.is_batched)).iter() {
+            let query = Query::new(book.goal, None, RuleSet::NONE.with(rule));
+            let query = Query { memory: request.settings.memory, ..query };
+            // Rounding hides the last digits, in which two machines may differ.
+            samples += &format!("{:.2?}", puzzle.engine.bounds(&states, &query, 1)?);
+        }
+    }
+    if !samples.is_empty() {
+        signature += &format!("-{:08x}", xxh3_64(samples.as_bytes()) as u32);
+    }
+    Ok(signature)
 }
 
 /// This process's command line, with the program's name instead of its path, which would only

@@ -29,6 +29,7 @@ mod search_worker;
 mod shorten;
 mod sink;
 mod stored;
+pub mod sweep;
 mod task;
 
 pub use execute::execute;

@@ -1,17 +1,17 @@
 //! Turns the flags of `run`, such as `--plan`, `--rules` and `--sweep`, into the rule sets to solve
 //! or estimate each puzzle with.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indexmap::{IndexMap, IndexSet};
 
 use super::experiment::{Config, Experiment, FollowUp};
 use super::orders::{self, BLOCKS};
+use super::sweep::{self, Sweep};
 use crate::domain::{Domain, Instance, Registry};
 use crate::records::manifest::{FastestPlan, FollowUpKind, Orders, Unestimated};
-use crate::search::{Goal, Knob, RuleBook, RuleSet, Tuning};
-
-/// The most combinations of values that the sweeps may have.
-const MOST_SETTINGS: usize = 256;
+use crate::search::tuning::set_name;
+use crate::search::{BadSet, Goal, RuleBook, RuleSet, Tuning};
+use crate::wording::quoted;
 
 /// Which rule sets a plan has.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,13 +31,6 @@ pub enum Sets {
     Fastest,
     /// The sets that the user gave.
     Named(Vec<String>),
-}
-
-/// A setting, and the values to run each set at.
-#[derive(Clone, Debug)]
-pub struct Sweep {
-    pub knob: Knob,
-    pub values: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,11 +60,13 @@ impl Plan {
     ) -> Result<Vec<Experiment>> {
         let puzzles = Instance::puzzles(registry, instances);
         let named = if let Sets::Named(sets) = &self.sets { &sets[..] } else { &[] };
-        for set in named.iter().chain(&self.vary).chain(&self.keep) {
-            let set = if named.is_empty() { set } else { Tuning::split(set)?.0 };
-            if !puzzles.iter().any(|puzzle| puzzle.rule_book(self.goal).parse(set).is_ok()) {
+        let books = Vec::from_iter(puzzles.iter().map(|puzzle| self.book(puzzle)));
+        sweep::check_values(&self.sweeps, &books)?;
+        for text in named.iter().chain(&self.vary).chain(&self.keep) {
+            let set = if named.is_empty() { text } else { set_name(text) };
+            if !books.iter().any(|book| book.parse(set).is_ok()) {
                 // No puzzle has this set, so report the first puzzle's error.
-                registry.parse_set(puzzles[0], self.goal, set)?;
+                registry.parse_set(puzzles[0], &books[0], set)?;
             }
         }
         let mut experiments = Vec::new();
@@ -81,39 +76,41 @@ impl Plan {
             let groups =
                 if self.sets == Sets::Shapley { of_puzzle.take(BLOCKS).count() } else { 1 };
             for group in 0..groups {
-                experiments.push(self.experiment(puzzle, (group..BLOCKS).step_by(groups))?);
+                experiments.push(self.experiment(
+                    registry,
+                    puzzle,
+                    (group..BLOCKS).step_by(groups),
+                )?);
             }
         }
-        for knob in self.sweeps.iter().map(|sweep| sweep.knob).filter(|&knob| knob != Knob::Memory)
-        {
-            let rule = if knob == Knob::Searches { "hashed" } else { knob.name() };
-            let has_rule = |experiment: &Experiment| {
-                let configs = experiment.configs.iter().chain(&experiment.estimated);
-                let mut rules = configs.flat_map(|config| experiment.book.names(config.rules));
-                rules.any(|name| name == rule)
-            };
-            ensure!(
-                experiments.iter().any(has_rule),
-                "--sweep {} needs a set with the rule `{rule}`",
-                knob.name()
-            );
-        }
+        sweep::check_use(&self.sweeps, &experiments)?;
         Ok(experiments)
+    }
+
+    /// The rules that the plan may use. If no set is to be searched depth first, some are left out.
+    fn book(&self, puzzle: &Domain) -> RuleBook {
+        let is_depth_first = !sweep::is_never_depth_first(&self.sweeps);
+        RuleBook { is_depth_first, ..puzzle.rule_book(self.goal) }
     }
 
     /// Builds one experiment. `blocks` are the numbers of its blocks of orders, for a Shapley plan.
     fn experiment(
         &self,
+        registry: &Registry,
         puzzle: &'static Domain,
         blocks: impl Iterator<Item = usize>,
     ) -> Result<Experiment> {
-        let mut experiment = Experiment::empty(puzzle, self.goal);
+        let mut experiment =
+            Experiment { book: self.book(puzzle), ..Experiment::empty(puzzle, self.goal) };
         let book = &experiment.book.clone();
         let names = match &self.sets {
             Sets::Ablation => {
                 let alone = ["none", "classic"].into_iter().chain(book.names(book.usable()));
                 let standard = book.name(book.standard());
-                alone.map(str::to_owned).chain([standard]).chain(removal_sets(book)).collect()
+                let informed = book.select(|rule| rule.asks_rules);
+                let with_rules = book.names(informed).map(|solver| format!("{solver}+all"));
+                let others = [standard].into_iter().chain(with_rules).chain(removal_sets(book));
+                alone.map(str::to_owned).chain(others).collect()
             }
             Sets::Removal => removal_sets(book),
             Sets::Factorial => self.factorial_sets(book)?,
@@ -130,13 +127,8 @@ impl Plan {
         };
         let mut configs = IndexMap::new();
         for name in &names {
-            let (set, set_tuning) = Tuning::split(name)?;
-            let Ok(rules) = book.parse(set) else { continue };
-            for tuning in self.tunings(set_tuning)? {
-                let config =
-                    Config::new(set.to_owned() + &tuning.suffix(), rules, book.guarantee(rules));
-                let base = (!tuning.0.is_empty()).then(|| set.to_owned());
-                configs.insert(config.name.clone(), Config { base, tuning, ..config });
+            for config in self.configs_of(registry, puzzle, name)? {
+                configs.insert(config.name.clone(), config);
             }
         }
         ensure!(
@@ -160,23 +152,28 @@ impl Plan {
         ranks_rules.then_some(FollowUp { kind: FollowUpKind::Searched, varied, kept })
     }
 
-    /// Extends a set's own settings with every combination of the sweeps' values.
-    fn tunings(&self, set_tuning: Tuning) -> Result<Vec<Tuning>> {
-        let mut tunings = vec![set_tuning];
-        for Sweep { knob, values } in &self.sweeps {
-            ensure!(
-                tunings.len() * values.len() <= MOST_SETTINGS,
-                "sweeps may have {MOST_SETTINGS} combinations at most"
-            );
-            let mut extended = Vec::new();
-            for tuning in &tunings {
-                for value in values {
-                    extended.push(tuning.clone().with(*knob, value)?);
-                }
-            }
-            tunings = extended;
+    /// The configs of one set at all values of the sweeps. There are none if the puzzle lacks a rule.
+    fn configs_of(&self, registry: &Registry, puzzle: &Domain, name: &str) -> Result<Vec<Config>> {
+        let book = &puzzle.rule_book(self.goal);
+        let set = set_name(name);
+        let Ok(named_rules) = book.parse(set) else { return Ok(Vec::new()) };
+        let own = Tuning::parse(name, book)?;
+        let mut configs = Vec::new();
+        for tuning in sweep::tunings(&self.sweeps, own, book, named_rules)? {
+            let name = set.to_owned() + &tuning.suffix();
+            let book = &tuning.book(book);
+            let rules = match book.parse(set) {
+                // A plan's own sets are run only under the searches that can ask them.
+                Err(BadSet::DepthFirstOnly(_)) if !matches!(self.sets, Sets::Named(_)) => continue,
+                Ok(rules) => rules,
+                Err(_) => registry.parse_set(puzzle, book, set)?,
+            };
+            tuning.check(book, rules).with_context(|| quoted(&name))?;
+            let base = (!tuning.is_empty()).then(|| set.to_owned());
+            let config = Config::new(name, rules, tuning.guarantee(book, rules));
+            configs.push(Config { base, tuning, ..config });
         }
-        Ok(tunings)
+        Ok(configs)
     }
 
     /// Returns the rules that vary and those that stay on, or `None` if `--vary` or `--keep` names
@@ -265,7 +262,7 @@ impl Plan {
     }
 
     /// Moves the experiment's sets from searched to estimated, except for what an estimate cannot
-    /// measure. That is user-defined solvers, stateful rules (whose cuts depend on the nodes
+    /// measure. That is searches other than plain IDA*, stateful rules (whose cuts depend on the nodes
     /// visited before) and rules that only reorder the search. For each such rule, the largest set
     /// that has it is still searched, with and without it.
     fn switch_to_estimates(&self, experiment: &mut Experiment) {
@@ -288,11 +285,10 @@ impl Plan {
                 ..config.clone()
             }
         };
-        let (solvers, sets): (Vec<_>, Vec<_>) = configs
-            .drain(..)
-            .partition(|config| config.rules.common(book.solvers()) != RuleSet::NONE);
+        let (sets, others): (Vec<_>, Vec<_>) =
+            configs.drain(..).partition(|config| config.is_plain_search(book));
         let mut searched = IndexMap::<_, _>::from_iter(
-            solvers.into_iter().map(|config| (config.name.clone(), config)),
+            others.into_iter().map(|config| (config.name.clone(), config)),
         );
         for rule in stateful.union(if is_named { RuleSet::NONE } else { ordering }).iter() {
             let sets_with_rule = sets.iter().filter(|config| config.rules.has(rule));
@@ -324,7 +320,7 @@ impl Plan {
             if reduced.base.is_none() && reduced.name != config.name {
                 reduced.base = Some(config.name.clone());
             }
-            let is_new = trees.insert((reduced.rules, reduced.tuning.clone()));
+            let is_new = trees.insert((reduced.rules, reduced.tuning.values));
             if (is_new || is_named || reduced.rules == config.rules)
                 && names.insert(reduced.name.clone())
             {

@@ -77,6 +77,8 @@ pub fn verdict(outcome: &Outcome, query: &Query) -> Option<Verdict> {
             Verdict::NoSolution
         }
         Outcome::Stopped(Stop::LengthLimit(_)) => Verdict::LengthLimit,
+        Outcome::Stopped(Stop::MemoryLimit) => Verdict::MemoryLimit,
+        Outcome::Stopped(Stop::WidthLimit) => Verdict::WidthLimit,
         Outcome::Stopped(Stop::Canceled) => return None,
     })
 }
@@ -101,7 +103,7 @@ impl<'a> SearchWorker<'a> {
     pub fn recall(&mut self, task: &Task<'a>, found: FoundMoves) -> Result<()> {
         let reference = self.references[task.job].get_mut().expect("no panic under this lock");
         let config = task.config;
-        if config.program.is_some() || config.guarantee == Guarantee::Unsound {
+        if config.program.is_some() || !config.guarantee.is_sound() {
             return Ok(());
         }
         if let Some(known @ ReferenceAnswer { set: Some(set), solution }) = &*reference {
@@ -152,8 +154,7 @@ impl<'a> SearchWorker<'a> {
         for Experiment { puzzle, book, configs, estimated, .. } in
             experiment::by_puzzle(self.jobs).into_iter().flatten()
         {
-            for config in
-                configs.iter().chain(estimated).filter(|config| !config.tuning.0.is_empty())
+            for config in configs.iter().chain(estimated).filter(|config| !config.tuning.is_empty())
             {
                 let query = Query {
                     memory: self.settings.memory,
@@ -180,6 +181,11 @@ impl<'a> SearchWorker<'a> {
         let job = &self.jobs[job_index];
         if let Err(fault) = check::against_instance(job.instance, job.experiment.book.goal, found) {
             return Ok(Some(fault));
+        }
+        if config.guarantee == Guarantee::AnyLength {
+            // Such a set is for instances that may be too hard for a reference search. Comparing it with
+            // the other sets would make its row depend on which of them ran first.
+            return Ok(None);
         }
         let mut reference = self.references[job_index].lock().expect("no panic under this lock");
         let strongest = guarantee_of(&reference);
@@ -227,7 +233,7 @@ impl Worker for SearchWorker<'_> {
         let job @ Job { instance, experiment } = &self.jobs[task.job];
         let config = &experiment.configs[task.config_index];
         let mut query = config.tuning.apply(self.query(job, config.rules));
-        if config.guarantee != Guarantee::Unsound {
+        if config.guarantee.is_sound() {
             query.limits.length = known_length(job);
         }
         let (answer, cpu, wall) = instance.puzzle.solve_timed(&instance.state, &query)?;
@@ -235,7 +241,7 @@ impl Worker for SearchWorker<'_> {
         let found = answer.outcome.solution();
         let fault =
             if outcome.is_cut_off() { None } else { self.find_fault(task.job, config, found)? };
-        if let Some(fault) = fault.as_ref().filter(|_| config.guarantee != Guarantee::Unsound)
+        if let Some(fault) = fault.as_ref().filter(|_| config.guarantee.is_sound())
             && self.failed_checks.fetch_add(1, Relaxed) < FAILURES_SHOWN
         {
             note(format_args!("check failed: {} under {}: {fault}", instance.id, config.name));
@@ -262,6 +268,9 @@ impl Worker for SearchWorker<'_> {
             nodes: Some(answer.tally.nodes),
             nodes_before_last: Some(answer.nodes_before_last),
             cuts: Some(answer.tally.cuts.iter().sum()),
+            // A solver that says nothing of the positions that it holds may not count expansions either.
+            expanded: (answer.tally.expanded + answer.stored > 0).then_some(answer.tally.expanded),
+            stored: (answer.stored > 0).then_some(answer.stored),
             reason: fault.as_deref().unwrap_or_default(),
             ..task.row(outcome, cpu, wall)
         };

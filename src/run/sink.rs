@@ -8,7 +8,6 @@ use anyhow::Result;
 
 use super::task::Task;
 use crate::records::results::{ResultRow, Verdict};
-use crate::search::Guarantee;
 use crate::store::Journal;
 
 /// Counts the rows that make a run exit with a failure.
@@ -23,7 +22,7 @@ pub struct Faults {
 impl Faults {
     pub(super) fn of(task: &Task, outcome: Verdict, is_wrong: bool) -> Self {
         let is_outside = task.config.program.is_some();
-        let has_failed = !is_outside && is_wrong && task.config.guarantee != Guarantee::Unsound;
+        let has_failed = !is_outside && is_wrong && task.config.guarantee.is_sound();
         let is_rejected = is_outside && (is_wrong || !outcome.is_answer());
         Self { failed_checks: has_failed.into(), rejected: is_rejected.into() }
     }

@@ -46,6 +46,8 @@ impl<'a> Task<'a> {
             reason: "",
             peak_memory_bytes: None,
             label: instance.claim.label(),
+            expanded: None,
+            stored: None,
         }
     }
 }

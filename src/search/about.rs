@@ -1,6 +1,7 @@
 //! The description of a pruning rule: its name, its help text and what it guarantees.
 
 use super::goal::Goal;
+use super::setting::Setting;
 
 /// What a rule promises about the answer, compared with a search without the rule. The variants are
 /// ordered from the strongest promise to the weakest.
@@ -13,6 +14,9 @@ pub enum Guarantee {
     SameLength,
     /// The rule may miss solutions, so the rule set `all` leaves it out.
     Unsound,
+    /// The solution may be longer than the shortest, as with a heuristic that can overestimate. The
+    /// set `all` leaves the rule out, and reports compare its lengths with the optimal ones.
+    AnyLength,
 }
 
 impl Guarantee {
@@ -21,7 +25,19 @@ impl Guarantee {
             Self::SameAnswer => "same answer",
             Self::SameLength => "same length",
             Self::Unsound => "unsound",
+            Self::AnyLength => "any length",
         }
+    }
+
+    /// Whether the search finds a shortest solution.
+    pub(crate) fn is_sound(self) -> bool {
+        self <= Self::SameLength
+    }
+
+    /// Whether the answer is compared with others move for move. An unsound rule promises nothing, but
+    /// is compared that way so that its mistakes can be counted.
+    pub(crate) fn is_ordered(self) -> bool {
+        matches!(self, Self::SameAnswer | Self::Unsound)
     }
 }
 
@@ -37,7 +53,7 @@ impl Guarantee {
 ///     "It is not sound: the solution may be up to twice as long as the shortest.",
 /// )
 /// .known_as("Weighted IDA*")
-/// .guarantee(Guarantee::Unsound);
+/// .guarantee(Guarantee::AnyLength);
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct About {
@@ -62,6 +78,17 @@ pub struct About {
     /// The name of a table that the rule shares with other rules.
     pub(crate) table: Option<&'static str>,
     pub(crate) is_solver: bool,
+    /// Whether the solver can be combined with rules.
+    pub(crate) asks_rules: bool,
+    pub(crate) settings: &'static [Setting],
+    pub(crate) is_depth_first_only: bool,
+    /// Whether the rule reads the last move of a path and no other. A* and beam search then show it
+    /// that move.
+    pub(crate) reads_last_move: bool,
+    pub(crate) ignores_moves_left: bool,
+    pub(crate) is_batched: bool,
+    /// A quick query asks the rule only in iterations of at least this length.
+    pub(crate) quick_from: u32,
 }
 
 impl About {
@@ -84,6 +111,13 @@ impl About {
             only_orders: false,
             table: None,
             is_solver: false,
+            asks_rules: false,
+            settings: &[],
+            is_depth_first_only: false,
+            reads_last_move: false,
+            ignores_moves_left: false,
+            is_batched: false,
+            quick_from: 0,
         }
     }
 
@@ -121,20 +155,54 @@ impl About {
         Self { table: Some(table), ..self }
     }
 
+    /// Declares the settings that the rule or solver reads.
+    pub const fn settings(self, settings: &'static [Setting]) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Declares that the rule is sound only in a depth-first search, as is one that prunes moves by the
+    /// path. A*, beam search and solvers then refuse it, and leave it out of `all`.
+    pub const fn depth_first_only(self) -> Self {
+        Self { is_depth_first_only: true, ..self }
+    }
+
+    /// Declares that the rule implements [`has_seen`](crate::Rule::has_seen), so that its cuts depend on
+    /// the nodes visited earlier. It is then never estimated, and only for a depth-first search.
+    pub const fn stateful(self) -> Self {
+        Self { is_stateful: true, ..self.depth_first_only() }
+    }
+
+    /// Declares that the bound does not depend on [`Node::left`](crate::Node::left). A* and beam search
+    /// have no fixed number of moves left, so they ask any other rule again until its bound stops rising.
+    pub const fn ignores_moves_left(self) -> Self {
+        Self { ignores_moves_left: true, ..self }
+    }
+
+    /// Declares that the rule implements [`bounds`](crate::Rule::bounds), and that each call is costly.
+    /// Every search then passes it large batches, and commands that only want an answer, such as
+    /// `label`, leave it out. Its bounds must depend on the positions alone.
+    pub const fn batched(self) -> Self {
+        Self { is_batched: true, quick_from: u32::MAX, ..self.ignores_moves_left() }
+    }
+
+    pub(crate) const fn reads_last_move(self) -> Self {
+        Self { reads_last_move: true, ..self }
+    }
+
+    pub(crate) const fn quick_from(self, length: u32) -> Self {
+        Self { quick_from: length, ..self }
+    }
+
     pub(crate) const fn standard(self) -> Self {
         Self { is_standard: true, ..self }
     }
 
     pub(crate) const fn only_orders(self) -> Self {
-        Self { only_orders: true, ..self }
+        Self { only_orders: true, ..self.depth_first_only() }
     }
 
     pub(crate) const fn only_in(self, metric: &'static str) -> Self {
         Self { only_in: Some(metric), ..self }
-    }
-
-    pub(crate) const fn stateful(self) -> Self {
-        Self { is_stateful: true, ..self }
     }
 
     pub(crate) fn promise(&self, goal: Goal) -> Guarantee {

@@ -10,7 +10,7 @@ use super::node::{Node, NodeBatch, NodeContext};
 use super::puzzle::Puzzle;
 use super::rule::Rule;
 use super::rule_list::RuleVisitor;
-use super::visits::Visits;
+use super::store::Store;
 use crate::simd::Simd;
 
 /// Nodes of one level that are expanded together.
@@ -62,7 +62,9 @@ pub struct CutChildren<'a, 'b, S, P: Puzzle> {
     /// front, so that `survivors` can borrow from them.
     pub results: &'a mut [RuleResults],
     pub survivors: &'a [NodeIndex],
-    pub visits: &'b mut Visits<P::State>,
+    /// A child is cut if a bound exceeds this. Without a weight, it is the child's moves left.
+    pub highest_bound: f32,
+    pub store: &'b mut Store<P>,
     pub cuts: &'b mut [u64],
 }
 
@@ -73,6 +75,7 @@ impl<S: Simd, P: Puzzle> RuleVisitor<P> for CutChildren<'_, '_, S, P> {
         let (rule_results, later) = std::mem::take(&mut self.results)[rule_index - skipped..]
             .split_first_mut()
             .expect("each rule's results");
+        self.store.rule = rule_index;
         self.batch.s.enter(
             #[inline(always)]
             || self.examine(rule, &self.batch.results[rule_index].memos, rule_results),
@@ -97,7 +100,8 @@ impl<S: Simd, P: Puzzle> CutChildren<'_, '_, S, P> {
         let ParentBatch { context, nodes: parents, moves_left, .. } = *self.batch;
         let children = self.children;
         let survivors = self.survivors;
-        let visits = &mut *self.visits;
+        let highest_bound = self.highest_bound;
+        let store = &mut *self.store;
         let node =
             |index| context.node(children.state(index), children.path(index), moves_left - 1);
         let parent_and_child = |index| {
@@ -125,7 +129,7 @@ impl<S: Simd, P: Puzzle> CutChildren<'_, '_, S, P> {
 
         // Set a bit for each survivor that the rule cuts.
         let mut cut = [0_u64; CAPACITY / 64];
-        let bounds = &mut [0; CAPACITY][..survivors.len().min(CAPACITY)];
+        let bounds = &mut [0.0; CAPACITY][..survivors.len().min(CAPACITY)];
         let has_bounds = survivors.first().is_some_and(|&first| {
             let (states, parents) = children.states_and_parents(self.child_count);
             let batch = NodeBatch { first: node(first), states, parents, indices: survivors };
@@ -133,17 +137,20 @@ impl<S: Simd, P: Puzzle> CutChildren<'_, '_, S, P> {
         });
         if has_bounds {
             for (cut, bounds) in cut.iter_mut().zip(bounds.chunks(64)) {
-                let is_cut = |&bound: &u8| u64::from(u32::from(bound) >= moves_left);
+                let is_cut = |&bound: &f32| u64::from(bound > highest_bound);
                 *cut = bounds.iter().rev().fold(0, |bits, bound| bits << 1 | is_cut(bound));
             }
         }
-        let one_at_a_time = if has_bounds { &[] } else { survivors };
+        let one_at_a_time = if has_bounds && !store.is_stateful() { &[] } else { survivors };
         for (cut, indices) in cut.iter_mut().zip(one_at_a_time.chunks(64)) {
-            let mut bits = 0;
+            let mut bits = *cut;
             for (bit, &index) in indices.iter().enumerate() {
                 let child = node(index).with_memo(rule_results.memos[slot(index)]);
-                bits |= u64::from(rule.bound(&child) > child.left || rule.has_seen(&child, visits))
-                    << bit;
+                let is_too_far = match has_bounds {
+                    true => bits >> bit & 1 == 1,
+                    false => rule.bound(&child) > highest_bound as u32,
+                };
+                bits |= u64::from(is_too_far || rule.has_seen(&child, store)) << bit;
             }
             *cut = bits;
         }

@@ -115,6 +115,7 @@ impl<'a> Estimator<'a> {
         let mut levels = Vec::new();
         let mut weight = 1.0;
         let mut open = Vec::new();
+        let mut sample = Vec::new();
         let is_cut = tree.skips(length).is_some() || tree.start(length).is_some();
         let mut size = if is_cut { 0 } else { 1 };
         for moves_left in (0..length as usize).rev() {
@@ -143,11 +144,11 @@ impl<'a> Estimator<'a> {
                     moves_before += open[node].len();
                     node += 1;
                 }
-                tree.play(
-                    node,
-                    open[node].clone().nth(index - moves_before).expect("an open move"),
-                );
+                let played = open[node].clone().nth(index - moves_before).expect("an open move");
+                sample.push((node, played));
             }
+            tree.play_all(&sample);
+            sample.clear();
             weight *= count as f64 / sample_size as f64;
             size = tree.descend();
         }

@@ -9,13 +9,15 @@ use super::puzzle::Puzzle;
 use super::query::Query;
 use super::rule::Rule;
 use super::rule_list::{RuleList, RuleVisitor};
+use super::rule_set::RuleSet;
 use super::tree::{Expand, OnCuts};
 
 pub struct Expander<'a, P: Puzzle, L> {
-    pub context: NodeContext<P>,
-    pub rules: L,
-    pub query: Query<'a>,
-    pub start: P::State,
+    context: NodeContext<P>,
+    rules: L,
+    batched: RuleSet,
+    query: Query<'a>,
+    start: P::State,
 }
 
 /// A node's memo for each enabled rule, in the order of the rules.
@@ -32,6 +34,8 @@ pub struct ReachedNode<State> {
 struct CheckBounds<'a, P: Puzzle> {
     parent: Option<(Node<'a, P>, &'a Memos)>,
     node: Node<'a, P>,
+    /// The rules whose bounds are asked later, for many nodes at once.
+    batched: RuleSet,
     /// The memos so far, or the index of the rule that cut the node.
     memos: Result<Memos, usize>,
 }
@@ -46,7 +50,7 @@ impl<P: Puzzle> RuleVisitor<P> for CheckBounds<'_, P> {
             None => rule.memo(node),
         };
         memos.push(memo);
-        if rule.bound(&node.with_memo(memo)) > node.left {
+        if !self.batched.has(rule_index) && rule.bound(&node.with_memo(memo)) > node.left {
             self.memos = Err(rule_index);
         }
     }
@@ -69,14 +73,19 @@ impl<P: Puzzle> RuleVisitor<P> for PruneNodeMoves<'_, P> {
     }
 }
 
-impl<P: Puzzle, L: RuleList<P>> Expander<'_, P, L> {
+impl<'q, P: Puzzle, L: RuleList<P>> Expander<'q, P, L> {
+    pub fn new(context: NodeContext<P>, rules: L, &query: &Query<'q>, start: P::State) -> Self {
+        Self { context, rules, batched: rules.batched(0, query.rules), query, start }
+    }
+
     /// Returns the node's memos, or the index of the rule that cuts it.
     fn check_bounds<'a>(
         &self,
         parent: Option<(Node<'a, P>, &'a Memos)>,
         node: Node<'a, P>,
     ) -> Result<Memos, usize> {
-        let mut visitor = CheckBounds { parent, node, memos: Ok(Memos::new()) };
+        let mut visitor =
+            CheckBounds { parent, node, batched: self.batched, memos: Ok(Memos::new()) };
         self.rules.visit(0, self.query.rules, &mut visitor);
         visitor.memos
     }
@@ -116,5 +125,13 @@ impl<P: Puzzle, L: RuleList<P>> Expand for Expander<'_, P, L> {
         let node = self.context.node(&state, &path, left);
         let memos = self.check_bounds(Some((parent_node, &parent.memos)), node)?;
         Ok(ReachedNode { state, parent: parent.state, path, memos })
+    }
+
+    fn cuts_in_batch(&mut self, nodes: &[Self::Node], left: u32) -> Vec<Option<usize>> {
+        if self.batched == RuleSet::NONE {
+            return Vec::new();
+        }
+        let states = Vec::from_iter(nodes.iter().map(|node| node.state));
+        self.rules.cuts_in_batch(0, self.batched, &self.context, (&states, left))
     }
 }

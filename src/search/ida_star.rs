@@ -9,20 +9,23 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Mutex;
 
-use super::about::{About, Guarantee};
+use super::about::About;
 use super::batch_rules::{CutChildren, ParentBatch, PruneBatchMoves};
 use super::clock::note_wait;
 use super::expander::Expander;
+use super::goal::Goal;
 use super::level::{NodeIndex, SearchLevel, max_batch_size};
-use super::meter::{Answer, Meter, Outcome};
+use super::meter::{Answer, Meter, Outcome, Stop};
 use super::moves::{Move, Moves};
 use super::node::NodeContext;
 use super::puzzle::Puzzle;
 use super::query::{MAX_LENGTH, Query};
-use super::rule_list::RuleList;
-use super::rule_set::RuleSet;
+use super::rule::Rule;
+use super::rule_list::{Dynamic, RuleList};
+use super::rule_set::{RuleBook, RuleSet};
+use super::setting::Setting;
+use super::store::Store;
 use super::tree::{self, Tree};
-use super::visits::Visits;
 use crate::simd::{Simd, dispatch};
 
 /// A batch may grow by one parent for every this many nodes searched so far. Small searches thus
@@ -35,82 +38,125 @@ const LEVELS_AT_ONCE: usize = 32;
 
 pub struct IdaStar<P: Puzzle, L> {
     pub puzzle: &'static P,
-    pub rules: L,
-    /// The rules whose cuts depend on the nodes visited earlier. They need the transposition table.
+    /// The rules that are compiled into the search, and then those that were added at run time.
+    pub rules: (L, Dynamic<P>),
+    abouts: &'static [About],
+    /// The rules whose cuts depend on the nodes visited earlier.
     stateful: RuleSet,
-    unsound: RuleSet,
+    batched: RuleSet,
     move_count: usize,
     /// The buffers of finished searches, kept for reuse.
-    spare_buffers: Mutex<Vec<SearchBuffers<P::State>>>,
+    spare_buffers: Mutex<Vec<SearchBuffers<P>>>,
 }
 
-struct SearchBuffers<State> {
-    levels: Vec<SearchLevel<State>>,
-    visits: Visits<State>,
+struct SearchBuffers<P: Puzzle> {
+    levels: Vec<SearchLevel<P::State>>,
+    store: Store<P>,
 }
 
 impl<P: Puzzle, L: RuleList<P>> IdaStar<P, L> {
     pub fn new(puzzle: &'static P, rules: L) -> Self {
-        let select = |keep: fn(About) -> bool| {
-            let indices = rules.all().zip(0..RuleSet::CAPACITY);
-            indices.filter(|(rule, _)| keep(rule.about())).map(|(_, index)| index).collect()
-        };
-        let stateful = select(|rule| rule.is_stateful);
-        let unsound = select(|rule| rule.shortest == Guarantee::Unsound);
-        let move_count = puzzle.move_names().len();
-        Self { puzzle, rules, stateful, unsound, move_count, spare_buffers: Mutex::default() }
+        Self::with_added(puzzle, (rules, &[]))
+    }
+
+    fn with_added(puzzle: &'static P, rules: (L, Dynamic<P>)) -> Self {
+        let abouts = &*Vec::from_iter(rules.all().map(|rule| rule.about())).leak();
+        // Registration refuses more rules than a set can hold.
+        let book =
+            RuleBook::new(&abouts[..abouts.len().min(RuleSet::CAPACITY)], None, Goal::Shortest);
+        Self {
+            puzzle,
+            rules,
+            abouts,
+            stateful: book.select_any(|rule| rule.is_stateful),
+            batched: book.select_any(|rule| rule.is_batched),
+            move_count: puzzle.move_names().len(),
+            spare_buffers: Mutex::default(),
+        }
+    }
+
+    /// The same search with one more rule. The two share their tables.
+    pub fn with_rule(&self, rule: &'static dyn Rule<P>) -> Self {
+        Self::with_added(self.puzzle, (self.rules.0, [self.rules.1, &[rule]].concat().leak()))
     }
 
     pub fn solve(&self, start: &P::State, query: &Query) -> Answer {
         let spare_buffers = || self.spare_buffers.lock().expect("no panic under this lock");
-        let SearchBuffers { mut levels, visits } = spare_buffers()
-            .pop()
-            .unwrap_or_else(|| SearchBuffers { levels: Vec::new(), visits: Visits::new() });
+        let new_buffers = || SearchBuffers { levels: Vec::new(), store: Store::new(self.stateful) };
+        let SearchBuffers { mut levels, store } = spare_buffers().pop().unwrap_or_else(new_buffers);
+        let weight = query.settings.get(&Setting::WEIGHT);
+        let is_unsound = |rule: usize| !self.abouts[rule].shortest.is_sound();
+        let is_batched = !query.is_quick && query.rules.common(self.batched) != RuleSet::NONE;
         let mut search = RunningSearch {
             context: NodeContext::new(self.puzzle, query),
             rules: self.rules,
+            abouts: self.abouts,
             enabled: query.rules,
             solved: self.puzzle.solved(),
-            may_solve_early: query.rules.common(self.unsound) != RuleSet::NONE,
+            may_solve_early: query.goal == Goal::Shortest
+                && (weight > 1.0 || query.rules.iter().any(is_unsound)),
+            weight: weight as f32,
             move_count: self.move_count,
+            min_batch_size: if is_batched { max_batch_size(self.move_count) } else { 1 },
             max_batch_size: max_batch_size(self.move_count),
             meter: Meter::new(query.limits),
-            visits,
+            store,
             solution: Vec::new(),
         };
+        if is_batched {
+            search.meter.poll_often();
+        }
         if query.rules.common(self.stateful) != RuleSet::NONE {
-            search.visits.clear(self.puzzle, query.transposition);
+            let bytes = query.settings.given_whole(&Setting::TRANSPOSITION);
+            search.store.visits.clear(self.puzzle, bytes);
         }
         let outcome = dispatch!(|s| search.deepen(s, &mut levels, start, query));
-        spare_buffers().push(SearchBuffers { levels, visits: search.visits });
+        search.store.drop_values();
+        spare_buffers().push(SearchBuffers { levels, store: search.store });
         search.meter.finish(outcome)
     }
 
     pub fn tree<'a>(&self, start: P::State, query: &Query<'a>) -> Box<dyn Tree + 'a> {
         let context = NodeContext::new(self.puzzle, query);
-        tree::of(Expander { context, rules: self.rules, query: *query, start })
+        tree::of(Expander::new(context, self.rules, query, start))
+    }
+
+    /// The rules that a query asks in the iteration of this length.
+    pub fn rules_in(&self, query: &Query, length: u32) -> RuleSet {
+        rules_in(self.abouts, query, length)
     }
 }
 
-/// Compares with `solved` where that is enough, since [`Puzzle::solved`] may be slow.
+fn rules_in(abouts: &[About], query: &Query, length: u32) -> RuleSet {
+    if !query.is_quick {
+        return query.rules;
+    }
+    query.rules.iter().filter(|&rule| abouts[rule].quick_from <= length).collect()
+}
+
+/// Takes `solved` from the caller, since [`Puzzle::solved`] may be slow.
 #[inline(always)]
 fn is_solved<P: Puzzle>(puzzle: &P, solved: &P::State, state: &P::State) -> bool {
-    if puzzle.has_goal_test() { puzzle.is_solved(state) } else { state == solved }
+    puzzle.goal_test(state).unwrap_or(state == solved)
 }
 
 /// The state of one call of [`IdaStar::solve`].
 struct RunningSearch<'a, P: Puzzle, L> {
     context: NodeContext<P>,
     rules: L,
+    abouts: &'static [About],
+    /// The rules of the current iteration.
     enabled: RuleSet,
     solved: P::State,
-    /// Whether a solution can be shorter than the iteration. That happens with an unsound rule,
-    /// whose bound may have cut the solution in the iteration of its own length.
+    /// Whether a solution can be shorter than the iteration. That happens with a weight or an unsound
+    /// rule, whose bound may have cut the solution in the iteration of its own length.
     may_solve_early: bool,
+    weight: f32,
     move_count: usize,
+    min_batch_size: usize,
     max_batch_size: usize,
     meter: Meter<'a>,
-    visits: Visits<P::State>,
+    store: Store<P>,
     solution: Vec<Move>,
 }
 
@@ -124,24 +170,29 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         start: &P::State,
         query: &Query,
     ) -> Outcome {
-        if is_solved(self.context.puzzle, &self.solved, start) {
+        let last_length = query.last_length(MAX_LENGTH);
+        let first_length = if query.goal == Goal::Exact { last_length } else { 0 };
+        self.meter.note_stored(1);
+        if first_length == 0 && is_solved(self.context.puzzle, &self.solved, start) {
             return Outcome::Solved(Vec::new());
         }
         let rules = self.rules;
-        let enabled = self.enabled;
-        let last_length = query.last_length(MAX_LENGTH);
-        for length in 1..=last_length {
+        for length in first_length.max(1)..=last_length {
+            let enabled = rules_in(self.abouts, query, length);
+            self.enabled = enabled;
             if let Some(rule) = rules.skips(0, enabled, &self.context.node(start, &[], length)) {
                 self.meter.count_cuts(rule, 1);
                 continue;
             }
             self.context.begin_iteration(length, query);
             let node = self.context.node(start, &[], length);
-            if let Some(rule) = rules.finds_too_far(0, enabled, &node) {
+            let highest_bound = self.highest_bound(length) as u32;
+            if let Some(rule) = rules.finds_bound_above(highest_bound, 0, enabled, &node) {
                 self.meter.count_cuts(rule, 1);
                 continue;
             }
             self.meter.begin_iteration();
+            self.meter.note_stored(length as usize + 1);
             query.announce(length);
             if levels.len() <= length as usize {
                 let at_once = self.context.puzzle.scaled(LEVELS_AT_ONCE).max(1) as u32;
@@ -170,7 +221,17 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
                 return self.meter.stop().map_or(Outcome::Solved(solution), Outcome::Stopped);
             }
         }
+        if self.weight > 1.0 {
+            // The weight may have cut a solution within the limit.
+            return Outcome::Stopped(Stop::LengthLimit(last_length));
+        }
         query.unsolved_within(last_length)
+    }
+
+    /// The highest bound that does not cut a node with this many moves left.
+    #[inline(always)]
+    fn highest_bound(&self, moves_left: u32) -> f32 {
+        if self.weight == 1.0 { moves_left as f32 } else { moves_left as f32 / self.weight }
     }
 
     /// Searches the subtrees of a batch. `levels` holds one level for each move left. If it finds a
@@ -204,6 +265,8 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         } = *batch;
         let (level, below) = levels.split_first_mut().expect("a move left");
         let SearchLevel { nodes, results, open } = &mut *level;
+        let highest_bound = self.highest_bound(moves_left - 1);
+        self.meter.tally.expanded += indices.len() as u64;
         let cuts = &mut self.meter.tally.cuts;
         let solved = &self.solved;
 
@@ -229,14 +292,14 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         }
         if moves_left > 1 {
             // 3. Let the rules cut children.
-            let visits = &mut self.visits;
             let mut visitor = CutChildren {
                 batch,
                 children: view,
                 child_count: nodes.count,
                 results,
                 survivors,
-                visits,
+                highest_bound,
+                store: &mut self.store,
                 cuts,
             };
             self.rules.visit(0, self.enabled, &mut visitor);
@@ -245,8 +308,9 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
 
             // 4. Descend into the survivors, in batches of similar size. A node is counted only
             // once it is certain that no solution comes before it.
-            let max_size =
-                self.max_batch_size.min(1 + (self.meter.tally.nodes / NODES_PER_PARENT) as usize);
+            let grown_size =
+                self.min_batch_size + (self.meter.tally.nodes / NODES_PER_PARENT) as usize;
+            let max_size = self.max_batch_size.min(grown_size);
             let mut rest = survivors;
             while let [first, ..] = *rest
                 && end.is_none()
@@ -279,7 +343,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         end.map_or(Continue(()), |end| Break(self.uncount_cuts_after(batch, level, end)))
     }
 
-    /// Subtracts the cuts that come after `end`, the child at which the search has ended, since a
+    /// Subtracts the cuts and expansions that come after `end`, the child at which the search has ended, since a
     /// search of one move at a time would not have made them. Returns the parent of `end`.
     #[cold]
     fn uncount_cuts_after<S: Simd>(
@@ -294,6 +358,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         let played = *nodes.view().path(end).last().expect("a move");
         // Prune the moves that come after `end` again, to learn how many each rule has pruned.
         let indices = &batch.indices[batch.indices.partition_point(|&index| index < parent)..];
+        self.meter.tally.expanded -= indices.len() as u64 - 1;
         open.clear();
         open.extend(
             indices.iter().map(|&index| self.context.puzzle.moves(batch.nodes.state(index))),
@@ -322,7 +387,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::{Goal, Node, Rules, Tally};
+    use crate::search::{Node, Rules, Tally};
     use crate::testing::{Dial, Hooks, query};
 
     /// A plain depth-first search, which defines what the counts of nodes and cuts must be.
@@ -334,6 +399,7 @@ mod tests {
         let enabled = (0..search.rules.count()).collect();
         let mut pruned = Vec::new();
         let legal = at.puzzle.moves(at.state);
+        tally.expanded += 1;
         let open = search
             .rules
             .open_moves(0, enabled, at, legal, |rule, moves| pruned.push((rule, moves)));

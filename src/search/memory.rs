@@ -1,8 +1,8 @@
-//! Finds out how much memory this process may use, and allocates it for tables.
+//! Finds out how much memory this process may use, and allocates it for tables and searches.
 
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use bytesize::ByteSize;
@@ -51,12 +51,75 @@ pub fn check_room(bytes: usize) -> Result<()> {
     if bytes as u64 > limit().0 { Err(no_room()) } else { Ok(()) }
 }
 
+pub fn no_room_to_search() -> Error {
+    anyhow!(
+        "there is not enough free memory for the positions that the searches store. Each thread may \
+         store up to --memory, so lower that or --threads"
+    )
+}
+
+/// The memory of one search that stores positions. Each such search has a budget, but the budgets of all
+/// threads together may be more than the machine has.
+#[derive(Default)]
+pub struct Reservation {
+    bytes: u64,
+}
+
+/// The sum of all reservations.
+static RESERVED: AtomicU64 = AtomicU64::new(0);
+
+impl Reservation {
+    /// The machine is asked after each step of this size. A search that stays below it is never refused.
+    const STEP: u64 = 32 << 20;
+
+    /// Fails if the process or the machine would have too little memory left.
+    #[inline]
+    pub fn raise_to(&mut self, bytes: u64) -> Result<()> {
+        if bytes < self.bytes + Self::STEP { Ok(()) } else { self.add(bytes - self.bytes) }
+    }
+
+    #[cold]
+    fn add(&mut self, more: u64) -> Result<()> {
+        self.bytes += more;
+        let total = RESERVED.fetch_add(more, Relaxed) + more;
+        // The other threads may each take a step before they ask again.
+        let needed = more + (4 + rayon::current_num_threads() as u64) * Self::STEP;
+        let fits = total + total / 4 <= limit().0 && needed <= machine().available_memory();
+        if fits { Ok(()) } else { Err(no_room_to_search()) }
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        RESERVED.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// Makes room for `more` items in a list that never grows beyond `most`. A large list takes all that
+/// address space at once, so that it is never copied. It uses memory only as it fills.
+#[inline]
+pub fn reserve<T>(list: &mut Vec<T>, more: usize, most: usize) -> Result<()> {
+    if list.len() + more <= list.capacity() {
+        return Ok(());
+    }
+    if (list.len() + more) * size_of::<T>() < 1 << 20 {
+        return list.try_reserve(more).map_err(|_| no_room_to_search());
+    }
+    list.try_reserve_exact(most.saturating_sub(list.len())).map_err(|_| no_room_to_search())?;
+    prefer_huge_pages(list.spare_capacity_mut());
+    Ok(())
+}
+
+fn machine() -> System {
+    let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    System::new_with_specifics(ram)
+}
+
 /// The most bytes that this process may use, and the start of a message that names the limit.
 pub fn limit() -> (u64, &'static str) {
-    let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let limits = [
-        (Some(System::new_with_specifics(ram).total_memory()), "this machine has only"),
+        (Some(machine().total_memory()), "this machine has only"),
         (cgroup_limit(&groups, Path::new("/sys/fs/cgroup")), "this job's cgroup allows only"),
         (getrlimit(Resource::As).current, "`ulimit -v` allows only"),
         (getrlimit(Resource::Data).current, "`ulimit -d` allows only"),

@@ -12,6 +12,8 @@ use super::rule_set::RuleSet;
 
 /// The number of nodes between two checks of the clock. They take a few milliseconds at most.
 const NODES_BETWEEN_POLLS: u64 = 1 << 16;
+/// The same for a search with a batched rule, which may take a thousand times as long for a node.
+const SLOW_NODES_BETWEEN_POLLS: u64 = 1 << 8;
 
 /// The conditions under which a search gives up.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +38,10 @@ pub enum Stop {
     TimeLimit,
     /// No solution has this many moves or fewer, and the search does not look for longer ones.
     LengthLimit(u32),
+    /// The positions that the search stores would not fit into its budget.
+    MemoryLimit,
+    /// A beam search has no node left to expand, but has dropped some.
+    WidthLimit,
     Canceled,
 }
 
@@ -47,6 +53,11 @@ impl Display for Stop {
             Self::LengthLimit(moves) => {
                 write!(formatter, "the search ends at {moves} moves, and found no solution so far")
             }
+            Self::MemoryLimit => formatter
+                .write_str("the positions that the search stores do not fit; raise --memory"),
+            Self::WidthLimit => {
+                formatter.write_str("the beam has lost every solution; raise the setting `width`")
+            }
             Self::Canceled => formatter.write_str("the search was canceled"),
         }
     }
@@ -55,12 +66,14 @@ impl Display for Stop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tally {
     pub nodes: u64,
+    /// The positions whose moves were tried, the start included.
+    pub expanded: u64,
     /// The cuts of each rule, by its index in the puzzle's list.
     pub cuts: [u64; RuleSet::CAPACITY],
 }
 
 impl Tally {
-    pub const ZERO: Self = Self { nodes: 0, cuts: [0; RuleSet::CAPACITY] };
+    pub const ZERO: Self = Self { nodes: 0, expanded: 0, cuts: [0; RuleSet::CAPACITY] };
 }
 
 /// Counts a search's nodes, and stops it at a limit. See [`Solver`](crate::Solver).
@@ -68,7 +81,9 @@ pub struct Meter<'a> {
     pub(crate) tally: Tally,
     /// The limits need not be checked until the node count exceeds this.
     next_poll: u64,
+    nodes_between_polls: u64,
     node_limit: u64,
+    stored: u64,
     deadline: Option<Duration>,
     cancel: Option<&'a AtomicBool>,
     stop: Option<Stop>,
@@ -88,7 +103,9 @@ impl<'a> Meter<'a> {
         let mut meter = Self {
             tally: Tally::ZERO,
             next_poll: node_limit.min(NODES_BETWEEN_POLLS),
+            nodes_between_polls: NODES_BETWEEN_POLLS,
             node_limit,
+            stored: 0,
             deadline: None,
             cancel: limits.cancel,
             stop: None,
@@ -100,6 +117,12 @@ impl<'a> Meter<'a> {
         };
         meter.start_clock();
         meter
+    }
+
+    /// Prepares for a search whose nodes take long, so that it still stops soon after a limit.
+    pub(crate) fn poll_often(&mut self) {
+        self.nodes_between_polls = SLOW_NODES_BETWEEN_POLLS;
+        self.next_poll = 0;
     }
 
     fn start_clock(&mut self) {
@@ -125,6 +148,18 @@ impl<'a> Meter<'a> {
     /// the last such call.
     pub fn begin_iteration(&mut self) {
         self.nodes_before_last = self.tally.nodes;
+    }
+
+    /// Counts a position whose moves are tried, for the result column `expanded`.
+    #[inline(always)]
+    pub fn count_expanded(&mut self) {
+        self.tally.expanded += 1;
+    }
+
+    /// Notes how many positions the search holds now. The result column `stored` is the most.
+    #[inline(always)]
+    pub fn note_stored(&mut self, positions: usize) {
+        self.stored = self.stored.max(positions as u64);
     }
 
     /// Counts one node. Returns false if the search must stop, because it has reached a limit or
@@ -172,7 +207,7 @@ impl<'a> Meter<'a> {
             self.next_poll = 0;
             return false;
         }
-        self.next_poll = self.node_limit.min(nodes.saturating_add(NODES_BETWEEN_POLLS));
+        self.next_poll = self.node_limit.min(nodes.saturating_add(self.nodes_between_polls));
         nodes <= self.node_limit
     }
 
@@ -192,6 +227,7 @@ impl<'a> Meter<'a> {
             outcome,
             tally: self.tally,
             nodes_before_last: self.nodes_before_last,
+            stored: self.stored,
             set_up_tables,
         }
     }
@@ -220,6 +256,8 @@ pub struct Answer {
     /// The nodes of all iterations but the last. Unlike the total, this does not depend on where
     /// in the last iteration the solution happens to lie.
     pub nodes_before_last: u64,
+    /// The most positions held at once, or 0 if a solver does not say. IDA* holds its path.
+    pub stored: u64,
     /// Whether the search waited for a table, which makes its measured time meaningless.
     pub set_up_tables: bool,
 }

@@ -1,13 +1,16 @@
-//! The types that every search shares, and the general search: IDA* for any puzzle.
+//! The types that every search shares, and the searches that work for any puzzle: IDA*, A* and beam
+//! search.
 
 mod about;
 mod batch_rules;
+pub mod best_first;
 pub mod clock;
 pub mod deferred;
 pub mod estimator;
 mod expander;
 mod goal;
 pub mod hash;
+pub mod heuristic;
 pub mod ida_star;
 mod level;
 pub mod memory;
@@ -16,21 +19,25 @@ mod moves;
 mod node;
 mod puzzle;
 mod query;
+pub mod row_rule;
 mod rule;
 pub mod rule_list;
 mod rule_set;
 pub mod rules;
+mod setting;
 mod solver;
 pub mod space;
+mod store;
 pub mod tables;
 pub mod tree;
-mod tuning;
+pub mod tuning;
 mod tuples;
 pub mod user_rules;
-pub mod visits;
+mod visits;
 
 pub use about::{About, Guarantee};
 pub use goal::Goal;
+pub use heuristic::Heuristic;
 pub use level::CAPACITY as LEVEL_CAPACITY;
 pub use meter::{Answer, Limits, Meter, Outcome, Stop, Tally};
 pub use moves::{Move, Moves};
@@ -39,6 +46,8 @@ pub use puzzle::{Error, Puzzle};
 pub use query::{DEFAULT_MEMORY, MAX_LENGTH, Query};
 pub use rule::Rule;
 pub use rule_set::{BadSet, RuleBook, RuleSet};
-pub use solver::Solver;
-pub use tuning::{Knob, Tuning};
+pub use setting::{Algorithm, Setting, SettingKind};
+pub use solver::{InformedSolver, Solver};
+pub use store::Store;
+pub use tuning::Tuning;
 pub use tuples::Rules;

@@ -5,6 +5,8 @@ use super::hash::hash;
 use super::moves::Move;
 use super::puzzle::Puzzle;
 use super::query::Query;
+use super::setting::{Setting, SettingValues};
+use super::space;
 
 /// A position that the search has reached, with the path to it and the moves left.
 #[non_exhaustive]
@@ -13,7 +15,8 @@ pub struct Node<'a, P: Puzzle> {
     pub puzzle: &'a P,
     /// The position.
     pub state: &'a P::State,
-    /// The moves that led from the start to this position.
+    /// The moves that led from the start to this position. It is empty in A* and beam search, which ask
+    /// about each position as if it were the start.
     pub path: &'a [Move],
     /// The number of moves left in this iteration. A rule is only asked while there is at least
     /// one.
@@ -27,8 +30,7 @@ pub struct Node<'a, P: Puzzle> {
     pub memory: u64,
     /// The position before the last move. Only the general search fills it in.
     pub(crate) parent: Option<&'a P::State>,
-    /// The depth of the perimeter, if the user has set one.
-    pub(crate) perimeter: Option<u32>,
+    pub(crate) settings: SettingValues,
     /// A hash of the puzzle's name and metric.
     pub(crate) puzzle_key: u64,
     /// The value of [`Puzzle::table_tier`] for this iteration.
@@ -36,13 +38,26 @@ pub struct Node<'a, P: Puzzle> {
 }
 
 impl<P: Puzzle> Node<'_, P> {
+    /// The value that the user has given to a setting, or else its default.
+    #[inline(always)]
+    pub fn setting(&self, setting: &Setting) -> f64 {
+        self.settings.get(setting)
+    }
+
+    /// Whether a position of this puzzle passes its [goal test](Puzzle::goal_test), or else is the
+    /// solved one.
+    #[inline(always)]
+    pub fn is_solved(&self, state: &P::State) -> bool {
+        space::is_solved(self.puzzle, state)
+    }
+
     #[inline(always)]
     pub(crate) fn with_memo(&self, memo: u64) -> Self {
         Self { memo, ..*self }
     }
 }
 
-/// Nodes with the same number of moves left, which a rule may examine together.
+/// Positions whose [bounds](crate::Rule::bounds) a rule gives together.
 pub struct NodeBatch<'a, P: Puzzle> {
     /// One of the nodes, for the fields that they share.
     pub(crate) first: Node<'a, P>,
@@ -55,6 +70,23 @@ pub struct NodeBatch<'a, P: Puzzle> {
 }
 
 impl<'a, P: Puzzle> NodeBatch<'a, P> {
+    /// The puzzle being solved.
+    pub fn puzzle(&self) -> &'a P {
+        self.first.puzzle
+    }
+
+    /// The positions. There is at least one.
+    #[inline(always)]
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &'a P::State> + Clone + use<'a, P> {
+        let states = self.states;
+        self.indices.iter().map(move |&index| &states[usize::from(index)])
+    }
+
+    /// The value that the user has given to a setting, or else its default.
+    pub fn setting(&self, setting: &Setting) -> f64 {
+        self.first.setting(setting)
+    }
+
     pub(crate) fn of_one(node: &Node<'a, P>) -> Self {
         let states = std::slice::from_ref(node.state);
         Self { first: Node { ..*node }, states, parents: &[0], indices: &[0] }
@@ -67,7 +99,7 @@ pub struct NodeContext<P: 'static> {
     puzzle_key: u64,
     goal: Goal,
     memory: u64,
-    perimeter: Option<u32>,
+    settings: SettingValues,
     tier: u32,
 }
 
@@ -81,13 +113,13 @@ impl<P> Copy for NodeContext<P> {}
 
 impl<P: Puzzle> NodeContext<P> {
     #[inline]
-    pub fn new(puzzle: &'static P, &Query { goal, memory, perimeter, .. }: &Query) -> Self {
+    pub fn new(puzzle: &'static P, &Query { goal, memory, settings, .. }: &Query) -> Self {
         Self {
             puzzle,
             puzzle_key: hash(&(puzzle.name(), puzzle.metric())),
             goal,
             memory,
-            perimeter,
+            settings,
             tier: 0,
         }
     }
@@ -100,7 +132,7 @@ impl<P: Puzzle> NodeContext<P> {
 
     #[inline(always)]
     pub fn node<'a>(&self, state: &'a P::State, path: &'a [Move], left: u32) -> Node<'a, P> {
-        let Self { puzzle, puzzle_key, goal, memory, perimeter, tier } = *self;
+        let Self { puzzle, puzzle_key, goal, memory, settings, tier } = *self;
         Node {
             puzzle,
             state,
@@ -110,7 +142,7 @@ impl<P: Puzzle> NodeContext<P> {
             goal,
             memory,
             parent: None,
-            perimeter,
+            settings,
             puzzle_key,
             tier,
         }

@@ -9,10 +9,12 @@ use crate::simd::Simd;
 /// Any error. A message becomes one with `"cause".into()`.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
-/// A puzzle: positions, moves that cost one each, and one solved position.
+/// A puzzle: positions, moves that cost one each, and a solved position or a
+/// [goal test](Self::goal_test).
 ///
 /// The generator and the audit find positions by walking away from the solved one, and tables are
-/// built that way too. They need a puzzle in which some move takes each move back.
+/// built that way too. If some move cannot be taken back, implement
+/// [`predecessors`](Self::predecessors) or [`generate`](Self::generate).
 ///
 /// ```
 /// use prunelab::{Error, Lab, Move, Moves, Puzzle, rules::Undo};
@@ -65,21 +67,20 @@ pub trait Puzzle: Send + Sync + 'static {
     /// A word for each move, in move order: at most [`Moves::CAPACITY`].
     fn move_names(&self) -> Vec<String>;
 
-    /// The position to reach.
+    /// The position to reach. With a [goal test](Self::goal_test), it is any position that passes it.
     fn solved(&self) -> Self::State;
 
-    /// Whether positions other than [`solved`](Self::solved) count as solved. Rules whose tables
-    /// start from that one position then cut nothing.
+    /// For a puzzle with several solved positions: whether this is one. Return `Some` for every
+    /// position, or for none. The default leaves [`solved`](Self::solved) as the only goal.
     #[inline(always)]
-    fn has_goal_test(&self) -> bool {
-        false
+    fn goal_test(&self, _state: &Self::State) -> Option<bool> {
+        None
     }
 
-    /// Whether the position counts as solved. If you override this, return true from
-    /// [`has_goal_test`](Self::has_goal_test).
-    #[inline(always)]
-    fn is_solved(&self, state: &Self::State) -> bool {
-        *state == self.solved()
+    /// Whether `--goal exact` may be chosen: a solution of exactly as many moves as the instance's
+    /// limit. `generate` then gives each instance its depth as the limit.
+    fn supports_exact_goal(&self) -> bool {
+        false
     }
 
     /// The legal moves.
@@ -99,6 +100,14 @@ pub trait Puzzle: Send + Sync + 'static {
     /// some move takes each move back.
     fn predecessors(&self, state: &Self::State) -> Vec<Self::State> {
         self.moves(state).map(|played| self.play(state, played)).collect()
+    }
+
+    /// Draws a position that may need about `depth` moves, in place of a walk away from the solved one.
+    /// It need not be solvable: `generate` keeps only those that it proves to have the depth. `below(n)`
+    /// returns a random number from 0 to `n - 1`, and must be the only source of randomness. Return `Some`
+    /// always, or never.
+    fn generate(&self, _depth: u32, _below: &mut dyn FnMut(usize) -> usize) -> Option<Self::State> {
+        None
     }
 
     /// The most moves that any position needs, if that is known. `generate` then refuses a greater
@@ -129,6 +138,25 @@ pub trait Puzzle: Send + Sync + 'static {
         Self: Sized,
     {
         *child = self.play(state, played);
+    }
+
+    /// The position in one word, if all positions fit into one. A* then stores only that.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn as_word(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// The position that [`as_word`](Self::as_word) turned into this word.
+    #[doc(hidden)]
+    fn position_of_word(&self, _word: u64) -> Self::State {
+        self.solved()
+    }
+
+    /// Writes the position as a row of a numeric array, and returns false if the puzzle has no such rows.
+    #[doc(hidden)]
+    fn write_row(&self, _state: &Self::State, _row: &mut [u8]) -> bool {
+        false
     }
 
     /// How many positions to store where one would usually store this many. A puzzle with large

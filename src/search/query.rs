@@ -3,6 +3,7 @@
 use super::goal::Goal;
 use super::meter::{Limits, Outcome, Stop};
 use super::rule_set::RuleSet;
+use super::setting::SettingValues;
 
 /// What to search for, and how.
 #[derive(Clone, Copy)]
@@ -12,14 +13,9 @@ pub struct Query<'a> {
     pub limit: Option<u32>,
     pub rules: RuleSet,
     pub limits: Limits<'a>,
-    /// The budget for tables, in bytes.
+    /// The budget for tables, in bytes. A* and beam search get as much again for their positions.
     pub memory: u64,
-    /// Overrides the radius of the perimeter.
-    pub perimeter: Option<u32>,
-    /// Overrides the size of the transposition table, in bytes.
-    pub transposition: Option<u64>,
-    /// Overrides the number of searches in which a table must pay for itself.
-    pub searches: Option<u64>,
+    pub settings: SettingValues,
     /// Lets the puzzle leave out rules whose tables would take longer to load than the search
     /// takes. Nothing that is measured sets it.
     pub is_quick: bool,
@@ -44,9 +40,7 @@ impl Query<'_> {
             rules,
             limits: Limits::default(),
             memory: DEFAULT_MEMORY,
-            perimeter: None,
-            transposition: None,
-            searches: None,
+            settings: SettingValues::default(),
             is_quick: false,
             on_all_threads: None,
             on_iteration: None,
@@ -56,6 +50,12 @@ impl Query<'_> {
     /// For a caller that wants the answer, and not the counts.
     pub fn quick(goal: Goal, limit: Option<u32>, rules: RuleSet) -> Self {
         Self { is_quick: true, ..Self::new(goal, limit, rules) }
+    }
+
+    /// The same query without its limits and listeners, which may be borrowed.
+    pub fn detached(&self) -> Query<'static> {
+        let Self { goal, limit, rules, memory, settings, is_quick, .. } = *self;
+        Query { memory, settings, is_quick, ..Query::new(goal, limit, rules) }
     }
 
     /// Tells the caller that the iteration of this length begins.

@@ -6,10 +6,32 @@
 //! list's first rule among all of them. Returned indices count in the same way.
 
 use super::moves::Moves;
-use super::node::Node;
+use super::node::{Node, NodeBatch, NodeContext};
 use super::puzzle::Puzzle;
 use super::rule::Rule;
 use super::rule_set::RuleSet;
+
+/// The most positions that a batched rule is asked about at once.
+pub const MOST_IN_BATCH: usize = 1 << 15;
+
+/// Replaces `bounds` by a batched rule's bounds for the `states` at these `indices`.
+pub fn ask_batch<P: Puzzle>(
+    rule: &dyn Rule<P>,
+    context: &NodeContext<P>,
+    (states, indices): (&[P::State], &[u16]),
+    moves_left: u32,
+    bounds: &mut Vec<f32>,
+) {
+    bounds.clear();
+    bounds.resize(indices.len(), 0.0);
+    let Some(&first) = indices.first() else { return };
+    let node = |index: u16| context.node(&states[usize::from(index)], &[], moves_left);
+    if !rule.bounds(&NodeBatch { first: node(first), states, parents: &[], indices }, bounds) {
+        for (bound, &index) in bounds.iter_mut().zip(indices) {
+            *bound = rule.bound_afresh(&node(index)) as f32;
+        }
+    }
+}
 
 /// An action that a search performs with each rule. It is a trait because a closure cannot be
 /// generic over the type of the rule.
@@ -33,6 +55,37 @@ pub trait RuleList<P: Puzzle>: Copy + Send + Sync + 'static {
         (0..self.count()).map(|index| self.get(index))
     }
 
+    /// Returns those of the `enabled` rules that are [batched](super::About::batched).
+    fn batched(&self, first_index: usize, enabled: RuleSet) -> RuleSet {
+        let indices = (first_index..first_index + self.count()).filter(|&index| enabled.has(index));
+        indices.filter(|index| self.get(index - first_index).about().is_batched).collect()
+    }
+
+    /// Asks the `batched` rules about all these positions at once. Returns for each position the first
+    /// rule whose bound exceeds the moves left.
+    fn cuts_in_batch(
+        &self,
+        first_index: usize,
+        batched: RuleSet,
+        context: &NodeContext<P>,
+        (states, moves_left): (&[P::State], u32),
+    ) -> Vec<Option<usize>> {
+        let mut cuts = vec![None; states.len()];
+        let mut bounds = Vec::new();
+        for rule in batched.iter() {
+            for (states, cuts) in states.chunks(MOST_IN_BATCH).zip(cuts.chunks_mut(MOST_IN_BATCH)) {
+                let uncut = (0..states.len() as u16).filter(|&at| cuts[usize::from(at)].is_none());
+                let indices = Vec::from_iter(uncut);
+                let asked = self.get(rule - first_index);
+                ask_batch(asked, context, (states, &indices), moves_left, &mut bounds);
+                for (&index, &bound) in indices.iter().zip(&bounds) {
+                    cuts[usize::from(index)] = (bound > moves_left as f32).then_some(rule);
+                }
+            }
+        }
+        cuts
+    }
+
     /// Returns the first rule that skips the iteration.
     fn skips(&self, first_index: usize, enabled: RuleSet, start: &Node<P>) -> Option<usize> {
         (first_index..first_index + self.count()).find(|&rule_index| {
@@ -43,7 +96,19 @@ pub trait RuleList<P: Puzzle>: Copy + Send + Sync + 'static {
     /// Returns the first rule whose bound exceeds the moves left.
     #[inline(always)]
     fn finds_too_far(&self, first_index: usize, enabled: RuleSet, node: &Node<P>) -> Option<usize> {
-        let mut visitor = FindCuttingRule { node, cut_by: None };
+        self.finds_bound_above(node.left, first_index, enabled, node)
+    }
+
+    /// Returns the first rule whose bound exceeds `highest`.
+    #[inline(always)]
+    fn finds_bound_above(
+        &self,
+        highest: u32,
+        first_index: usize,
+        enabled: RuleSet,
+        node: &Node<P>,
+    ) -> Option<usize> {
+        let mut visitor = FindCuttingRule { node, highest, cut_by: None };
         self.visit(first_index, enabled, &mut visitor);
         visitor.cut_by
     }
@@ -67,6 +132,7 @@ pub trait RuleList<P: Puzzle>: Copy + Send + Sync + 'static {
 
 struct FindCuttingRule<'a, P: Puzzle> {
     node: &'a Node<'a, P>,
+    highest: u32,
     cut_by: Option<usize>,
 }
 
@@ -74,7 +140,7 @@ impl<P: Puzzle> RuleVisitor<P> for FindCuttingRule<'_, P> {
     #[inline(always)]
     fn visit(&mut self, rule_index: usize, rule: &(impl Rule<P> + ?Sized)) {
         let node = self.node;
-        if self.cut_by.is_none() && rule.bound(&node.with_memo(rule.memo(node))) > node.left {
+        if self.cut_by.is_none() && rule.bound(&node.with_memo(rule.memo(node))) > self.highest {
             self.cut_by = Some(rule_index);
         }
     }

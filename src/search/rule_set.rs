@@ -70,24 +70,39 @@ impl FromIterator<usize> for RuleSet {
 #[derive(Debug, PartialEq, Eq)]
 pub enum BadSet {
     UnknownRule(String),
+    /// A solver that asks no rules was given some, or a second solver.
     SolverWithOthers(&'static str),
+    DepthFirstOnly(&'static str),
 }
 
-/// A puzzle's list of rules, with the metric and goal that decide which of them are usable and
-/// sound. It converts between rule sets and their names.
+/// A puzzle's list of rules, with the metric, goal and search that decide which of them are usable
+/// and sound. It converts between rule sets and their names.
 #[derive(Clone, Copy)]
 pub struct RuleBook {
     pub rules: &'static [About],
     pub metric: Option<&'static str>,
     pub goal: Goal,
+    pub is_depth_first: bool,
 }
 
 impl RuleBook {
-    /// Returns the rules that apply in this metric and that `keep` accepts.
+    /// The rules as IDA* sees them.
+    pub fn new(rules: &'static [About], metric: Option<&'static str>, goal: Goal) -> Self {
+        Self { rules, metric, goal, is_depth_first: true }
+    }
+
+    /// Returns the rules that `keep` accepts, also those that are not usable here.
+    pub fn select_any(&self, keep: impl Fn(&About) -> bool) -> RuleSet {
+        (0..self.rules.len()).filter(|&index| keep(&self.rules[index])).collect()
+    }
+
+    /// Returns the rules that apply in this metric and search, and that `keep` accepts.
     pub fn select(&self, keep: impl Fn(&About) -> bool) -> RuleSet {
-        let usable = |rule: &About| rule.only_in.is_none() || rule.only_in == self.metric;
-        let chosen = self.rules.iter().enumerate().filter(|(_, rule)| usable(rule) && keep(rule));
-        chosen.map(|(index, _)| index).collect()
+        self.select_any(|rule| {
+            (rule.only_in.is_none() || rule.only_in == self.metric)
+                && (self.is_depth_first || !rule.is_depth_first_only)
+                && keep(rule)
+        })
     }
 
     /// Returns every solver and every rule that applies in this metric, including unsound rules.
@@ -101,7 +116,7 @@ impl RuleBook {
 
     /// Returns the rules that claim to be sound, including experimental ones.
     pub fn sound(&self) -> RuleSet {
-        self.select(|rule| !rule.is_solver && rule.promise(self.goal) != Guarantee::Unsound)
+        self.select(|rule| !rule.is_solver && rule.promise(self.goal).is_sound())
     }
 
     /// Returns the set `all`: the sound rules that are not experimental.
@@ -175,8 +190,17 @@ impl RuleBook {
             let named = self.named(name.trim())?;
             set = if sign == "+" { set.union(named) } else { set.minus(named) };
         }
-        match set.iter().map(|rule| &self.rules[rule]).find(|rule| rule.is_solver) {
-            Some(solver) if set.len() > 1 => Err(BadSet::SolverWithOthers(solver.name)),
+        let rules = || set.iter().map(|rule| &self.rules[rule]);
+        if let Some(solver) = rules().find(|rule| rule.is_solver) {
+            if set.common(self.solvers()).len() > 1 || set.len() > 1 && !solver.asks_rules {
+                return Err(BadSet::SolverWithOthers(solver.name));
+            }
+            if self.is_depth_first {
+                return Self { is_depth_first: false, ..*self }.parse(text);
+            }
+        }
+        match rules().find(|rule| rule.is_depth_first_only && !rule.is_solver) {
+            Some(rule) if !self.is_depth_first => Err(BadSet::DepthFirstOnly(rule.name)),
             _ => Ok(set),
         }
     }
@@ -206,7 +230,7 @@ mod tests {
     ];
 
     fn names(metric: &'static str, goal: Goal, text: &str) -> Result<String, BadSet> {
-        let book = RuleBook { rules: RULES, metric: Some(metric), goal };
+        let book = RuleBook::new(RULES, Some(metric), goal);
         Ok(book.names(book.parse(text)?).collect::<Vec<_>>().join(" "))
     }
 

@@ -3,15 +3,35 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::hash::FixedState;
-use super::moves::Move;
+use super::moves::{Move, Moves};
 use super::puzzle::Puzzle;
 use crate::random::{self, Random};
 
 const SAMPLE_WALKS: u64 = 64;
 const SAMPLE_STEPS: usize = 64;
+
+#[inline(always)]
+pub fn is_solved<P: Puzzle>(puzzle: &P, state: &P::State) -> bool {
+    puzzle.goal_test(state).unwrap_or_else(|| *state == puzzle.solved())
+}
+
+/// Whether other positions than [`Puzzle::solved`] may count as solved.
+pub fn has_goal_test<P: Puzzle>(puzzle: &P) -> bool {
+    puzzle.goal_test(&puzzle.solved()).is_some()
+}
+
+/// A position from the puzzle's own [generator](Puzzle::generate), if it has one.
+pub fn generated<P: Puzzle>(puzzle: &P, depth: u32, random: &mut Random) -> Option<P::State> {
+    puzzle.generate(depth, &mut |bound| random.random_range(0..bound as u64) as usize)
+}
+
+pub fn has_generator<P: Puzzle>(puzzle: &P) -> bool {
+    generated(puzzle, 1, &mut random::stream("generator", 0, 0, 0)).is_some()
+}
 
 /// Each legal move with its result, in move order.
 pub fn successors<P: Puzzle>(
@@ -40,6 +60,24 @@ pub fn random_walk<P: Puzzle>(puzzle: &P, random: &mut Random, steps: usize) -> 
         previous = Some(here);
     }
     walk
+}
+
+/// The end of a walk like that of [`random_walk`]. It is quicker where the puzzle names its inverse moves.
+pub fn walk_end<P: Puzzle>(puzzle: &P, steps: u32, random: &mut Random) -> P::State {
+    let mut state = puzzle.solved();
+    let mut back = Moves::NONE;
+    for _ in 0..steps {
+        let legal = puzzle.moves(&state);
+        let mut onward = if legal == back { legal } else { legal - back };
+        let played = onward.nth(random.random_range(0..onward.len().max(1) as u32) as usize);
+        let after = played.map(|played| puzzle.play(&state, played));
+        let inverse = played.and_then(|played| puzzle.inverse(played));
+        match after.zip(inverse).filter(|(after, inverse)| puzzle.moves(after).has(*inverse)) {
+            Some((after, inverse)) => (state, back) = (after, Moves::only(inverse)),
+            None => return *random_walk(puzzle, random, steps as usize).last().expect("its start"),
+        }
+    }
+    state
 }
 
 /// A few thousand positions, the same every time, each with a number of moves that solves it.

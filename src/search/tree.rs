@@ -11,7 +11,7 @@ use super::moves::{Move, Moves};
 pub type OnCuts<'a> = &'a mut dyn FnMut(usize, Moves);
 
 /// What a search does with one node. An `Err` holds the index of the rule that cuts the node.
-/// `moves_left` is at least 1.
+/// `moves_left` is at least 1. Only `cuts_in_batch` asks the batched rules for their bounds.
 pub trait Expand {
     type Node;
 
@@ -24,6 +24,8 @@ pub trait Expand {
         played: Move,
         moves_left: u32,
     ) -> Result<Self::Node, usize>;
+    /// For each node, the batched rule that cuts it. The list is empty if no such rule is on.
+    fn cuts_in_batch(&mut self, nodes: &[Self::Node], moves_left: u32) -> Vec<Option<usize>>;
 }
 
 /// A node is named by its index in the current level. Where a method returns `Some`, it is the index
@@ -37,6 +39,8 @@ pub trait Tree {
     fn branch(&mut self, node: usize, on_cuts: OnCuts) -> Moves;
     /// Adds a child to the next level. The child must have at least one move left.
     fn play(&mut self, node: usize, played: Move) -> Option<usize>;
+    /// Like [`play`](Self::play) for each node and move, with one call of each batched rule.
+    fn play_all(&mut self, moves: &[(usize, Move)]);
     /// Goes on to the next level, and returns its size.
     fn descend(&mut self) -> usize;
 
@@ -57,6 +61,15 @@ pub fn of<'a>(expander: impl Expand + 'a) -> Box<dyn Tree + 'a> {
     Box::new(LevelByLevel { expander, level: Vec::new(), next: Vec::new(), moves_left: 0 })
 }
 
+impl<E: Expand> LevelByLevel<E> {
+    fn passed_alone(&mut self, node: E::Node, moves_left: u32) -> Result<E::Node, usize> {
+        match self.expander.cuts_in_batch(std::slice::from_ref(&node), moves_left)[..] {
+            [Some(rule)] => Err(rule),
+            _ => Ok(node),
+        }
+    }
+}
+
 impl<E: Expand> Tree for LevelByLevel<E> {
     fn skips(&mut self, length: u32) -> Option<usize> {
         self.expander.skips(length)
@@ -66,7 +79,8 @@ impl<E: Expand> Tree for LevelByLevel<E> {
         self.level.clear();
         self.next.clear();
         self.moves_left = length;
-        self.expander.root(length).map(|root| self.level.push(root)).err()
+        let root = self.expander.root(length).and_then(|root| self.passed_alone(root, length));
+        root.map(|root| self.level.push(root)).err()
     }
 
     fn branch(&mut self, node: usize, on_cuts: OnCuts) -> Moves {
@@ -75,7 +89,21 @@ impl<E: Expand> Tree for LevelByLevel<E> {
 
     fn play(&mut self, node: usize, played: Move) -> Option<usize> {
         let child = self.expander.child(&self.level[node], played, self.moves_left - 1);
+        let child = child.and_then(|child| self.passed_alone(child, self.moves_left - 1));
         child.map(|child| self.next.push(child)).err()
+    }
+
+    fn play_all(&mut self, moves: &[(usize, Move)]) {
+        let moves_left = self.moves_left - 1;
+        let first = self.next.len();
+        for &(node, played) in moves {
+            self.next.extend(self.expander.child(&self.level[node], played, moves_left));
+        }
+        let cuts = self.expander.cuts_in_batch(&self.next[first..], moves_left);
+        if !cuts.is_empty() {
+            let mut cuts = std::iter::repeat_n(None, first).chain(cuts);
+            self.next.retain(|_| cuts.next() == Some(None));
+        }
     }
 
     fn descend(&mut self) -> usize {

@@ -1,118 +1,145 @@
-//! Numeric settings that follow the name of a rule set, as in `all@memory=10M@perimeter=4`. A sweep
-//! repeats a rule set with several values of a setting.
+//! The settings that a user has given to a rule set, as in `all@memory=10M@perimeter=4`, and what they
+//! mean for its rules and its guarantee.
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::memory::{self, SMALLEST_BUDGET};
-use super::query::{MAX_LENGTH, Query};
+use super::about::Guarantee;
+use super::goal::Goal;
+use super::query::Query;
+use super::rule_set::{RuleBook, RuleSet};
+use super::setting::{Algorithm, Setting, SettingValues};
 use crate::wording::unknown_name;
 
-const SMALLEST_TRANSPOSITION_TABLE: u64 = 1 << 10;
-
-/// A setting that the user can vary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Knob {
-    /// The budget for tables, in bytes.
-    Memory,
-    /// The depth of the perimeter, in moves.
-    Perimeter,
-    /// The size of the transposition table, in bytes.
-    Transposition,
-    /// The number of searches in which a table must pay for itself.
-    Searches,
+#[derive(Clone, Debug)]
+pub struct GivenSetting {
+    pub setting: Setting,
+    pub value: f64,
+    /// The value as the user wrote it.
+    pub text: String,
 }
 
-impl Knob {
-    const ALL: [Self; 4] = [Self::Memory, Self::Perimeter, Self::Transposition, Self::Searches];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Memory => "memory",
-            Self::Perimeter => "perimeter",
-            Self::Transposition => "transposition",
-            Self::Searches => "searches",
+impl GivenSetting {
+    pub fn new(setting: Setting, text: &str) -> Result<Self> {
+        let value = setting.parse(text).with_context(|| format!("{}={text}", setting.name))?;
+        let mut text: String = text.split_whitespace().collect();
+        if setting == Setting::SEARCH {
+            text.make_ascii_lowercase();
         }
-    }
-
-    /// Splits `NAME=VALUE` into the knob and the text of its value.
-    pub fn parse(text: &str) -> Result<(Self, &str)> {
-        let (name, value) = text.split_once('=').context("expected NAME=VALUE, as memory=10M")?;
-        let knob = Self::ALL.into_iter().find(|knob| knob.name().eq_ignore_ascii_case(name.trim()));
-        let knob =
-            knob.with_context(|| unknown_name("setting", name, Self::ALL.map(Self::name)))?;
-        Ok((knob, value))
-    }
-
-    /// Parses a value of this knob and checks its range.
-    pub fn value(self, text: &str) -> Result<u64> {
-        match self {
-            Self::Memory => {
-                let bytes = memory::parse_size(text)?;
-                let smallest = memory::size_text(SMALLEST_BUDGET);
-                ensure!(bytes >= SMALLEST_BUDGET, "the smallest tables need {smallest}");
-                Ok(bytes)
-            }
-            Self::Transposition => {
-                let bytes = memory::parse_size(text)?;
-                let smallest = memory::size_text(SMALLEST_TRANSPOSITION_TABLE);
-                ensure!(
-                    bytes >= SMALLEST_TRANSPOSITION_TABLE,
-                    "a transposition table needs {smallest}"
-                );
-                Ok(bytes)
-            }
-            Self::Searches => match text.trim().parse::<u64>() {
-                Ok(searches @ 1..) => Ok(searches),
-                _ => bail!("expected a whole number of 1 or more"),
-            },
-            Self::Perimeter => match text.trim().parse::<u32>() {
-                Ok(depth @ 1..=MAX_LENGTH) => Ok(depth.into()),
-                _ => bail!("expected a depth of 1 move or more"),
-            },
-        }
+        Ok(Self { setting, value, text })
     }
 }
 
-/// The settings that the user has given. Each has its knob, its value, and the value as the user
-/// wrote it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Tuning(pub Vec<(Knob, u64, String)>);
+#[derive(Clone, Debug, Default)]
+pub struct Tuning {
+    pub given: Vec<GivenSetting>,
+    pub values: SettingValues,
+}
+
+/// Splits `NAME=VALUE`.
+pub fn name_and_value(text: &str) -> Result<(&str, &str)> {
+    let (name, value) = text.split_once('=').context("expected NAME=VALUE, as memory=10M")?;
+    Ok((name.trim(), value))
+}
+
+/// The part of `SET@NAME=VALUE…` that names the rules.
+pub fn set_name(text: &str) -> &str {
+    text.split('@').next().unwrap_or_default()
+}
+
+impl RuleBook {
+    /// Finds a built-in setting, or one that a rule of this puzzle declares.
+    pub fn setting(&self, name: &str) -> Result<Setting> {
+        let declared = self.rules.iter().flat_map(|rule| rule.settings).copied();
+        let known = Setting::built_in().chain(declared);
+        let found = known.clone().find(|setting| setting.name.eq_ignore_ascii_case(name));
+        found.with_context(|| unknown_name("setting", name, known.map(|setting| setting.name)))
+    }
+}
 
 impl Tuning {
-    pub fn with(mut self, knob: Knob, text: &str) -> Result<Self> {
-        ensure!(self.0.iter().all(|&(other, ..)| other != knob), "`{}` is set twice", knob.name());
-        let value = knob.value(text).with_context(|| format!("{}={text}", knob.name()))?;
-        self.0.push((knob, value, text.split_whitespace().collect()));
+    pub fn with(mut self, given: GivenSetting) -> Result<Self> {
+        let name = given.setting.name;
+        ensure!(self.values.given(&given.setting).is_none(), "`{name}` is set twice");
+        self.values = self.values.with(&given.setting, given.value);
+        self.given.push(given);
         Ok(self)
     }
 
-    /// Splits `SET@NAME=VALUE…` into the name of the rule set and its settings.
-    pub fn split(text: &str) -> Result<(&str, Self)> {
-        let mut parts = text.split('@');
-        let set = parts.next().unwrap_or_default();
+    /// Reads the settings of `SET@NAME=VALUE…`.
+    pub fn parse(text: &str, book: &RuleBook) -> Result<Self> {
         let mut tuning = Self::default();
-        for part in parts {
-            let (knob, value) = Knob::parse(part)?;
-            tuning = tuning.with(knob, value)?;
+        for part in text.split('@').skip(1) {
+            let (name, value) = name_and_value(part)?;
+            tuning = tuning.with(GivenSetting::new(book.setting(name)?, value)?)?;
         }
-        Ok((set, tuning))
+        Ok(tuning)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.given.is_empty()
     }
 
     /// Writes the settings as they follow the name of a rule set, as in `@memory=10M`.
     pub fn suffix(&self) -> String {
-        self.0.iter().map(|(knob, _, text)| format!("@{}={text}", knob.name())).collect()
+        self.given.iter().map(|given| format!("@{}={}", given.setting.name, given.text)).collect()
+    }
+
+    /// The rules as the chosen search sees them.
+    pub fn book(&self, book: &RuleBook) -> RuleBook {
+        RuleBook { is_depth_first: self.values.algorithm() == Algorithm::IdaStar, ..*book }
+    }
+
+    /// What a set lacks to make use of a setting, or `None` if it can.
+    pub fn lacks(&self, setting: &Setting, book: &RuleBook, rules: RuleSet) -> Option<String> {
+        let declaring = book.select_any(|rule| rule.settings.contains(setting));
+        if Setting::FOR_TABLES.contains(setting) || declaring.common(rules) != RuleSet::NONE {
+            return None;
+        }
+        if !Setting::FOR_SEARCHES.contains(setting) {
+            return Some(format!("the rule `{}`", book.names(declaring).next()?));
+        }
+        if rules.common(book.solvers()) != RuleSet::NONE {
+            return Some("a built-in search, or a solver that declares it".to_owned());
+        }
+        let algorithm = self.values.algorithm();
+        let lacking = match *setting {
+            Setting::WEIGHT if algorithm == Algorithm::Beam => "search=ida or search=astar",
+            Setting::BATCH if algorithm != Algorithm::AStar => "search=astar",
+            Setting::WIDTH if algorithm != Algorithm::Beam => "search=beam",
+            _ => return None,
+        };
+        Some(lacking.to_owned())
+    }
+
+    /// Refuses settings that would do nothing for these rules, and a search that cannot meet the goal.
+    pub fn check(&self, book: &RuleBook, rules: RuleSet) -> Result<()> {
+        for GivenSetting { setting, .. } in &self.given {
+            if let Some(lacking) = self.lacks(setting, book, rules) {
+                bail!("the setting `{}` needs {lacking}", setting.name);
+            }
+        }
+        ensure!(
+            self.values.is_plain_search() || book.goal == Goal::Shortest,
+            "A*, beam search and weights need --goal shortest, and the goal is `{}`",
+            book.goal.name()
+        );
+        Ok(())
+    }
+
+    /// What a search with these rules and settings promises about its answer.
+    pub fn guarantee(&self, book: &RuleBook, rules: RuleSet) -> Guarantee {
+        let of_rules = book.guarantee(rules);
+        let is_weighted = self.values.get(&Setting::WEIGHT) > 1.0;
+        match self.values.algorithm() {
+            Algorithm::IdaStar if !is_weighted => of_rules,
+            Algorithm::AStar if !is_weighted && of_rules.is_sound() => Guarantee::SameLength,
+            _ => Guarantee::AnyLength,
+        }
     }
 
     #[inline]
-    pub fn apply<'a>(&self, mut query: Query<'a>) -> Query<'a> {
-        for &(knob, value, _) in &self.0 {
-            match knob {
-                Knob::Memory => query.memory = value,
-                Knob::Perimeter => query.perimeter = Some(value as u32),
-                Knob::Transposition => query.transposition = Some(value),
-                Knob::Searches => query.searches = Some(value),
-            }
-        }
-        query
+    pub fn apply<'a>(&self, query: Query<'a>) -> Query<'a> {
+        let memory = self.values.given_whole(&Setting::MEMORY).unwrap_or(query.memory);
+        Query { memory, settings: self.values, ..query }
     }
 }

@@ -16,6 +16,8 @@ pub struct UserRules<P: 'static, L> {
     /// The index of the first user-defined rule. The built-in rules come before it.
     first_index: usize,
     enabled: RuleSet,
+    /// Those of the enabled rules whose bounds only [`cuts_in_batch`](Self::cuts_in_batch) asks.
+    batched: RuleSet,
 }
 
 impl<P, L: Copy> Clone for UserRules<P, L> {
@@ -29,10 +31,34 @@ impl<P, L: Copy> Copy for UserRules<P, L> {}
 impl<P: Puzzle, L: RuleList<P>> UserRules<P, L> {
     #[inline(always)]
     pub fn new(puzzle: &'static P, rules: L, first_index: usize, query: &Query) -> Self {
-        let enabled = (first_index..first_index + rules.count())
-            .filter(|&index| query.rules.has(index))
+        let mut enabled: RuleSet = (first_index..first_index + rules.count())
+            .filter(|&rule| query.rules.has(rule))
             .collect();
-        Self { context: NodeContext::new(puzzle, query), rules, first_index, enabled }
+        let mut batched = rules.batched(first_index, enabled);
+        if query.is_quick {
+            enabled = enabled.minus(std::mem::take(&mut batched));
+        }
+        Self { context: NodeContext::new(puzzle, query), rules, first_index, enabled, batched }
+    }
+
+    #[inline(always)]
+    pub fn has_batched(&self) -> bool {
+        !L::IS_EMPTY && self.batched != RuleSet::NONE
+    }
+
+    /// Returns for each position the first batched rule whose bound exceeds the moves left. The list is
+    /// empty if no such rule is on.
+    #[inline(always)]
+    pub fn cuts_in_batch(
+        &self,
+        states: impl Iterator<Item = P::State>,
+        moves_left: u32,
+    ) -> Vec<Option<usize>> {
+        if !self.has_batched() {
+            return Vec::new();
+        }
+        let batch = (&Vec::from_iter(states)[..], moves_left);
+        self.rules.cuts_in_batch(self.first_index, self.batched, &self.context, batch)
     }
 
     /// Returns whether any user-defined rule is on. If none is, the caller need not convert its
@@ -53,11 +79,11 @@ impl<P: Puzzle, L: RuleList<P>> UserRules<P, L> {
         }
     }
 
-    /// Returns the first rule whose bound exceeds the moves left.
+    /// Returns the first rule whose bound exceeds the moves left, among those that are not batched.
     #[inline(always)]
     pub fn finds_too_far(&self, state: &P::State, path: &[Move], moves_left: u32) -> Option<usize> {
         let node = self.context.node(state, path, moves_left);
-        self.rules.finds_too_far(self.first_index, self.enabled, &node)
+        self.rules.finds_too_far(self.first_index, self.enabled.minus(self.batched), &node)
     }
 
     /// Returns the `open` moves that no rule prunes. It calls `on_cuts` with each rule and the

@@ -1,4 +1,4 @@
-//! Tests of the programs in `examples/`, which add a user-defined puzzle and a user-defined rule.
+//! Tests of the programs in `examples/`, which add user-defined puzzles and rules.
 
 use std::fs;
 
@@ -32,6 +32,21 @@ fn every_command_works_on_a_user_defined_puzzle() {
         ["pancakes12", "12", "12"]
     );
     Sandbox::new().refuses(&format!("verify {}", sandbox.path("d.csv").display()), "pancakes12");
+}
+
+#[test]
+fn a_puzzle_with_a_goal_test_and_its_own_generator_is_generated_audited_and_searched() {
+    let sandbox = Sandbox::of_example("sokoban");
+    let room = "pb_.__/______/______/______/______/______";
+    assert_eq!(sandbox.ok(&format!("solve sokoban --state {room}")), "R R\n");
+    sandbox.ok("generate sokoban --depth 6-9 --count 4 -o d.csv");
+    assert!(sandbox.ok("verify d.csv").ends_with("16 labels proven, 0 false\n"));
+    for source in ["sokoban", "--dataset d.csv"] {
+        assert_eq!(sandbox.ok(&format!("audit {source} --seconds 0.2")).matches("held").count(), 4);
+    }
+    sandbox.ok("run d.csv -o study --repeats 1 --sweep search=ida,astar");
+    assert!(sandbox.records("study/results.csv").iter().all(|row| row["length"] == row["depth"]));
+    sandbox.refuses("count sokoban", "one single goal");
 }
 
 #[test]

@@ -24,6 +24,7 @@ mod responses;
 mod resume;
 mod run;
 mod sandbox;
+mod searches;
 mod shards;
 mod solve;
 mod studies;

@@ -175,7 +175,7 @@ fn ranking(
     puzzle: &'static Domain,
     recipe: &Recipe,
 ) -> Result<Option<HardestOf<'static>>> {
-    let rules = registry.parse_set(puzzle, None, &recipe.rank_by)?;
+    let rules = registry.parse_set(puzzle, &puzzle.rule_book(None), &recipe.rank_by)?;
     let query = Query { memory: recipe.memory, ..Query::new(puzzle.goals[0], None, rules) };
     Ok(recipe.hardest_of.map(|_| HardestOf { count: recipe.count, query }))
 }

@@ -1,5 +1,5 @@
-//! Makes the audit's test cases for any puzzle, from random walks that start at the solved
-//! position.
+//! Makes the audit's test cases for any puzzle, from its own generator or else from random walks that
+//! start at the solved position.
 
 use std::sync::OnceLock;
 
@@ -32,7 +32,12 @@ impl<P: Puzzle> WalkCases<P> {
     /// Estimates the depth at which a search with no rule has this many nodes.
     fn depth_of(&self, nodes: f64) -> u32 {
         let factor = self.branching_factor.get_or_init(|| {
-            let walk = random_walk(self.puzzle, &mut random::stream("branching", 0, 0, 0), 200);
+            let random = &mut random::stream("branching", 0, 0, 0);
+            let mut walk =
+                Vec::from_iter((0..50).map_while(|_| space::generated(self.puzzle, 5, random)));
+            if walk.is_empty() {
+                walk = random_walk(self.puzzle, random, 200);
+            }
             let moves: usize = walk.iter().map(|state| self.puzzle.moves(state).len()).sum();
             (moves as f64 / walk.len() as f64).max(2.0)
         });
@@ -48,6 +53,14 @@ impl<P: Puzzle> Cases for WalkCases<P> {
     fn small(&self) -> (&'static str, Vec<Case>) {
         let deepest = self.depth_of(REFERENCE_MODEL_NODES);
         let mut cases = Vec::new();
+        if space::has_generator(self.puzzle) {
+            let random = &mut random::stream("small cases", 0, 0, 0);
+            for limit in (1..=deepest).cycle().take(MOST_SMALL_POSITIONS) {
+                let state = space::generated(self.puzzle, limit, random);
+                cases.extend(state.map(|state| self.case(&state, limit, None)));
+            }
+            return ("generated, shallow", cases);
+        }
         for (layer, depth) in
             space::layers(self.puzzle, deepest, MOST_SMALL_POSITIONS).iter().zip(0_u32..)
         {
@@ -66,7 +79,11 @@ impl<P: Puzzle> Cases for WalkCases<P> {
             Reach::SameAnswerRules => 2 * no_rule_depth..=4 * no_rule_depth,
             Reach::NoSearch => no_rule_depth..=8 * no_rule_depth,
         });
-        let walk = random_walk(self.puzzle, random, steps.min(MAX_LENGTH) as usize);
+        let steps = steps.min(MAX_LENGTH);
+        if let Some(state) = space::generated(self.puzzle, steps, random) {
+            return Some(self.case(&state, steps, None));
+        }
+        let walk = random_walk(self.puzzle, random, steps as usize);
         let moves_back =
             walk.windows(2).rev().map(|step| move_between(self.puzzle, step[1], step[0]));
         let known = moves_back.collect::<Option<Vec<_>>>();

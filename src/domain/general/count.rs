@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Error, Result, anyhow, ensure};
 
 use crate::search::hash::FixedState;
-use crate::search::{Puzzle, memory};
+use crate::search::{Puzzle, memory, space};
 
 /// The error for a count that has run out of memory at this distance.
 pub fn too_many(distance: u32, memory: u64) -> Error {
@@ -23,7 +23,10 @@ pub fn by_distance<P: Puzzle>(
     memory: u64,
     report: &mut dyn FnMut(u64),
 ) -> Result<()> {
-    ensure!(!puzzle.has_goal_test(), "only the distances from one single goal can be counted");
+    ensure!(
+        !space::has_goal_test(puzzle),
+        "only the distances from one single goal can be counted"
+    );
     // A position takes up to 3.5 times its size while the set grows, and is also in a list.
     let most = memory as usize / (4 * (size_of::<P::State>() + 1));
     let mut seen = HashSet::<_, FixedState>::from_iter([puzzle.solved()]);

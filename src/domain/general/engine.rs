@@ -1,20 +1,27 @@
 //! Adapts the general search and user-defined solvers to type-erased states.
 
-use anyhow::Result;
+use std::any::Any;
+
+use anyhow::{Result, ensure};
 
 use super::text::unpack;
 use crate::domain::engine::{Engine, OutsideSolver, most_bound};
 use crate::domain::model::{Model, State};
 use crate::search::ida_star::IdaStar;
+use crate::search::row_rule::RowFunction;
 use crate::search::rule_list::RuleList;
 use crate::search::tree::Tree;
 use crate::search::{
-    About, Answer, Guarantee, MAX_LENGTH, Meter, NodeContext, Outcome, Puzzle, Query, Solver,
-    deferred,
+    About, Algorithm, Answer, Goal, Guarantee, Heuristic, InformedSolver, MAX_LENGTH, Meter, Move,
+    Node, NodeContext, Outcome, Puzzle, Query, Solver, best_first, deferred,
 };
 
 pub fn engine<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> &'static dyn Engine {
     Box::leak(Box::new(IdaStar::new(puzzle, rules)))
+}
+
+fn heuristic<P: Puzzle>(search: &IdaStar<P, impl RuleList<P>>, query: &Query) -> Heuristic<P> {
+    Heuristic::new(search.puzzle, None, &mut search.rules.all().enumerate(), query)
 }
 
 impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
@@ -23,7 +30,38 @@ impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
     }
 
     fn search(&self, state: &State, query: &Query) -> Result<Answer> {
-        Ok(Self::solve(self, &unpack(self.puzzle, state)?, query))
+        let start = unpack(self.puzzle, state)?;
+        ensure!(
+            query.goal != Goal::Exact || query.limit.is_some(),
+            "the goal `exact` needs a limit on the moves"
+        );
+        Ok(match query.settings.algorithm() {
+            Algorithm::IdaStar => Self::solve(self, &start, query),
+            _ => best_first::solve(heuristic(self, query), start, query),
+        })
+    }
+
+    fn erased_heuristic(&self, query: &Query) -> Box<dyn Any> {
+        Box::new(heuristic(self, query))
+    }
+
+    fn bounds(&self, states: &[State], query: &Query, length: u32) -> Result<Vec<f32>> {
+        let mut positions = Vec::with_capacity(states.len());
+        for state in states {
+            positions.push(unpack(self.puzzle, state)?);
+        }
+        let mut heuristic = heuristic(self, query);
+        heuristic.context.begin_iteration(length, query);
+        let bounds = heuristic.bounds(&positions);
+        deferred::check().map(|()| bounds)
+    }
+
+    fn with_row_rule(&self, function: RowFunction) -> Option<&'static dyn Engine> {
+        let puzzle = self.puzzle;
+        let has_rows = puzzle.write_row(&puzzle.solved(), &mut vec![0; function.width]);
+        let rule =
+            function.rule(move |state: &P::State, row: &mut [u8]| _ = puzzle.write_row(state, row));
+        has_rows.then(|| Box::leak(Box::new(self.with_rule(rule))) as _)
     }
 
     fn tree<'a>(&'a self, state: &State, query: &Query<'a>) -> Result<Box<dyn Tree + 'a>> {
@@ -41,9 +79,7 @@ impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
         while moves_left < most {
             let node = context.node(&state, &[], moves_left);
             let rules = query.rules.iter().filter(|&index| index < self.rules.count());
-            let bounds = rules
-                .map(|index| self.rules.get(index))
-                .map(|rule| rule.bound(&node.with_memo(rule.memo(&node))));
+            let bounds = rules.map(|index| self.rules.get(index).bound_afresh(&node));
             match bounds.max() {
                 Some(bound) if bound > moves_left => moves_left = bound.min(most),
                 _ => break,
@@ -55,9 +91,23 @@ impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
 
     /// A rule sets its tables up when it is first asked. With the most moves left no bound cuts the
     /// position, so every rule is asked.
-    fn prepare(&self, query: &Query, _: u32) -> Result<()> {
-        Self::tree(self, self.puzzle.solved(), query).first_moves(MAX_LENGTH);
+    fn prepare(&self, query: &Query, depth: u32) -> Result<()> {
+        let query = Query { rules: self.rules_in(query, depth), ..*query };
+        Self::tree(self, self.puzzle.solved(), &query).first_moves(MAX_LENGTH);
         deferred::check()
+    }
+}
+
+/// A solver that asks no rules, in the form of one that does.
+pub struct Uninformed<S>(pub S);
+
+impl<P: Puzzle, S: Solver<P>> InformedSolver<P> for Uninformed<S> {
+    fn about(&self) -> About {
+        self.0.about()
+    }
+
+    fn solve(&self, start: &Node<P>, _: &Heuristic<P>, meter: &mut Meter) -> Option<Vec<Move>> {
+        self.0.solve(start, meter)
     }
 }
 
@@ -65,24 +115,27 @@ struct ErasedSolver<P: 'static, S> {
     puzzle: &'static P,
     model: &'static dyn Model,
     solver: S,
+    asks_rules: bool,
 }
 
 pub fn solver<P: Puzzle>(
     puzzle: &'static P,
     model: &'static dyn Model,
-    solver: impl Solver<P>,
+    solver: impl InformedSolver<P>,
+    asks_rules: bool,
 ) -> &'static dyn OutsideSolver {
-    Box::leak(Box::new(ErasedSolver { puzzle, model, solver }))
+    Box::leak(Box::new(ErasedSolver { puzzle, model, solver, asks_rules }))
 }
 
-impl<P: Puzzle, S: Solver<P>> OutsideSolver for ErasedSolver<P, S> {
+impl<P: Puzzle, S: InformedSolver<P>> OutsideSolver for ErasedSolver<P, S> {
     fn about(&self) -> About {
         let about = self.solver.about();
         let [exact, shortest] = [about.exact, about.shortest].map(|g| g.max(Guarantee::SameLength));
-        About { exact, shortest, is_solver: true, is_classic: false, ..about }
+        let asks_rules = self.asks_rules;
+        About { exact, shortest, is_solver: true, asks_rules, is_classic: false, ..about }
     }
 
-    fn solve(&self, state: &State, query: &Query) -> Result<Answer> {
+    fn solve(&self, state: &State, query: &Query, engine: &'static dyn Engine) -> Result<Answer> {
         // `unpack` reads text, but the cube and Mayan store their states in a binary form.
         let start = unpack(self.puzzle, &State::new(self.model.state_text(state).as_bytes()))?;
         let start = NodeContext::new(self.puzzle, query).node(
@@ -90,8 +143,15 @@ impl<P: Puzzle, S: Solver<P>> OutsideSolver for ErasedSolver<P, S> {
             &[],
             query.limit.unwrap_or(MAX_LENGTH),
         );
+        let rules = match self.asks_rules {
+            true => engine.heuristic(query)?,
+            false => Heuristic::new(self.puzzle, None, &mut std::iter::empty(), query),
+        };
         let mut meter = Meter::new(query.limits);
-        let found = self.solver.solve(&start, &mut meter).map(Outcome::Solved);
+        if rules.has_batched() {
+            meter.poll_often();
+        }
+        let found = self.solver.solve(&start, &rules, &mut meter).map(Outcome::Solved);
         let outcome = meter.stop().map(Outcome::Stopped).or(found);
         deferred::check()?;
         Ok(meter.finish(outcome.unwrap_or_else(|| query.unsolved_within(start.left))))

@@ -40,6 +40,8 @@ pub struct Walks<P: Puzzle> {
 
 enum PositionSource<P: Puzzle> {
     Walk,
+    /// [`Puzzle::generate`].
+    Own,
     /// All positions of the depth, shuffled.
     Listed(Vec<P::State>),
     Uniform(Draw<P>),
@@ -60,7 +62,10 @@ struct OneDepth<P: Puzzle> {
 
 impl<P: Puzzle> Generators for Walks<P> {
     fn help(&self) -> &'static str {
-        "Positions reached by random walks, each proven to have no shorter solution"
+        match space::has_generator(self.puzzle) {
+            true => "Positions from the puzzle's own generator, each with its proven depth",
+            false => "Positions reached by random walks, each proven to have no shorter solution",
+        }
     }
 
     fn flags(&self) -> &'static [Flag] {
@@ -79,15 +84,17 @@ impl<P: Puzzle> Generators for Walks<P> {
             );
         }
         let is_uniform = recipe.is_on(&UNIFORM);
+        let is_own = !is_uniform && space::has_generator(puzzle);
         let mut source = match self.uniform {
             Some((draw, _)) if recipe.is_on(&RANDOM) => PositionSource::Uniform(draw),
             Some((draw, outline)) if is_uniform => {
                 PositionSource::Even(EvenWalks::new(puzzle, outline, depth)?, draw)
             }
+            _ if is_own => PositionSource::Own,
             _ => PositionSource::Walk,
         };
         // Where several positions are solved, the layers around one of them are not the depths.
-        if !recipe.is_on(&RANDOM) && (depth == 0 || !puzzle.has_goal_test()) {
+        if !recipe.is_on(&RANDOM) && !is_own && (depth == 0 || !space::has_goal_test(puzzle)) {
             let most = puzzle.scaled(ALWAYS_LISTED).max(4 * recipe.pool() as usize);
             let mut layers = space::layers(puzzle, depth, most);
             let reached = layers.len() - 1;
@@ -113,6 +120,9 @@ impl<P: Puzzle> Generators for Walks<P> {
         } else if recipe.is_on(&UNIFORM) {
             "With `--uniform`, every position of a depth is equally likely. The count of each depth \
              is chosen, not sampled."
+        } else if space::has_generator(self.puzzle) {
+            "Positions come from the puzzle's own generator, and have its bias. The count of each depth is \
+             chosen, not sampled."
         } else {
             "Positions near the solved one are all listed and drawn uniformly. A deeper one ends a \
              random walk that goes one move deeper wherever it can, which is not uniform: a \
@@ -214,6 +224,10 @@ impl<P: Puzzle> OneDepth<P> {
     fn drawn(&self, index: u64) -> Option<P::State> {
         match &self.source {
             PositionSource::Walk | PositionSource::Even(..) => None,
+            PositionSource::Own => {
+                let random = &mut random::stream(&self.name, self.seed, self.depth, index);
+                space::generated(self.puzzle, self.depth, random)
+            }
             PositionSource::Listed(states) => states.get(index as usize).copied(),
             PositionSource::Uniform(draw) => {
                 let mut random =
@@ -221,6 +235,10 @@ impl<P: Puzzle> OneDepth<P> {
                 Some(self.any_position(*draw, &mut random))
             }
         }
+    }
+
+    fn limit_for(&self, solution: &[Move]) -> Option<u32> {
+        self.puzzle.supports_exact_goal().then_some(solution.len() as u32)
     }
 
     fn wanted_depth(&self) -> Option<u32> {
@@ -270,13 +288,14 @@ impl<P: Puzzle> Generator for OneDepth<P> {
             .ok_or(spent)?;
         let state = pack(self.puzzle, &state);
         let claim = Claim::Exact(solution.len() as u32);
-        Ok(Candidate { identity: state.clone(), state, limit: None, claim, solution })
+        let limit = self.limit_for(&solution);
+        Ok(Candidate { identity: state.clone(), state, limit, claim, solution })
     }
 
     fn could_make(&self, index: u64, candidate: &Candidate) -> bool {
         let Candidate { state, limit, claim, solution, identity } = candidate;
         *claim == Claim::Exact(self.wanted_depth().unwrap_or(solution.len() as u32))
-            && (*limit, identity) == (None, state)
+            && (*limit, identity) == (self.limit_for(solution), state)
             && self.drawn(index).is_none_or(|drawn| pack(self.puzzle, &drawn) == *state)
     }
 
@@ -288,7 +307,7 @@ impl<P: Puzzle> Generator for OneDepth<P> {
             PositionSource::Even(..) => {
                 "draws walks and random positions until one proves to have the depth"
             }
-            PositionSource::Listed(_) | PositionSource::Uniform(_) => {
+            PositionSource::Own | PositionSource::Listed(_) | PositionSource::Uniform(_) => {
                 "takes a position and proves its depth"
             }
         };

@@ -10,7 +10,7 @@ mod lines;
 mod text;
 
 pub use count::too_many;
-pub use engine::{engine, solver};
+pub use engine::{Uninformed, engine, solver};
 pub use generator::Walks;
 pub use lines::{lines, lines_in_notation};
 pub use text::{checking_model, pack, unpack_checked};
@@ -31,7 +31,7 @@ pub fn domain<P: Puzzle>(puzzle: &'static P, rules: impl RuleList<P>) -> Domain 
         count: Some(Box::leak(Box::new(|deepest, memory, report: &mut dyn FnMut(u64)| {
             count::by_distance(puzzle, deepest, memory, report)
         }))),
-        goals: &[Goal::Shortest],
+        goals: &[Goal::Shortest, Goal::Exact][..1 + usize::from(puzzle.supports_exact_goal())],
         rules: engine.rules().leak(),
         model: text,
         engine,

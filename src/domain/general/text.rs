@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::domain::model::{Model, Replay, State};
 use crate::domain::notation::{Entry, Notation, Scramble};
 use crate::input::position::{ParseError, without_comment, without_line_number};
-use crate::search::space::{move_between, successors};
+use crate::search::space::{is_solved, move_between, successors};
 use crate::search::{Error, MAX_LENGTH, Move, Puzzle};
 use crate::wording::unknown_name;
 
@@ -142,7 +142,7 @@ impl<P: Puzzle> Model for Text<P> {
 
     fn replay(&self, state: &State, moves: &[Move]) -> Replay {
         match self.walk(unpack_checked(self.puzzle, state), moves) {
-            Ok(states) if self.puzzle.is_solved(&states[moves.len()]) => Replay::Solved,
+            Ok(states) if is_solved(self.puzzle, &states[moves.len()]) => Replay::Solved,
             Ok(_) => Replay::NotSolved,
             Err(index) => Replay::Illegal(index),
         }

@@ -2,10 +2,12 @@
 //! color of that cell, or 0 if it is empty.
 
 use super::board::{BOTTOM_ROW, PackedBoard};
+use super::cases::played_backward;
 use super::notation::check_at_rest;
 use super::puzzle::Mayan;
 use super::reference::{COLORS, COLUMNS, Grid, ROWS};
 use crate::domain::arrays::Numeric;
+use crate::random::Random;
 use crate::search::{Error, Moves, Puzzle};
 use crate::simd::dispatch;
 
@@ -35,6 +37,15 @@ impl Numeric for Mayan {
     #[inline(always)]
     fn encode(&self, grid: &Grid, row: &mut [u8]) {
         row.copy_from_slice(grid.0.as_flattened());
+    }
+
+    /// Plays backward from the empty board, with about three blocks for each move while there is room.
+    fn scrambled(&self, depth: u32, random: &mut Random) -> Option<Grid> {
+        if depth == 0 {
+            return Some(Grid::default());
+        }
+        let blocks = (3 * depth).min(24)..=(3 * depth + 9).min(Self::WIDTH as u32);
+        Some(played_backward(depth, blocks, random)?.0)
     }
 
     fn possible_moves(&self) -> Moves {

@@ -97,6 +97,8 @@ pub struct MayanBatch {
     /// The nodes that the next loop works on. After the last loop, they are the ones still to
     /// expand.
     pending: NodeSet,
+    /// The nodes that had open moves after all rules.
+    expanded: NodeSet,
 }
 
 impl MayanBatch {
@@ -110,7 +112,13 @@ impl MayanBatch {
             parent: 0,
             played: SlotMove(0),
         };
-        Self { nodes: BatchNodes([node; CAPACITY]), len: 0, counted: 0, pending: NodeSet(0) }
+        Self {
+            nodes: BatchNodes([node; CAPACITY]),
+            len: 0,
+            counted: 0,
+            pending: NodeSet(0),
+            expanded: NodeSet(0),
+        }
     }
 
     /// Makes the start board the batch's only entry. The start does not count as a node, so it is
@@ -280,6 +288,23 @@ impl MayanBatch {
         );
     }
 
+    #[inline(always)]
+    pub fn pending_nodes(&self) -> impl Iterator<Item = &BatchNode> {
+        self.pending.map(|index| &self.nodes[index])
+    }
+
+    /// Notes that the pending nodes have passed all rules.
+    #[inline(always)]
+    pub fn mark_expanded(&mut self) {
+        self.expanded = self.pending;
+    }
+
+    /// How many of the nodes `from..until` have passed all rules. There is at least one such index.
+    #[inline(always)]
+    pub fn expanded_among(&self, from: u8, until: u8) -> u32 {
+        ((self.expanded.0 & NodeSet::below(until).0) >> from).count_ones()
+    }
+
     /// Keeps pending only the nodes that pass the test.
     #[inline(always)]
     pub fn retain(&mut self, mut passes: impl FnMut(&mut BatchNode) -> bool) {
@@ -337,7 +362,7 @@ impl BatchNode {
 
     /// Records the cut if a rule has cut this node. Returns whether the node is still alive.
     #[inline(always)]
-    fn survives(&mut self, cutting_rule: Option<usize>) -> bool {
+    pub fn survives(&mut self, cutting_rule: Option<usize>) -> bool {
         // If no rule cut the node, this adds 0 to an arbitrary counter, which avoids a branch.
         let index = cutting_rule.unwrap_or(32) % RuleSet::CAPACITY;
         self.cuts[index] += u8::from(cutting_rule.is_some());

@@ -35,7 +35,7 @@ fn has_three_of_each_color(grid: &Grid) -> bool {
 
 /// Builds a board and a solution of `moves` moves by playing backward. A shorter solution may
 /// exist.
-fn played_backward(
+pub fn played_backward(
     moves: u32,
     blocks: RangeInclusive<u32>,
     random: &mut Random,

@@ -61,13 +61,15 @@ impl<S: Simd, L: RuleList<Mayan>> MayanSearch<'_, S, L> {
         Continue(())
     }
 
-    /// Adds the cuts of the nodes `from..until` in the batch for `moves_left` to the totals.
+    /// Adds the cuts and expansions of the nodes `from..until` in the batch for `moves_left` to the totals.
     #[inline(always)]
     pub fn count_cuts(&mut self, moves_left: u32, from: u8, until: u8) {
         // Rules are not applied to a board with no move left.
         if moves_left == 0 {
             return;
         }
+        let expanded = self.batches[moves_left as usize].expanded_among(from, until);
+        self.meter.tally.expanded += u64::from(expanded);
         // Eight one-byte counters are added at once. Even and odd bytes are summed separately, so
         // that each sum has two bytes and cannot overflow.
         const EVEN: u64 = 0x00ff_00ff_00ff_00ff;

@@ -15,6 +15,7 @@ mod active_rules;
 mod array;
 mod batch;
 mod board;
+mod bounds;
 mod cases;
 mod clearing;
 mod construction;

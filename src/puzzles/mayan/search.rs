@@ -49,8 +49,11 @@ pub fn solve_on<S: Simd>(
     query: &Query,
 ) -> Result<Answer> {
     let limit = query.limit.unwrap_or(MAX_LIMIT).min(MAX_LIMIT);
-    let meter = Meter::new(query.limits);
+    let mut meter = Meter::new(query.limits);
     let rules = ActiveRules::new(s, grid, user_rules, query)?;
+    if rules.user_rules.has_batched() {
+        meter.poll_often();
+    }
     let stores = RuleStores::new(query, limit)?;
     let start = rules.start_state();
     let mut search = MayanSearch { rules, meter, stores, batches: SPARE_BATCHES.take(), length: 0 };
@@ -88,6 +91,7 @@ impl<S: Simd, L: RuleList<Mayan>> MayanSearch<'_, S, L> {
             return Continue(());
         }
         self.meter.begin_iteration();
+        self.meter.note_stored(length as usize + 1);
         match start {
             _ if length == 0 && self.rules.starts_empty() => Break(Vec::new()),
             _ if length == 0 => Continue(()),
@@ -168,6 +172,11 @@ impl<S: Simd, L: RuleList<Mayan>> MayanSearch<'_, S, L> {
                     .expect("a batch for each number of moves left");
                 batch.open_moves(&context, moves_left);
                 batch.prune_moves(&context, PruningStage::Slow, moves_left);
+                if rules.user_rules.has_batched() {
+                    let grids = batch.pending_nodes().map(|node| node.state.board.grid());
+                    let mut cuts = rules.user_rules.cuts_in_batch(grids, moves_left).into_iter();
+                    batch.retain(|node| node.survives(cuts.next().flatten()));
+                }
                 if rules.user_rules.are_on() {
                     batch.retain(|node| {
                         let path = &path_to(node, ancestors)[..ancestors.len()];
@@ -186,6 +195,7 @@ impl<S: Simd, L: RuleList<Mayan>> MayanSearch<'_, S, L> {
                 }
                 batch.drop_seen(&context, &mut self.stores, moves_left);
                 batch.prune_moves(&context, PruningStage::Last, moves_left);
+                batch.mark_expanded();
                 if moves_left > 1 {
                     batch.before_expanding(&context);
                 }

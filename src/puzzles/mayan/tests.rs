@@ -218,6 +218,7 @@ fn search_move_by_move(
             cuts.push((rule, pruned))
         });
     state.before_expanding(&rules.context);
+    tally.expanded += u64::from(!open.unwrap().is_empty());
     let mut stopped_at = None;
     for played in open.unwrap() {
         if tally.nodes == limit {

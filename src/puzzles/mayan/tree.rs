@@ -94,4 +94,9 @@ impl<S: Simd, L: RuleList<Mayan>> Expand for MayanExpander<S, L> {
         );
         Ok(BoardNode { state: child?, path })
     }
+
+    fn cuts_in_batch(&mut self, nodes: &[BoardNode], moves_left: u32) -> Vec<Option<usize>> {
+        let grids = nodes.iter().map(|node| node.state.board.grid());
+        self.rules.user_rules.cuts_in_batch(grids, moves_left)
+    }
 }

@@ -38,6 +38,9 @@ pub trait Positions: Send + Sync {
     /// the position can reach the goal.
     fn parse(&self, text: &str) -> Result<Vec<Color>, Error>;
 
+    /// Writes the position as a row of a numeric array.
+    fn write_row(&self, colors: &[Color], row: &mut [u8]);
+
     /// Whether the puzzle is small enough for [`random`](Self::random).
     fn has_random(&self) -> bool;
 

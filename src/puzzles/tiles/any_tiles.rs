@@ -10,6 +10,7 @@ use super::shape::{Arrangement, MOST_PLACES, MOST_SIDE, MOVE_NAMES};
 use super::sliding::Sliding;
 use super::target::Target;
 use crate::domain::arrays::NumericRows;
+use crate::random::Random;
 use crate::search::{MAX_LENGTH, space};
 use crate::{Error, Move, Moves, Puzzle};
 
@@ -182,6 +183,21 @@ impl Puzzle for AnyTiles {
         self.target.shape.is_like_usual_15().then_some(80)
     }
 
+    #[inline(always)]
+    fn as_word(&self, board: &AnyBoard) -> Option<u64> {
+        let word = || board.tiles[..16].iter().rfold(0, |word, &tile| word << 4 | u64::from(tile));
+        (self.shape().places() <= 16).then(word)
+    }
+
+    fn position_of_word(&self, word: u64) -> AnyBoard {
+        self.board(self.shape().arrangement(|place| (word >> (4 * place) & 15) as usize))
+    }
+
+    fn write_row(&self, board: &AnyBoard, row: &mut [u8]) -> bool {
+        self.encode(board, row);
+        true
+    }
+
     /// Tiles go by their homes, so all that a table knows of the goal is the blank's home.
     fn table_prefix(&self) -> String {
         let mut prefix = String::new();
@@ -252,6 +268,11 @@ impl NumericRows for AnyRows {
             return Err(format!("{} cannot be played", MOVE_NAMES[usize::from(played)]).into());
         }
         self.0.encode(&self.0.play(&board, played), after);
+        Ok(())
+    }
+
+    fn scramble(&self, depth: u32, random: &mut Random, row: &mut [u8]) -> Result<(), Error> {
+        self.0.encode(&space::walk_end(self.0, depth, random), row);
         Ok(())
     }
 }

@@ -28,6 +28,19 @@ impl Board {
         board
     }
 
+    /// Builds a board of this many places from its [`word`](Self::word).
+    #[inline(always)]
+    pub(super) fn of_word(tiles: u64, count: usize) -> Self {
+        let place_at_tile = |place| (place as u64) << (4 * nibble(tiles, place));
+        Self { tiles, places: (0..count).map(place_at_tile).sum() }
+    }
+
+    /// The tile at each place, in four bits each.
+    #[inline(always)]
+    pub(super) fn word(&self) -> u64 {
+        self.tiles
+    }
+
     /// The tile at this place.
     #[inline(always)]
     pub fn tile_at(&self, place: usize) -> usize {

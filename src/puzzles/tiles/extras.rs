@@ -65,8 +65,6 @@ impl<const TILES: usize> Numeric for Tiles<TILES> {
     }
 
     fn encode(&self, board: &Board, row: &mut [u8]) {
-        for (place, tile) in row.iter_mut().enumerate() {
-            *tile = board.tile_at(place) as u8;
-        }
+        self.write_row(board, &mut row[..Self::WIDTH]);
     }
 }

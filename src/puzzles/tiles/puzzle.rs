@@ -89,6 +89,24 @@ impl<const TILES: usize> Puzzle for Tiles<TILES> {
         Some(if Self::SIDE == 3 { 31 } else { 80 })
     }
 
+    #[inline(always)]
+    fn as_word(&self, board: &Board) -> Option<u64> {
+        Some(board.word())
+    }
+
+    #[inline(always)]
+    fn position_of_word(&self, word: u64) -> Board {
+        Board::of_word(word, TILES + 1)
+    }
+
+    #[inline(always)]
+    fn write_row(&self, board: &Board, row: &mut [u8]) -> bool {
+        // Each byte of the word holds two places.
+        let tiles = board.word().to_le_bytes().map(|pair| [pair & 15, pair >> 4]);
+        row.copy_from_slice(&tiles.as_flattened()[..=TILES]);
+        true
+    }
+
     fn parse(&self, text: &str) -> Result<Board, Error> {
         Ok(Self::board(&notation::parse_solvable(text, Self::TARGET)?))
     }

@@ -100,7 +100,11 @@ impl Pair<'_> {
         let length = |moves: &str| moves.split_whitespace().count();
         Some(match new.verdict {
             Verdict::NodeLimit if new.nodes >= old.nodes => Change::Lost,
-            Verdict::LengthLimit if old.verdict == Verdict::Solved => Change::Lost,
+            Verdict::LengthLimit | Verdict::MemoryLimit | Verdict::WidthLimit
+                if old.verdict == Verdict::Solved =>
+            {
+                Change::Lost
+            }
             // Noise can push a solve over a time limit, so that is left to the test of times.
             verdict if verdict.is_cut_off() => Change::Harmless,
             verdict if verdict != old.verdict => Change::Different,

@@ -78,7 +78,7 @@ fn keeps_moves(family: &Family, set: &str) -> bool {
     let may_change_moves = family.planned_rules().iter().any(|rule| {
         rule.guarantee == Guarantee::SameLength.name() && entry.rules.contains(&rule.name)
     });
-    !entry.solver && !may_change_moves
+    !(entry.solver || entry.stores_positions || entry.any_length || may_change_moves)
 }
 
 pub fn outcomes<'a>([old, new]: [&'a Study; 2]) -> Result<Vec<SetChanges<'a>>> {

@@ -8,14 +8,21 @@ const MOST_TICKS: f64 = 6.0;
 /// What an axis measures. It decides the scale and the labels of the ticks.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
-    /// Whole numbers, on a linear scale. All other units have a logarithmic one.
+    /// Whole numbers, on a linear scale.
     Whole,
+    /// Any numbers, on a linear scale. The units below have a logarithmic one.
+    Number,
     Nodes,
     Nanoseconds,
     Factor,
 }
 
 impl Unit {
+    /// A value's place on the scale.
+    fn place(self, value: f64) -> f64 {
+        if matches!(self, Self::Whole | Self::Number) { value } else { value.log10() }
+    }
+
     fn label(self, value: f64) -> String {
         if value >= 1e15 && self != Self::Nanoseconds {
             return format!("{value:.0e}");
@@ -49,7 +56,7 @@ impl Scale {
         let mut low = f64::MAX;
         let mut high = f64::MIN;
         for &value in values {
-            let value = if unit == Unit::Whole { value } else { value.log10() };
+            let value = unit.place(value);
             low = low.min(value);
             high = high.max(value);
         }
@@ -59,6 +66,7 @@ impl Scale {
         }
         let (low, high) = match unit {
             Unit::Whole => (low, high.max(low + 1.0)),
+            Unit::Number => (low, high.max(low + 0.05) + 0.06 * (high - low)),
             // The scale spans at least a factor of 2, whose logarithm is just under 0.31.
             Unit::Factor => (low - 0.01 * (high - low), high.max(low + 0.31)),
             _ => (low.floor(), high.ceil().max(low.floor() + 1.0)),
@@ -68,7 +76,7 @@ impl Scale {
 
     /// The pixel of a value. Values outside the scale are clamped to its ends.
     pub fn at(&self, value: f64) -> f64 {
-        let value = if self.unit == Unit::Whole { value } else { value.log10() };
+        let value = self.unit.place(value);
         let share = ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0);
         self.low_pixel + share * (self.high_pixel - self.low_pixel)
     }
@@ -81,9 +89,10 @@ impl Scale {
                 .map(move |i| i as f64 * step)
         };
         let values: Vec<f64> = match self.unit {
-            Unit::Whole => {
-                let steps =
-                    (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10_f64.powi(power)));
+            Unit::Whole | Unit::Number => {
+                let least_power = if self.unit == Unit::Whole { 0 } else { -2 };
+                let steps = (least_power..=f64::MAX_10_EXP)
+                    .flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10_f64.powi(power)));
                 let mut steps = steps.filter(|step| (high - low) / step <= MOST_TICKS + 2.0);
                 multiples(steps.next().unwrap_or(1.0)).collect()
             }

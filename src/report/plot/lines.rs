@@ -2,7 +2,7 @@
 //! cactus plots.
 
 use super::axes::{PlotArea, PlotAxis};
-use super::canvas::{LegendKey, Panel, Point};
+use super::canvas::{Anchor, LegendKey, Panel, Point, fitted};
 use super::palette::Style;
 
 /// The most markers on a line from [`Series::sparsely_marked`].
@@ -16,6 +16,8 @@ pub struct Series {
     pub markers: Vec<Marker>,
     /// The corners of a dashed line.
     pub forecast: Vec<Point>,
+    /// A text to write beside each of the first markers.
+    pub labels: Vec<String>,
 }
 
 pub struct Marker {
@@ -32,7 +34,7 @@ impl Marker {
 
 impl Series {
     pub fn new(name: String, style: Style, points: Vec<Point>, markers: Vec<Marker>) -> Self {
-        Self { name, style, points, markers, forecast: Vec::new() }
+        Self { name, style, points, markers, forecast: Vec::new(), labels: Vec::new() }
     }
 
     /// A line with a marker on each point.
@@ -68,6 +70,10 @@ pub fn panel(title: &str, subtitle: &str, axes: [PlotAxis; 2], all_series: &[Ser
         panel.line(&to_pixels(&series.forecast), series.style.color, 1.5, true);
         for marker in &series.markers {
             panel.marker(frame.at(marker.at), series.style, marker.is_lower_bound);
+        }
+        for (marker, label) in series.markers.iter().zip(&series.labels) {
+            let (x, y) = frame.at(marker.at);
+            panel.text((x + 6.0, y - 7.0), Anchor::Start, series.style.color, &fitted(label, 60.0));
         }
         legend.insert(0, (LegendKey::Marker(series.style), series.name.clone()));
     }

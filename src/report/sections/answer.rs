@@ -5,8 +5,9 @@ use super::fastest::Fastest;
 use super::phrases::{in_nodes_and_time, names};
 use super::puzzle::PuzzleAnalyses;
 use super::worth::sharing_loss;
-use super::{findings, quality, ranking, sweeps};
+use super::{findings, overestimates, quality, ranking, searches, sweeps};
 use crate::records::manifest::Unestimated;
+use crate::records::probes::Probes;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::worth::{Sharing, Standing};
 use crate::report::document::{Block, Finding, push_findings};
@@ -24,7 +25,7 @@ pub struct PuzzleAnswer {
 }
 
 impl PuzzleAnswer {
-    pub fn new(puzzle: &PuzzleAnalyses) -> Self {
+    pub fn new(puzzle: &PuzzleAnalyses, probes: Option<&Probes>) -> Self {
         let mut answer = Self { blocks: Vec::new(), headline: Vec::new(), further: Vec::new() };
         let fastest = Fastest::of(puzzle);
         let mut opening = puzzle.searched.map(findings::warnings).unwrap_or_default();
@@ -32,10 +33,15 @@ impl PuzzleAnswer {
         push_findings(&mut answer.blocks, opening);
 
         let mut sentences = Vec::new();
+        let searches = puzzle.searched.and_then(searches::table);
         if let Some((figure, on_settings)) = puzzle.analyses().find_map(sweeps::in_brief) {
             answer.headline.clone_from(&figure.panels);
             answer.blocks.push(Block::Figure(figure));
+            answer.blocks.extend(searches.clone().map(Block::Table));
             sentences = on_settings;
+        } else if let Some(table) = searches.clone().filter(|_| puzzle.ranking.is_none()) {
+            answer.blocks.push(Block::Table(table));
+            sentences.extend(puzzle.searched.and_then(searches::leaders));
         } else if let Some(fastest) = fastest.as_ref().filter(|_| puzzle.ranking.is_none()) {
             answer.blocks.push(Block::Table(fastest.rules_table(puzzle)));
         } else {
@@ -51,6 +57,8 @@ impl PuzzleAnswer {
             sentences.extend(puzzle.main_analysis().map(findings::in_sum));
         }
         sentences.extend(puzzle.searched.and_then(quality::finding));
+        sentences
+            .extend(probes.into_iter().flat_map(|probes| overestimates::findings(puzzle, probes)));
 
         answer.further = puzzle.searched.map(shared_tables).unwrap_or_default();
         if answer.further.is_empty() {

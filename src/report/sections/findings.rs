@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::phrases::{first_few, in_nodes_and_time, name, with_range};
 use super::rule_findings;
+use crate::records::results::Verdict;
 use crate::records::run_files::{RESULTS, TRIALS};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::strata;
@@ -33,14 +34,17 @@ fn set_totals<'a>(analysis: &Analysis<'a>) -> Vec<SetTotals<'a>> {
 /// The findings on crashes and cut-off solves, which a reader must see before any number.
 pub fn warnings(analysis: &Analysis) -> Vec<Finding> {
     let sets = set_totals(analysis);
-    crashes(&sets).into_iter().chain(Some(cut_off(&sets)).filter(Finding::is_warning)).collect()
+    crashes(&sets)
+        .into_iter()
+        .chain(Some(cut_off(analysis, &sets)).filter(Finding::is_warning))
+        .collect()
 }
 
 /// The findings that the first screen leaves out.
 pub fn others(analysis: &Analysis) -> Vec<Finding> {
     let sets = set_totals(analysis);
     let mut findings = Vec::from_iter(all_passed(analysis, &sets));
-    findings.extend(Some(cut_off(&sets)).filter(|finding| !finding.is_warning()));
+    findings.extend(Some(cut_off(analysis, &sets)).filter(|finding| !finding.is_warning()));
     findings.extend(by_totals(analysis));
     findings.extend(rule_findings::all(analysis));
     findings.extend(clock_floor(analysis));
@@ -127,16 +131,24 @@ fn crashes(sets: &[SetTotals]) -> Option<Finding> {
     ))
 }
 
-fn cut_off(sets: &[SetTotals]) -> Finding {
-    match count_by_set(sets, |totals| totals.cut_off) {
-        None => Finding::new("Cut off", format!("0 of {}.", solve_count(sets))),
-        Some(count) => Finding::warning(
-            "Cut off",
-            format!(
-                "{count}. Their ratios are only bounds; raise the node or time limit for exact ones."
-            ),
-        ),
-    }
+fn cut_off(analysis: &Analysis, sets: &[SetTotals]) -> Finding {
+    let Some(count) = count_by_set(sets, |totals| totals.cut_off) else {
+        return Finding::new("Cut off", format!("0 of {}.", solve_count(sets)));
+    };
+    let solves = || analysis.family.sets.values().flatten();
+    let limits = [
+        (Verdict::NodeLimit, "the node limit"),
+        (Verdict::TimeLimit, "the time limit"),
+        (Verdict::MemoryLimit, "--memory"),
+        (Verdict::WidthLimit, "the beam's width"),
+    ];
+    let reached =
+        limits.iter().filter(|(verdict, _)| solves().any(|solve| solve.verdict == *verdict));
+    let advice = match listed(reached.map(|(_, limit)| limit.to_string())) {
+        limits if limits.is_empty() => String::new(),
+        limits => format!("; raise {limits} for exact ones"),
+    };
+    Finding::warning("Cut off", format!("{count}. Their ratios are only bounds{advice}."))
 }
 
 /// The main set's gain over its baseline.

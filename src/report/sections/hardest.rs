@@ -55,7 +55,9 @@ fn exhibit(
         (Verdict::LengthLimit, _) => "Cut off at the search's longest iteration.".to_owned(),
         (Verdict::WrongAnswer, _) => "Rejected.".to_owned(),
         (Verdict::Crashed, _) => "Crashed.".to_owned(),
-        (Verdict::MemoryLimit, _) => "Over the memory limit.".to_owned(),
+        (Verdict::OverMemory, _) => "Over the memory limit.".to_owned(),
+        (Verdict::MemoryLimit, _) => "Cut off at the memory limit.".to_owned(),
+        (Verdict::WidthLimit, _) => "The beam lost every solution.".to_owned(),
     };
     Exhibit {
         lines: vec![

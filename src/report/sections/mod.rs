@@ -12,12 +12,14 @@ mod instances;
 pub mod introduction;
 mod measures;
 pub mod method;
+mod overestimates;
 pub mod phrases;
 pub mod positions;
 mod puzzle;
 mod quality;
 mod ranking;
 mod rule_findings;
+mod searches;
 mod sets;
 mod shapley;
 mod sweeps;
@@ -83,12 +85,14 @@ impl ReportContent {
         let content_of = |puzzle: &PuzzleAnalyses| {
             let probes = puzzle.probes(probes);
             let (mut answer, chapters) = parallel::join(
-                || PuzzleAnswer::new(puzzle),
+                || PuzzleAnswer::new(puzzle, probes),
                 || puzzle.analyses().map(|own| Chapter::new(own, probes, &palette)).collect(),
             );
             answer.blocks.extend(unsound::section(folder, study, puzzle, draw)?);
             let why = probes.map(|probes| why::section(puzzle, probes, &palette));
-            Ok(PuzzleContent { answer, chapters, why: why.unwrap_or_default() })
+            let errors = probes.map(|probes| overestimates::section(puzzle, probes));
+            let [why, overestimates] = [why, errors].map(Option::unwrap_or_default);
+            Ok(PuzzleContent { answer, chapters, why, overestimates })
         };
         let (hardest, contents) = parallel::join(
             || hardest::sections(folder, study, &searched, draw),
@@ -111,6 +115,7 @@ struct PuzzleContent {
     /// One for each of the puzzle's analyses.
     chapters: Vec<Chapter>,
     why: Vec<Block>,
+    overestimates: Vec<Block>,
 }
 
 /// What the puzzles contribute to each part of the report.
@@ -136,7 +141,7 @@ impl ReportParts {
     }
 
     fn add_puzzle(&mut self, puzzle: &PuzzleAnalyses, content: PuzzleContent) {
-        let PuzzleContent { answer, chapters, why } = content;
+        let PuzzleContent { answer, chapters, why, overestimates } = content;
         self.answers.push((puzzle.name.clone(), answer.blocks));
         self.headline.extend(answer.headline);
 
@@ -174,6 +179,7 @@ impl ReportParts {
 
         self.fold(puzzle, "more findings", more_findings);
         self.fold(puzzle, "rankings with intervals", rankings);
+        self.fold(puzzle, "overestimates", overestimates);
         self.fold(puzzle, "why a rule wins", why);
         for (analysis, page) in puzzle.analyses().zip(pages) {
             let is_estimated = analysis.family.is_estimated;

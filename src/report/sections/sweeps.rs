@@ -5,9 +5,11 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::phrases::{self, in_nodes_and_time, with_range};
+use super::searches::mean_length_ratio;
 use crate::records::manifest::{SetEntry, SettingEntry};
 use crate::report::analysis::Analysis;
 use crate::report::document::{Block, Field, Finding, ReportTable, TableCell, field};
+use crate::report::numbers::{duration, three_digits, whole};
 use crate::report::plot::lines::{self, Marker, Series};
 use crate::report::plot::{Figure, MOST_FEATURED, Panel, PlotAxis, Style, Unit, bars};
 use crate::report::prose::{code, printable};
@@ -15,11 +17,14 @@ use crate::report::ratio::{Gain, Measure, Pairs};
 use crate::report::several::RUN_SETTING;
 use crate::report::study::Solve;
 use crate::report::totals::Totals;
+use crate::search::{Setting, SettingKind};
 use crate::sorting;
 
 /// Sizes in bytes are divided by this, so that the axis's tick `10M` is at ten mebibytes.
 const MEBI_PER_MEGA: f64 = 1.048_576;
 const ROWS_SHOWN: usize = 24;
+const COSTS: [(Measure, &str, Unit); 2] =
+    [(Measure::Time, "CPU time", Unit::Nanoseconds), (Measure::Nodes, "nodes", Unit::Nodes)];
 
 /// One setting that the run varied.
 struct SweptSetting<'a> {
@@ -41,7 +46,20 @@ struct SweepPoint<'a> {
     set: &'a str,
 }
 
+impl SweepPoint<'_> {
+    fn value(&self) -> Option<f64> {
+        self.setting.value.as_ref()?.as_f64()
+    }
+}
+
 impl SweepLine<'_> {
+    /// Whether the setting is a number that trades the length of solutions for the cost of finding them.
+    fn trades_length(&self, analysis: &Analysis) -> bool {
+        let is_any_length =
+            |point: &SweepPoint| analysis.family.entry(point.set).is_some_and(|set| set.any_length);
+        self.points[0].value().is_some() && self.points.iter().any(is_any_length)
+    }
+
     fn has_any(&self, sets: &[&str]) -> bool {
         self.points.iter().any(|point| sets.contains(&point.set))
     }
@@ -79,7 +97,7 @@ fn sweeps<'a>(analysis: &Analysis<'a>) -> Vec<SweptSetting<'a>> {
         let mut lines = Vec::new();
         for (name, mut points) in by_line {
             if points.len() > 1 {
-                sorting::by_key(&mut points, |point| point.setting.value);
+                sorting::descending(&mut points, &|point| -point.value().unwrap_or(0.0));
                 lines.push(SweepLine { name, points });
             }
         }
@@ -93,32 +111,86 @@ fn sweeps<'a>(analysis: &Analysis<'a>) -> Vec<SweptSetting<'a>> {
     sweeps
 }
 
-/// Plots time and nodes against the setting. Runs have no numeric value, so they get bars instead.
+/// The title and the unit of a setting's axis, and what its values are divided by.
+fn axis_of(setting: &str, lines: &[SweepLine]) -> (String, Unit, f64) {
+    let values = || lines.iter().flat_map(|line| &line.points).filter_map(SweepPoint::value);
+    let least = values().fold(f64::MAX, f64::min);
+    let is_size = |known: Setting| known.name == setting && known.kind == SettingKind::Bytes;
+    let title = printable(setting, 40);
+    if Setting::built_in().any(is_size) {
+        (title + ", in bytes", Unit::Nodes, MEBI_PER_MEGA)
+    } else if setting == Setting::PERIMETER.name {
+        (title + ", in moves", Unit::Whole, 1.0)
+    } else if least > 0.0 && values().any(|value| value >= 30.0 * least) {
+        (title, Unit::Nodes, 1.0)
+    } else if values().all(|value| value.fract() == 0.0) {
+        (title, Unit::Whole, 1.0)
+    } else {
+        (title, Unit::Number, 1.0)
+    }
+}
+
+/// Plots the length of the solutions against their cost, with a point for each value of the setting.
+fn quality_panels(analysis: &Analysis, setting: &str, lines: &[SweepLine]) -> Vec<Panel> {
+    let mut panels = Vec::new();
+    for (cost, noun, unit) in COSTS {
+        let mut series = Vec::new();
+        for (index, line) in lines.iter().take(MOST_FEATURED).enumerate() {
+            let mut markers = Vec::new();
+            let mut labels = Vec::new();
+            for point in &line.points {
+                let solves = analysis.family.solves(point.set);
+                let length = mean_length_ratio(analysis.family, solves);
+                if let Some(at) = cost.geometric_mean(solves).zip(length) {
+                    markers.push(Marker {
+                        at,
+                        is_lower_bound: solves.iter().any(Solve::is_unfinished),
+                    });
+                    labels.push(printable(&point.setting.text, 12));
+                }
+            }
+            if !markers.is_empty() {
+                let line = Series::marked(line.name.clone(), Style::nth(index + 1), markers);
+                series.push(Series { labels, ..line });
+            }
+        }
+        if !series.is_empty() {
+            let title = format!("{}: length against {noun}", phrases::name(analysis));
+            let subtitle =
+                format!("Each point is a {}; lower left is better", printable(setting, 20));
+            let length = PlotAxis { title: "mean length over optimal", unit: Unit::Number };
+            panels.push(lines::panel(
+                &title,
+                &subtitle,
+                [PlotAxis { title: noun, unit }, length],
+                &series,
+            ));
+        }
+    }
+    panels
+}
+
+/// Plots time and nodes against the setting. One whose values are words gets bars instead.
 fn panels(analysis: &Analysis, setting: &str, lines: &[SweepLine]) -> Vec<Panel> {
     let lines = &lines[..lines.len().min(MOST_FEATURED)];
-    if lines[0].points[0].setting.value.is_none() {
-        return lines.iter().map(|line| bars_by_run(analysis, line)).collect();
+    if lines[0].points[0].value().is_none() {
+        return lines.iter().map(|line| bars_by_word(analysis, setting, line)).collect();
     }
-    let is_size = setting != "perimeter";
-    let x_title = format!("{setting}, in {}", if is_size { "bytes" } else { "moves" });
-    let x_unit = if is_size { Unit::Nodes } else { Unit::Whole };
-    let x_divisor = if is_size { MEBI_PER_MEGA } else { 1.0 };
+    let (x_title, x_unit, x_divisor) = axis_of(setting, lines);
     let subtitle =
         format!("Geometric means of {}", analysis.strata.outline(analysis.strata.last_tier()));
     let mut panels = Vec::new();
-    for (cost, noun, unit) in
-        [(Measure::Time, "CPU time", Unit::Nanoseconds), (Measure::Nodes, "nodes", Unit::Nodes)]
-    {
+    for (cost, noun, unit) in COSTS {
         let mut series = Vec::new();
         for (index, line) in lines.iter().enumerate() {
             let mut markers = Vec::new();
             for point in &line.points {
                 let solves = analysis.family.solves(point.set);
-                if let Some(value) = point.setting.value
+                if let Some(value) = point.value()
                     && let Some(mean) = cost.geometric_mean(solves)
                 {
                     let is_lower_bound = solves.iter().any(Solve::is_unfinished);
-                    markers.push(Marker { at: (value as f64 / x_divisor, mean), is_lower_bound });
+                    markers.push(Marker { at: (value / x_divisor, mean), is_lower_bound });
                 }
             }
             series.push(Series::marked(line.name.clone(), Style::nth(index + 1), markers));
@@ -132,13 +204,37 @@ fn panels(analysis: &Analysis, setting: &str, lines: &[SweepLine]) -> Vec<Panel>
     panels
 }
 
-fn bars_by_run(analysis: &Analysis, line: &SweepLine) -> Panel {
+fn bars_by_word(analysis: &Analysis, setting: &str, line: &SweepLine) -> Panel {
     let mut rows = Vec::new();
     for (point, gain) in line.points.iter().zip(line.gains(analysis)) {
         rows.push(bars::BarRow { name: &point.setting.text, gain: Ok(gain) });
     }
-    let title = format!("{}: {} by run", phrases::name(analysis), line.name);
+    let title = format!("{}: {} by {setting}", phrases::name(analysis), line.name);
     bars::panel(&title, &format!("Gain over {}", rows[0].name), &rows)
+}
+
+/// Says what the first line's solutions cost, and how long they are, at its first and last value.
+fn trade(analysis: &Analysis, sweep: &SweptSetting) -> Finding {
+    let line = &sweep.lines[0];
+    let describe = |point: &SweepPoint| {
+        let solves = analysis.family.solves(point.set);
+        let mut text = format!("At {}, ", code(&format!("{}={}", sweep.name, point.setting.text)));
+        text += &format!(
+            "a solve takes {}",
+            duration(Measure::Time.geometric_mean(solves).unwrap_or(0.0))
+        );
+        if let Some(ratio) = mean_length_ratio(analysis.family, solves) {
+            text += &format!(", for {} times the optimal length", three_digits(ratio));
+        }
+        match Totals::of(solves).cut_off {
+            0 => text + ".",
+            cut_off => {
+                format!("{text}; {} of {} are cut off.", whole(cut_off), whole(solves.len()))
+            }
+        }
+    };
+    let [first, last] = [&line.points[0], &line.points[line.points.len() - 1]].map(describe);
+    Finding::new("Sweep", format!("{}: {first} {last}", code(&line.name)))
 }
 
 /// Says at which value of the setting the sweep's first line does best.
@@ -179,11 +275,23 @@ fn best_value(analysis: &Analysis, sweep: &SweptSetting) -> Finding {
 pub fn in_brief(analysis: &Analysis) -> Option<(Figure, Vec<Finding>)> {
     let sweeps = sweeps(analysis);
     let first = sweeps.first()?;
-    let mut panels = panels(analysis, first.name, &first.lines[..1]);
-    panels.truncate(1);
-    let figure =
-        Figure { name: format!("{}-sweep", analysis.slug), caption: String::new(), panels };
-    Some((figure, sweeps.iter().map(|sweep| best_value(analysis, sweep)).collect()))
+    let mut shown = Vec::new();
+    if first.lines[0].trades_length(analysis) {
+        shown = quality_panels(analysis, first.name, &first.lines);
+    }
+    if shown.is_empty() {
+        shown = panels(analysis, first.name, &first.lines[..1]);
+        shown.truncate(1);
+    }
+    let name = format!("{}-sweep", analysis.slug);
+    let sentence = |sweep: &SweptSetting| match sweep.lines[0].trades_length(analysis) {
+        true => trade(analysis, sweep),
+        false => best_value(analysis, sweep),
+    };
+    Some((
+        Figure { name, caption: String::new(), panels: shown },
+        sweeps.iter().map(sentence).collect(),
+    ))
 }
 
 pub fn table(analysis: &Analysis) -> Option<ReportTable> {
@@ -259,6 +367,15 @@ pub fn section(analysis: &Analysis, table: ReportTable) -> Vec<Block> {
             caption: "The scales of cost are logarithmic.".into(),
             panels: panels(analysis, sweep.name, &sweep.lines),
         }));
+        let panels = quality_panels(analysis, sweep.name, &sweep.lines);
+        if sweep.lines.iter().any(|line| line.trades_length(analysis)) && !panels.is_empty() {
+            blocks.push(Block::Figure(Figure {
+                name: format!("{}-quality-by-{letters}", analysis.slug),
+                caption: "Costs are geometric means. Lengths are those of the solved instances."
+                    .into(),
+                panels,
+            }));
+        }
     }
     blocks.push(Block::Table(table));
     blocks

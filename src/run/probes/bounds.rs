@@ -7,7 +7,6 @@ use crate::domain::State;
 use crate::parallel;
 use crate::records::probes::Bound;
 use crate::run::schedule::evenly_spaced;
-use crate::search::RuleSet;
 
 /// The most instances whose start positions are measured.
 const STARTS: usize = 200;
@@ -23,12 +22,8 @@ pub fn of(subject: &ProbeSubject) -> Result<Vec<Bound>> {
             .into_iter()
             .flat_map(|(instance, depth)| ProbeSubject::along(instance, depth).skip(1)),
     );
-    let rules = subject.sets.iter().fold(RuleSet::NONE, |rules, set| rules.union(set.rules));
     let measure = |rule: usize| -> Result<Option<Bound>> {
-        // Use the settings under which the rule ran, so that it reads the same tables.
-        let mut sets = [subject.largest_set].into_iter().chain(subject.sets.iter().copied());
-        let Some(set) = sets.find(|set| set.rules.has(rule)) else { return Ok(None) };
-        let query = subject.query(set, RuleSet::NONE.with(rule));
+        let Some(query) = subject.query_of_rule(rule) else { return Ok(None) };
         let engine = subject.puzzle.engine;
         if !engine.is_prepared_for_bounds(&query) {
             return Ok(None);
@@ -46,6 +41,6 @@ pub fn of(subject: &ProbeSubject) -> Result<Vec<Bound>> {
         let rule = subject.book.rules[rule].name.to_owned();
         Ok(is_heuristic.then_some(Bound { rule, starts, along }))
     };
-    let stateless = Vec::from_iter(rules.minus(subject.stateful_rules()).iter());
+    let stateless = Vec::from_iter(subject.stateless_rules().iter());
     Ok(parallel::try_map(&stateless, |&rule| measure(rule))?.into_iter().flatten().collect())
 }

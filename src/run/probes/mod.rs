@@ -6,36 +6,58 @@
 mod bounds;
 mod growth;
 mod levels;
+mod overestimates;
 mod small_tree;
 mod subject;
 
 use anyhow::Result;
 
-use super::experiment::{self, Job};
+use super::experiment::{self, Config, Experiment, Job};
 use super::request::Settings;
 use crate::parallel;
 use crate::records::probes::Probes;
+use crate::search::RuleSet;
 use subject::ProbeSubject;
 
 pub fn of(jobs: &[Job], settings: Settings) -> Result<Vec<Probes>> {
-    let subjects = experiment::by_puzzle(jobs)
-        .into_iter()
-        .filter_map(|experiments| ProbeSubject::new(jobs, &experiments, settings));
-    let probe = |subject: ProbeSubject| {
-        let ((bounds, tree), (levels, growth)) = parallel::join(
-            || (bounds::of(&subject), small_tree::of(&subject)),
-            || (levels::of(&subject), growth::of(&subject)),
-        );
-        let puzzle = subject.puzzle.name.into();
-        let metric = subject.puzzle.metric.unwrap_or_default().into();
-        Ok(Probes {
-            puzzle,
-            metric,
-            bounds: bounds?,
-            levels: levels?,
-            growth: growth?,
-            tree: tree?,
-        })
+    let mut probes = Vec::new();
+    for experiments in experiment::by_puzzle(jobs) {
+        probes.extend(of_puzzle(jobs, &experiments, settings)?);
+    }
+    Ok(probes)
+}
+
+/// Returns `None` if only outside programs ran, or solvers without rules.
+fn of_puzzle(
+    jobs: &[Job],
+    experiments: &[&Experiment],
+    settings: Settings,
+) -> Result<Option<Probes>> {
+    let Experiment { puzzle, book, .. } = experiments[0];
+    let asks_rules = |set: &Config| {
+        set.program.is_none()
+            && (set.rules == RuleSet::NONE || set.rules.minus(book.solvers()) != RuleSet::NONE)
     };
-    subjects.map(probe).collect()
+    let Some(of_rules) = ProbeSubject::new(jobs, experiments, settings, &asks_rules) else {
+        return Ok(None);
+    };
+    // Sampling the trees of a batched rule could take longer than the run.
+    let batched = book.select(|rule| rule.is_batched);
+    let has_tree =
+        |set: &Config| set.is_plain_search(book) && set.rules.common(batched) == RuleSet::NONE;
+    let of_trees = ProbeSubject::new(jobs, experiments, settings, &has_tree);
+    let of_trees = of_trees.as_ref();
+    let ((bounds, tree), (levels, growth)) = parallel::join(
+        || (bounds::of(&of_rules), of_trees.map_or(Ok(None), small_tree::of)),
+        || (of_trees.map_or(Ok(None), levels::of), of_trees.map_or(Ok(Vec::new()), growth::of)),
+    );
+    Ok(Some(Probes {
+        puzzle: puzzle.name.into(),
+        metric: puzzle.metric.unwrap_or_default().into(),
+        bounds: bounds?,
+        valuations: overestimates::of(&of_rules)?,
+        levels: levels?,
+        growth: growth?,
+        tree: tree?,
+    }))
 }

@@ -12,7 +12,7 @@ use crate::run::experiment::{Config, Experiment, Job};
 use crate::run::request::Settings;
 use crate::run::schedule::evenly_spaced;
 use crate::search::estimator::Estimator;
-use crate::search::{Guarantee, Query, RuleBook, RuleSet};
+use crate::search::{Query, RuleBook, RuleSet};
 use crate::sorting;
 
 /// If a plan has more sets than this, only the single rules and the largest set are probed.
@@ -31,23 +31,23 @@ pub struct ProbeSubject<'a> {
 }
 
 impl<'a> ProbeSubject<'a> {
-    /// Returns `None` if only outside programs and user-defined solvers ran.
+    /// Returns `None` if `is_set` accepts no config.
     pub fn new(
         jobs: &'a [Job<'a>],
         experiments: &[&'a Experiment],
         settings: Settings,
+        is_set: &dyn Fn(&Config) -> bool,
     ) -> Option<Self> {
         let &Experiment { puzzle, book, .. } = experiments[0];
         let searched = experiments.iter().map(|experiment| &experiment.configs);
         let estimated = experiments.iter().map(|experiment| &experiment.estimated);
-        let is_set = |config: &&Config| {
-            config.program.is_none() && config.rules.common(book.solvers()) == RuleSet::NONE
-        };
         let distinct = |configs: &mut dyn Iterator<Item = &'a Config>| {
-            IndexMap::<_, _>::from_iter(configs.filter(is_set).map(|config| (&config.name, config)))
+            IndexMap::<_, _>::from_iter(
+                configs.filter(|it| is_set(it)).map(|config| (&config.name, config)),
+            )
         };
         let mut sides = [distinct(&mut searched.flatten()), distinct(&mut estimated.flatten())];
-        let rank = |config: &&Config| (config.guarantee != Guarantee::Unsound, config.rules.len());
+        let rank = |config: &&Config| (config.guarantee.is_sound(), config.rules.len());
         let largest_set = sides.iter().flat_map(IndexMap::values).copied().max_by_key(rank)?;
         for sets in sides.iter_mut().filter(|sets| sets.len() > MOST_SETS) {
             sets.retain(|_, config| config.rules.len() <= 1 || config.rules == largest_set.rules);
@@ -64,6 +64,18 @@ impl<'a> ProbeSubject<'a> {
     /// them.
     pub fn stateful_rules(&self) -> RuleSet {
         self.book.select(|rule| rule.is_stateful)
+    }
+
+    /// A query for one rule, with the settings under which it ran, so that it reads the same tables.
+    pub fn query_of_rule(&self, rule: usize) -> Option<Query<'static>> {
+        let mut sets = [self.largest_set].into_iter().chain(self.sets.iter().copied());
+        Some(self.query(sets.find(|set| set.rules.has(rule))?, RuleSet::NONE.with(rule)))
+    }
+
+    /// The rules of all sets, without the solvers and the stateful rules.
+    pub fn stateless_rules(&self) -> RuleSet {
+        let rules = self.sets.iter().fold(RuleSet::NONE, |rules, set| rules.union(set.rules));
+        rules.minus(self.stateful_rules()).minus(self.book.solvers())
     }
 
     /// A query for `rules`, with the settings of `set`.

@@ -10,6 +10,7 @@ use crate::search::node::Node;
 use crate::search::puzzle::Puzzle;
 use crate::search::query::MAX_LENGTH;
 use crate::search::rule::Rule;
+use crate::search::setting::Setting;
 use crate::search::space;
 use crate::search::tables::set_up::{self, PerPuzzle};
 
@@ -18,7 +19,8 @@ const MOST_POSITIONS: usize = 10_000_000;
 
 /// The rule `perimeter`: a table of all positions within some distance of the solved one, its
 /// *radius*. By default that is the greatest radius with at most 100,000 positions. The setting
-/// `perimeter` chooses another. The puzzle must have moves that can be taken back.
+/// `perimeter` chooses another. The puzzle must have moves that can be taken back, or supply its
+/// predecessors. With a goal test, the rule cuts nothing.
 #[derive(Default)]
 pub struct Perimeter(PerPuzzle<NearPositions>);
 
@@ -73,11 +75,12 @@ impl<P: Puzzle> Rule<P> for Perimeter {
 
     #[inline(always)]
     fn bound(&self, node: &Node<P>) -> u32 {
-        if node.puzzle.has_goal_test() {
+        if node.puzzle.goal_test(node.state).is_some() {
             return 0;
         }
-        let build = |puzzle: &P| NearPositions::build(puzzle, node.perimeter);
-        let table = self.0.variant(node, node.perimeter.unwrap_or(0), build);
+        let given = node.settings.given(&Setting::PERIMETER).map(|radius| radius as u32);
+        let build = |puzzle: &P| NearPositions::build(puzzle, given);
+        let table = self.0.variant(node, given.unwrap_or(0), build);
         let Some(NearPositions { radius, distances }) = table else { return 0 };
         if node.left > *radius {
             return 0;

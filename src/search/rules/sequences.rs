@@ -35,7 +35,8 @@ pub const SEQUENCES: About = About::new(
      skipped one is not the first among the shortest.",
 )
 .known_as("Duplicate pruning (Taylor and Korf, 1993); move pruning (Burch and Holte, 2011)")
-.under_exact(Guarantee::Unsound);
+.under_exact(Guarantee::Unsound)
+.depth_first_only();
 
 /// The rule `sequences`: move pruning, learned from the puzzle.
 ///

@@ -4,7 +4,7 @@ use crate::search::about::{About, Guarantee};
 use crate::search::node::Node;
 use crate::search::puzzle::Puzzle;
 use crate::search::rule::Rule;
-use crate::search::visits::Visits;
+use crate::search::store::Store;
 
 /// The rule `transposition`, which cuts a position that the search has already reached with at
 /// least as many moves left.
@@ -28,8 +28,8 @@ impl<P: Puzzle> Rule<P> for Transposition {
     }
 
     #[inline(always)]
-    fn has_seen(&self, node: &Node<P>, visits: &mut Visits<P::State>) -> bool {
-        let visit = visits.entry(node.state);
+    fn has_seen(&self, node: &Node<P>, store: &mut Store<P>) -> bool {
+        let visit = store.visits.entry(node.state);
         let was_searched = visit.left >= node.left && visit.state == *node.state;
         if !was_searched {
             visit.state = *node.state;

@@ -22,6 +22,8 @@ impl<P: Puzzle> Rule<P> for Undo {
         .known_as("Parent pruning")
         .under_exact(Guarantee::Unsound)
         .classic()
+        .reads_last_move()
+        .ignores_moves_left()
         .standard()
     }
 

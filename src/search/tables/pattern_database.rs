@@ -16,7 +16,8 @@ use crate::search::puzzle::Puzzle;
 use crate::search::space::{self, successors};
 
 /// A table of lower bounds. For each entry of an [`Abstraction`], which has an example, it holds
-/// the distance to the solved position's entry. The puzzle must have moves that can be taken back.
+/// the distance to the solved position's entry. The puzzle must have moves that can be taken back,
+/// and no goal test.
 ///
 /// The table is set up when it is first read, and that time is not counted as search time. It is
 /// built on all threads and then kept on disk with a checksum. A few thousand fixed positions check
@@ -100,6 +101,11 @@ impl<P: Puzzle, A: Abstraction<P>> PatternDatabase<P, A> {
                 .chars()
                 .all(|symbol| symbol.is_ascii_alphanumeric() || "-_".contains(symbol)),
             "{title} needs a name of letters, digits, `-` and `_`"
+        );
+        ensure!(
+            !space::has_goal_test(puzzle),
+            "{title} is built from one solved position, but {} has a goal test",
+            puzzle.name()
         );
         let samples = space::samples(puzzle, &title)?;
         let size = abstraction.size();

@@ -20,7 +20,8 @@ impl CubeRule for Commute {
          comes first in move order.",
     )
     .standard()
-    .known_as("Move pruning of commuting operators (Korf, 1997)");
+    .known_as("Move pruning of commuting operators (Korf, 1997)")
+    .depth_first_only();
 
     #[inline(always)]
     fn bars(_: Metric, end: &SolutionEnd) -> TurnSet {

@@ -30,7 +30,7 @@ use crate::simd::Simd;
 
 /// A rule book with the built-in rules and no user-defined ones.
 pub fn book(metric: Metric) -> RuleBook {
-    RuleBook { rules: RULES, metric: Some(metric.label()), goal: Goal::Shortest }
+    RuleBook::new(RULES, Some(metric.label()), Goal::Shortest)
 }
 
 macro_rules! rules {

@@ -21,7 +21,8 @@ impl CubeRule for Repeat {
     )
     .standard()
     .known_as("Move pruning of repeated quarter turns")
-    .only_in("qtm");
+    .only_in("qtm")
+    .depth_first_only();
 
     #[inline(always)]
     fn bars(metric: Metric, end: &SolutionEnd) -> TurnSet {

@@ -16,7 +16,8 @@ impl CubeRule for TwoEnds {
          shortest solution of what remains.",
     )
     .known_as("Dual IDA* (Zahavi, Felner, Holte and Schaeffer, 2006)")
-    .guarantee(Guarantee::SameLength);
+    .guarantee(Guarantee::SameLength)
+    .depth_first_only();
     const SWITCHES_ENDS: bool = true;
 
     #[inline(always)]

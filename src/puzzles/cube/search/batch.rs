@@ -128,6 +128,7 @@ impl<S: Simd, L: RuleList<Cube>> BatchExpansion<'_, '_, S, L> {
         match parents {
             Parents::Waiting(nodes, activity) => {
                 activity.record(nodes, moves_left);
+                self.meter.tally.expanded += nodes.len() as u64;
                 let mut count = 0;
                 for (node, open) in nodes.iter_mut().zip(open) {
                     *open = pruner.branch(node, moves_left, cuts);
@@ -220,6 +221,15 @@ impl<S: Simd, L: RuleList<Cube>> BatchExpansion<'_, '_, S, L> {
             if let Some(rule) = cut {
                 self.meter.count_cuts(rule, 1);
                 nodes.swap_remove(index);
+            }
+        }
+        if pruner.has_batched_rules() {
+            let cuts = pruner.cuts_in_batch(&nodes[first..], moves_left);
+            for (index, cut) in cuts.into_iter().enumerate().rev() {
+                if let Some(rule) = cut {
+                    self.meter.count_cuts(rule, 1);
+                    nodes.swap_remove(first + index);
+                }
             }
         }
     }

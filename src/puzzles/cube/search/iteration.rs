@@ -39,6 +39,9 @@ impl<S: Simd, L: RuleList<Cube>> CubeWalk<'_, S, L> {
         if let Some(table) = self.pruner.context.tables.coset.filter(|_| self.batches) {
             self.sweep_up_to = sweep::largest_subtree(table.base(), length);
         }
+        if self.batches && self.pruner.has_batched_rules() {
+            self.sweep_up_to = length.saturating_sub(1);
+        }
         let plan = OpeningPlan::of(&self.pruner, length);
         // Count the nodes below each opening, for the next iteration to rank them by. That is
         // pointless if a rule knows the root's exact distance, since every iteration but the last

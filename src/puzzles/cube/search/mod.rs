@@ -14,6 +14,7 @@
 
 mod activity;
 mod batch;
+mod bounds;
 mod iteration;
 mod lookups;
 mod openings;
@@ -36,6 +37,7 @@ use crate::search::{Answer, Meter, Outcome, Query, RuleSet, Tally};
 use crate::simd::{Simd, dispatch};
 use walk::CubeWalk;
 
+pub use bounds::tuned_rules;
 pub use pruner::Pruner;
 
 /// The shortest iteration for which a quick query uses the coset pattern database. Shorter ones
@@ -68,6 +70,9 @@ pub fn solve_with<S: Simd, L: RuleList<Cube>>(
 ) -> Result<Answer> {
     let metric = pruner.context.metric;
     let mut walk = CubeWalk::new(pruner, Meter::new(query.limits), batches);
+    if pruner.has_batched_rules() {
+        walk.meter.poll_often();
+    }
     let mut configured_for = None;
     let last_length = query.last_length(metric.diameter());
     for length in 0..=last_length {
@@ -76,6 +81,7 @@ pub fn solve_with<S: Simd, L: RuleList<Cube>>(
             continue;
         }
         walk.meter.begin_iteration();
+        walk.meter.note_stored(length as usize + 1);
         let rules = chosen_rules(metric, query, length);
         // The tables that an iteration needs depend only on these two values.
         let configuration = Some((rules, length <= walk.pruner.context.radius));

@@ -73,19 +73,26 @@ pub fn list<S: Simd, L: RuleList<Cube>>(
     let mut stems = vec![Stem { node: pruner.start(cube), steps: Default::default() }];
     loop {
         let mut entries = Vec::with_capacity(PREFETCH_GROUP);
+        let mut cuts = Vec::with_capacity(PREFETCH_GROUP);
         let mut open = Vec::new();
         for (first, stems) in (0..).step_by(PREFETCH_GROUP).zip(stems.chunks_mut(PREFETCH_GROUP)) {
             entries.clear();
             for Stem { node, .. } in &*stems {
                 entries.push(pruner.prefetch(node, pruner.needs.reads));
             }
-            for (index, (Stem { node, .. }, entries)) in
-                (first..).zip(stems.iter_mut().zip(&entries))
-            {
-                if let Some(rule) = pruner.examine_at(node, Some(entries), length) {
+            cuts.clear();
+            for (Stem { node, .. }, entries) in stems.iter_mut().zip(&entries) {
+                cuts.push(pruner.examine_at(node, Some(entries), length));
+            }
+            let passed = stems.iter().zip(&cuts).filter(|(_, cut)| cut.is_none());
+            let mut batched =
+                pruner.cuts_in_batch(passed.map(|(stem, _)| &stem.node), length).into_iter();
+            for (index, (Stem { node, .. }, cut)) in (first..).zip(stems.iter_mut().zip(&cuts)) {
+                if let Some(rule) = cut.or_else(|| batched.next()?) {
                     meter.count_cuts(rule, 1);
                     continue;
                 }
+                meter.count_expanded();
                 let moves = pruner.branch(node, length, &mut meter.tally.cuts);
                 open.extend(moves.map(|played| OpeningId { stem: index, played }));
             }

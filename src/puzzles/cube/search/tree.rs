@@ -69,4 +69,8 @@ impl<S: Simd, L: RuleList<Cube>> Expand for CubeExpander<'_, S, L> {
             || self.examined(self.pruner.child(parent, played), moves_left),
         )
     }
+
+    fn cuts_in_batch(&mut self, nodes: &[CubeNode], moves_left: u32) -> Vec<Option<usize>> {
+        self.pruner.cuts_in_batch(nodes, moves_left)
+    }
 }

@@ -58,6 +58,12 @@ impl<'a, S: Simd, L: RuleList<Cube>> CubeWalk<'a, S, L> {
             self.meter.count_cuts(rule, 1);
             return Continue(());
         }
+        if self.pruner.has_batched_rules()
+            && let [Some(rule)] = self.pruner.cuts_in_batch([&node], moves_left)[..]
+        {
+            self.meter.count_cuts(rule, 1);
+            return Continue(());
+        }
         self.descend(node, moves_left)
     }
 
@@ -77,6 +83,7 @@ impl<'a, S: Simd, L: RuleList<Cube>> CubeWalk<'a, S, L> {
             return Continue(());
         }
         self.activity.record(std::slice::from_mut(&mut node), moves_left);
+        self.meter.count_expanded();
         let open = self.pruner.branch(&mut node, moves_left, &mut self.meter.tally.cuts);
         // The last moves need only be counted, not played, unless one of them may solve the cube or
         // the count would reach a limit.

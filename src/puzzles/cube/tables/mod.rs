@@ -40,8 +40,8 @@ use anyhow::Result;
 
 use super::metric::Metric;
 use super::puzzle::Cube;
-use crate::search::Query;
 use crate::search::tables::set_up::{self, LazyTable};
+use crate::search::{Query, Setting};
 use table::CachedTable;
 
 /// The tables that a search reads. A table that no enabled rule needs is `None`.
@@ -103,7 +103,8 @@ impl CubeTables {
         match kind {
             TableKind::Perimeter => {
                 let radius = PerimeterTable::radius(metric, query);
-                let suffix = query.perimeter.map_or(String::new(), |radius| format!("-{radius}"));
+                let given = query.settings.given_whole(&Setting::PERIMETER);
+                let suffix = given.map_or(String::new(), |radius| format!("-{radius}"));
                 load_into(
                     &mut self.perimeter,
                     &loaded.perimeters[radius as usize],

@@ -10,9 +10,9 @@ use super::table::CachedTable;
 use crate::puzzles::cube::cubies::Cubies;
 use crate::puzzles::cube::layers::DistanceLayers;
 use crate::puzzles::cube::metric::Metric;
-use crate::search::Query;
 use crate::search::hash::fold;
 use crate::search::tables::cache::Stored;
+use crate::search::{Query, Setting};
 
 pub struct PerimeterTable {
     pub(super) stored: Stored,
@@ -38,7 +38,8 @@ impl PerimeterTable {
     /// The radius that the query asks for, or the default.
     #[inline(always)]
     pub fn radius(metric: Metric, query: &Query) -> u32 {
-        query.perimeter.unwrap_or(5 - u32::from(metric == Metric::Htm))
+        let given = query.settings.given_whole(&Setting::PERIMETER);
+        given.map_or(5 - u32::from(metric == Metric::Htm), |radius| radius as u32)
     }
 
     /// Refuses a query whose radius is too large.

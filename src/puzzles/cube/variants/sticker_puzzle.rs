@@ -79,6 +79,10 @@ impl Positions for CubePositions {
         Ok(self.kinds.colors(&parse_partial(text)?)?)
     }
 
+    fn write_row(&self, colors: &[Color], row: &mut [u8]) {
+        row.copy_from_slice(&self.kinds.facelets(colors).0);
+    }
+
     fn has_random(&self) -> bool {
         true
     }

@@ -73,7 +73,8 @@ impl MayanRule for Independent {
          before the moves that it commutes with, in a sequence of the same length that comes \
          earlier in move order.",
     )
-    .known_as("Sleep sets, a partial-order reduction (Godefroid, 1990)");
+    .known_as("Sleep sets, a partial-order reduction (Godefroid, 1990)")
+    .depth_first_only();
     type Memo = SleepSet;
     type Store = ();
 

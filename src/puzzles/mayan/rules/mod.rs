@@ -26,7 +26,7 @@ use crate::simd::Simd;
 
 /// The rule book of the built-in rules, without any user-defined ones.
 pub fn book(goal: Goal) -> RuleBook {
-    RuleBook { rules: RULES, metric: None, goal }
+    RuleBook::new(RULES, None, goal)
 }
 
 /// Selects the rules that prune moves in one loop over a batch.

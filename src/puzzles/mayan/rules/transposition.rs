@@ -11,7 +11,7 @@ use memmap2::MmapMut;
 
 use crate::puzzles::mayan::hooks::{BoardView, MayanContext, MayanRule};
 use crate::search::clock::note_wait;
-use crate::search::{About, Query, memory};
+use crate::search::{About, Query, Setting, memory};
 use crate::simd::{Bytes, Simd};
 
 pub struct Transposition;
@@ -92,7 +92,8 @@ impl MayanRule for Transposition {
         let mut table = SeenBoards::default();
         let mut length = 0;
         for moves_left in 1..=limit {
-            let bits = index_bits(limit, moves_left, query.transposition);
+            let bits =
+                index_bits(limit, moves_left, query.settings.given_whole(&Setting::TRANSPOSITION));
             table.regions[moves_left as usize] = Region { start: length, shift: 64 - bits };
             length += 1 << bits;
         }

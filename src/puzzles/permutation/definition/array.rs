@@ -27,18 +27,6 @@ impl PieceRows {
         Some(Self { puzzle, width, values: values.try_into().ok()? })
     }
 
-    fn encode(&self, pattern: &Pattern, row: &mut [u8]) {
-        let mut cells = row.iter_mut();
-        for (index, (set, pieces)) in self.puzzle.definition.sets.iter().zip(pattern).enumerate() {
-            for (piece, cell) in pieces.iter().zip(&mut cells) {
-                *cell = self.puzzle.target.rank(index, piece.label).expect("a known piece") as u8;
-            }
-            if set.orbit.orientations > 1 {
-                pieces.iter().zip(&mut cells).for_each(|(piece, cell)| *cell = piece.twist as u8);
-            }
-        }
-    }
-
     /// Checks the pieces, but not that they can reach the goal, which only a search needs.
     fn decode(&self, mut row: &[u8]) -> Result<Pattern, Error> {
         let target = &self.puzzle.target;
@@ -69,11 +57,11 @@ impl NumericRows for PieceRows {
     }
 
     fn solved_row(&self, row: &mut [u8]) {
-        self.encode(&self.puzzle.target.pattern, row);
+        self.puzzle.encode(&self.puzzle.target.pattern, row);
     }
 
     fn parse_row(&self, text: &str, row: &mut [u8]) -> Result<(), Error> {
-        self.encode(&self.puzzle.pattern(&self.puzzle.parse_state(text)?), row);
+        self.puzzle.encode(&self.puzzle.pattern(&self.puzzle.parse_state(text)?), row);
         Ok(())
     }
 
@@ -91,7 +79,7 @@ impl NumericRows for PieceRows {
 
     fn step(&self, row: &[u8], played: Move, after: &mut [u8]) -> Result<(), Error> {
         let pattern = self.puzzle.play(&self.decode(row)?, played);
-        self.encode(&pattern.ok_or_else(|| format!("there is no move {played}"))?, after);
+        self.puzzle.encode(&pattern.ok_or_else(|| format!("there is no move {played}"))?, after);
         Ok(())
     }
 }

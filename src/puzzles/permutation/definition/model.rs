@@ -53,6 +53,19 @@ impl DefinedPuzzle {
         state_text::read(&self.definition.sets, &self.state_text(state)).expect("a state's text")
     }
 
+    /// Writes a pattern as the row that `array.rs` describes.
+    pub fn encode(&self, pattern: &Pattern, row: &mut [u8]) {
+        let mut cells = row.iter_mut();
+        for (index, (set, pieces)) in self.definition.sets.iter().zip(pattern).enumerate() {
+            for (piece, cell) in pieces.iter().zip(&mut cells) {
+                *cell = self.target.rank(index, piece.label).expect("a known piece") as u8;
+            }
+            if set.orbit.orientations > 1 {
+                pieces.iter().zip(&mut cells).for_each(|(piece, cell)| *cell = piece.twist as u8);
+            }
+        }
+    }
+
     /// Gives a pattern the target's pieces, and checks that it can reach the target.
     pub fn checked(&self, pattern: Pattern) -> Result<Pattern> {
         let pattern = self.target.adopt(pattern)?;
@@ -125,6 +138,10 @@ impl Positions for DefinedPuzzle {
     fn parse(&self, text: &str) -> Result<Vec<Color>, Error> {
         let pattern = self.target.adopt(state_text::read(&self.definition.sets, text)?)?;
         Ok(self.target.colors(&pattern))
+    }
+
+    fn write_row(&self, colors: &[Color], row: &mut [u8]) {
+        self.encode(&self.target.pattern_of(colors), row);
     }
 
     fn has_random(&self) -> bool {

@@ -1,15 +1,19 @@
 //! The general search, with what it cannot know about a permutation puzzle: that its tables depend
 //! on the depth, and which rules only slow down a search whose nodes nobody counts.
 
+use std::any::Any;
+
 use anyhow::Result;
 
 use crate::domain::{Engine, State};
+use crate::search::row_rule::RowFunction;
 use crate::search::tree::Tree;
 use crate::search::{About, Answer, MAX_LENGTH, Query, RuleSet, deferred};
 
 /// [`Tables::are_ready`](super::tables::Tables::are_ready).
-type AreReady = Box<dyn Fn(&Query, u32, [bool; 2], bool) -> bool + Send + Sync>;
+type AreReady = &'static (dyn Fn(&Query, u32, [bool; 2], bool) -> bool + Send + Sync);
 
+#[derive(Clone, Copy)]
 pub struct TieredEngine {
     search: &'static dyn Engine,
     are_ready: AreReady,
@@ -52,6 +56,18 @@ impl Engine for TieredEngine {
 
     fn search(&self, state: &State, query: &Query) -> Result<Answer> {
         self.search.search(state, &self.without_slow_rules(query))
+    }
+
+    fn erased_heuristic(&self, query: &Query) -> Box<dyn Any> {
+        self.search.erased_heuristic(query)
+    }
+
+    fn bounds(&self, states: &[State], query: &Query, length: u32) -> Result<Vec<f32>> {
+        self.search.bounds(states, query, length)
+    }
+
+    fn with_row_rule(&self, function: RowFunction) -> Option<&'static dyn Engine> {
+        Some(Box::leak(Box::new(Self { search: self.search.with_row_rule(function)?, ..*self })))
     }
 
     fn tree<'a>(&'a self, state: &State, query: &Query<'a>) -> Result<Box<dyn Tree + 'a>> {

@@ -24,6 +24,7 @@ use self::state::{Blocks, Colors, Wide};
 use super::stickers::StickerPuzzle;
 use crate::domain::Domain;
 use crate::domain::general::{self, Walks, pack, unpack_checked};
+use crate::search::Query;
 use crate::search::rule_list::RuleList;
 
 fn leak<T>(value: T) -> &'static T {
@@ -51,7 +52,7 @@ fn domain_of<C: Colors>(layout: &'static Layout) -> Domain {
     domain.has_user_code = false;
     domain.engine = leak(TieredEngine::new(
         domain.engine,
-        Box::new(|query, length, kinds, sets_up| {
+        leak(|query: &Query, length, kinds, sets_up| {
             puzzle.tables.are_ready(query, length, kinds, sets_up)
         }),
     ));

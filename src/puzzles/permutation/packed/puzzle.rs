@@ -46,17 +46,9 @@ impl<C: Colors> Puzzle for Packed<C> {
     }
 
     #[inline(always)]
-    fn has_goal_test(&self) -> bool {
-        self.model().layout.allowed.is_some()
-    }
-
-    fn is_solved(&self, state: &C) -> bool {
-        match &self.model().layout.allowed {
-            Some(allowed) => {
-                (0..allowed.len()).all(|place| allowed[place] >> state.get(place) & 1 == 1)
-            }
-            None => *state == self.model().goal,
-        }
+    fn goal_test(&self, state: &C) -> Option<bool> {
+        let allowed = self.model().layout.allowed.as_ref()?;
+        Some((0..allowed.len()).all(|place| allowed[place] >> state.get(place) & 1 == 1))
     }
 
     #[inline(always)]
@@ -84,6 +76,12 @@ impl<C: Colors> Puzzle for Packed<C> {
 
     fn text(&self, state: &C) -> String {
         self.model().text(state)
+    }
+
+    fn write_row(&self, state: &C, row: &mut [u8]) -> bool {
+        let layout = self.model().layout;
+        layout.puzzle.positions.write_row(&layout.unpack(&state.values(layout.size)), row);
+        true
     }
 
     fn scaled(&self, positions: usize) -> usize {

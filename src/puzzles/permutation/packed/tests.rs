@@ -24,6 +24,10 @@ impl Positions for Numbers {
         Ok(text.split(' ').map(str::parse).collect::<Result<_, _>>()?)
     }
 
+    fn write_row(&self, _: &[Color], _: &mut [u8]) {
+        unreachable!("it has no rows")
+    }
+
     fn has_random(&self) -> bool {
         false
     }

@@ -74,6 +74,7 @@ impl<P: Sliding> Rule<P> for LinearConflict {
              count. One that leaves its goal column makes two such horizontal moves.",
         )
         .known_as("Linear conflict (Hansson, Mayer and Yung, 1992)")
+        .ignores_moves_left()
     }
 
     fn memo(&self, node: &Node<P>) -> u64 {

@@ -8,6 +8,10 @@ use crate::puzzles::tiles::shape::Shape;
 use crate::puzzles::tiles::sliding::Sliding;
 use crate::{Node, PatternDatabase, sorting};
 
+/// The shortest iteration for which a quick query reads the tables. Without them, a shorter one takes
+/// well under a millisecond.
+pub const TABLES_FROM: u32 = 32;
+
 /// The size of the groups in the smallest partition. It leaves at most six groups, and a memo has
 /// room for eight.
 const FEWEST_TILES: usize = 4;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::partition::Partitions;
+use super::partition::{Partitions, TABLES_FROM};
 use crate::puzzles::tiles::sliding::Sliding;
 use crate::{About, Node, Rule};
 
@@ -21,6 +21,8 @@ impl<P: Sliding> Rule<P> for Patterns<P> {
         )
         .known_as("Additive pattern databases (Korf and Felner, 2002)")
         .reads("patterns")
+        .ignores_moves_left()
+        .quick_from(TABLES_FROM)
     }
 
     fn memo(&self, node: &Node<P>) -> u64 {

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::partition::Partitions;
+use super::partition::{Partitions, TABLES_FROM};
 use crate::puzzles::tiles::sliding::Sliding;
 use crate::{About, Node, Rule};
 
@@ -29,6 +29,8 @@ impl<P: Sliding> Rule<P> for Reflection<P> {
         )
         .known_as("Symmetric lookups (Culberson and Schaeffer, 1998)")
         .reads("patterns")
+        .ignores_moves_left()
+        .quick_from(TABLES_FROM)
     }
 
     fn memo(&self, node: &Node<P>) -> u64 {

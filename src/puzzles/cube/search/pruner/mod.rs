@@ -304,8 +304,27 @@ impl<S: Simd, L: RuleList<Cube>> Pruner<S, L> {
         rules::may_be_too_far(self.on, &self.context, cube, moves_left) | self.user_rules.are_on()
     }
 
+    #[inline(always)]
+    pub fn has_batched_rules(&self) -> bool {
+        self.user_rules.has_batched()
+    }
+
+    /// For nodes that have passed [`examine`](Self::examine), the batched user-defined rule that cuts
+    /// each. The list is empty if no such rule is asked.
+    #[inline(always)]
+    pub fn cuts_in_batch<'a>(
+        &self,
+        nodes: impl IntoIterator<Item = &'a CubeNode>,
+        moves_left: u32,
+    ) -> Vec<Option<usize>> {
+        if !self.has_batched_rules() || self.exact_rule(moves_left).is_some() {
+            return Vec::new();
+        }
+        self.user_rules.cuts_in_batch(nodes.into_iter().map(CubeNode::cube), moves_left)
+    }
+
     /// Applies the lower bounds that do not use the coset table: the built-in ones, then the
-    /// user-defined ones.
+    /// user-defined ones that are not batched.
     #[inline(always)]
     pub fn examine_after_reading(&self, node: &CubeNode, moves_left: u32) -> Option<usize> {
         let cut = rules::finds_too_far(self.on, &self.context, node.cube(), moves_left);

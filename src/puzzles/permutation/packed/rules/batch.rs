@@ -3,17 +3,11 @@
 use super::super::puzzle::Packed;
 use super::super::state::Colors;
 use super::super::tables::Positions;
-use crate::search::{Node, NodeBatch, Rule};
+use crate::search::NodeBatch;
 
 /// The name of the tables that these rules share.
 pub const TABLES: &str = "near the goal";
 
 pub fn positions<'a, C: Colors>(batch: &NodeBatch<'a, Packed<C>>) -> Positions<'a, C> {
     Positions { states: batch.states, indices: batch.indices, left: batch.first.left }
-}
-
-pub fn bound_of_one<C: Colors>(rule: &impl Rule<Packed<C>>, node: &Node<Packed<C>>) -> u32 {
-    let mut bounds = [0];
-    rule.bounds(&NodeBatch::of_one(node), &mut bounds);
-    bounds[0].into()
 }

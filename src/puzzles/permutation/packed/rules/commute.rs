@@ -17,6 +17,7 @@ impl<C: Colors> Rule<Packed<C>> for Commute {
         )
         .known_as("Canonical sequences (Rokicki and others, 2013)")
         .under_exact(Guarantee::Unsound)
+        .depth_first_only()
         .classic()
         .standard()
     }

@@ -2,7 +2,7 @@
 
 use super::super::puzzle::Packed;
 use super::super::state::Colors;
-use super::batch::{TABLES, bound_of_one, positions};
+use super::batch::{TABLES, positions};
 use crate::search::{About, Node, NodeBatch, Rule};
 
 pub struct Inverse;
@@ -20,12 +20,8 @@ impl<C: Colors> Rule<Packed<C>> for Inverse {
         .reads(TABLES)
     }
 
-    fn bound(&self, node: &Node<Packed<C>>) -> u32 {
-        bound_of_one(self, node)
-    }
-
     #[inline(always)]
-    fn bounds(&self, batch: &NodeBatch<Packed<C>>, bounds: &mut [u8]) -> bool {
+    fn bounds(&self, batch: &NodeBatch<Packed<C>>, bounds: &mut [f32]) -> bool {
         let Node { puzzle, memory, tier, left, .. } = batch.first;
         if puzzle.has_inverses {
             let filter = puzzle.tables.filter(memory, tier, left);

@@ -27,7 +27,7 @@ impl<C: Colors> Rule<Packed<C>> for Pathmax {
     }
 
     #[inline(always)]
-    fn bounds(&self, batch: &NodeBatch<Packed<C>>, bounds: &mut [u8]) -> bool {
+    fn bounds(&self, batch: &NodeBatch<Packed<C>>, bounds: &mut [f32]) -> bool {
         if batch.first.puzzle.has_inverses {
             bound_by_siblings(batch, bounds);
         }
@@ -36,7 +36,7 @@ impl<C: Colors> Rule<Packed<C>> for Pathmax {
 }
 
 #[inline(never)]
-fn bound_by_siblings<C: Colors>(batch: &NodeBatch<Packed<C>>, bounds: &mut [u8]) {
+fn bound_by_siblings<C: Colors>(batch: &NodeBatch<Packed<C>>, bounds: &mut [f32]) {
     let NodeBatch { first: Node { puzzle, memory, tier, left, .. }, states, parents, indices } =
         *batch;
     let Some(table) = puzzle.tables.pattern(memory, tier, left + 2) else { return };
@@ -52,13 +52,13 @@ fn bound_by_siblings<C: Colors>(batch: &NodeBatch<Packed<C>>, bounds: &mut [u8])
     }
 
     let siblings = Positions { states, indices: &siblings[..count], left };
-    let sibling_bounds = &mut [0; LEVEL_CAPACITY][..count];
+    let sibling_bounds = &mut [0.0; LEVEL_CAPACITY][..count];
     puzzle.tables.read_inverses(None, Some(&table), siblings, sibling_bounds);
-    let mut highest = [0; LEVEL_CAPACITY];
+    let mut highest = [0_u8; LEVEL_CAPACITY];
     for (&index, &bound) in siblings.indices.iter().zip(&*sibling_bounds) {
-        highest[parent_of(index)] = bound.max(highest[parent_of(index)]);
+        highest[parent_of(index)] = (bound as u8).max(highest[parent_of(index)]);
     }
     for (&index, bound) in indices.iter().zip(bounds) {
-        *bound = highest[parent_of(index)].saturating_sub(2);
+        *bound = highest[parent_of(index)].saturating_sub(2).into();
     }
 }

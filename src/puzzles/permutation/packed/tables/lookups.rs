@@ -30,14 +30,14 @@ fn buffer<T: Copy, const MOST: usize>(filler: T, count: usize) -> SmallVec<[T; M
 
 impl<C: Colors> Tables<C> {
     /// Gives the bound `left + 1` to each position that the filter of the radius `left` lacks.
-    pub fn read_filter(&self, words: &[u64], positions: Positions<C>, bounds: &mut [u8]) {
-        let too_far = positions.left as u8 + 1;
+    pub fn read_filter(&self, words: &[u64], positions: Positions<C>, bounds: &mut [f32]) {
+        let too_far = positions.left + 1;
         let mut keys = buffer::<_, AT_ONCE>(0, bounds.len());
         for (indices, bounds) in positions.indices.chunks(AT_ONCE).zip(bounds.chunks_mut(AT_ONCE)) {
             self.derived.symmetries().class_keys(positions.states, indices, words, &mut keys);
             for (&key, bound) in keys.iter().zip(bounds) {
                 let is_missing = bits_of(key) & !words[word_of(key, words.len())] != 0;
-                *bound = too_far * u8::from(is_missing);
+                *bound = (too_far * u32::from(is_missing)) as f32;
             }
         }
     }
@@ -50,7 +50,7 @@ impl<C: Colors> Tables<C> {
         table: &PatternTable,
         symmetry: usize,
         positions: Positions<C>,
-        bounds: &mut [u8],
+        bounds: &mut [f32],
     ) {
         for (indices, bounds) in positions.indices.chunks(AT_ONCE).zip(bounds.chunks_mut(AT_ONCE)) {
             let positions = Positions { indices, ..positions };
@@ -65,13 +65,13 @@ impl<C: Colors> Tables<C> {
         &PatternTable { pattern, distances, .. }: &PatternTable,
         symmetry: usize,
         Positions { states, indices, left }: Positions<C>,
-        bounds: &mut [u8],
+        bounds: &mut [f32],
     ) {
         let mut open = [0_u8; AT_ONCE];
         let mut count = 0;
         for (number, &bound) in bounds.iter().enumerate() {
             open[count % AT_ONCE] = number as u8;
-            count += usize::from(u32::from(bound) <= left);
+            count += usize::from(bound <= left as f32);
         }
         let open = open[..count].iter().map(|&number| usize::from(number));
         let symmetries = self.derived.symmetries();
@@ -87,7 +87,9 @@ impl<C: Colors> Tables<C> {
             s.prefetch_far(distances.as_ptr().wrapping_add(*entry));
         }
         for (number, &entry) in open.zip(&entries) {
-            bounds[number] = bounds[number].max(distances[entry]);
+            let distance = f32::from(distances[entry]);
+            // This compiles to one instruction, unlike `f32::max`.
+            bounds[number] = if distance > bounds[number] { distance } else { bounds[number] };
         }
     }
 
@@ -98,7 +100,7 @@ impl<C: Colors> Tables<C> {
         filter: Option<&[u64]>,
         pattern: Option<&PatternTable>,
         positions: Positions<C>,
-        bounds: &mut [u8],
+        bounds: &mut [f32],
     ) {
         let model = &self.derived.model;
         let mut inverses = buffer::<_, INVERSES>(model.goal, bounds.len());

@@ -19,7 +19,7 @@ use crate::parallel;
 use crate::progress::ProgressTracker;
 use crate::search::tables::cache::{self, Stored};
 use crate::search::tables::set_up::{self, LazyTable, PerPuzzle};
-use crate::search::{Move, Query, deferred};
+use crate::search::{Move, Query, Setting, deferred};
 use crate::simd::dispatch;
 
 /// A smaller table is built each time, which is about as quick as reading a file.
@@ -143,7 +143,8 @@ impl<C: Colors> Tables<C> {
             return 0;
         }
         let Some(budget) = self.budget(query.memory) else { return 0 };
-        let measured = budget.plan.measured_tier(length, query.searches);
+        let measured =
+            budget.plan.measured_tier(length, query.settings.given_whole(&Setting::SEARCHES));
         // Whether a search reaches its limit must not depend on the searches before it, unless it
         // is only a trial of the search's speed.
         let is_trial = query.limits.cancel_after_set_up;
@@ -164,7 +165,8 @@ impl<C: Colors> Tables<C> {
         }
         let Some(budget) = self.budget(query.memory) else { return false };
         (1..=length).all(|length| {
-            let tier = budget.plan.measured_tier(length, query.searches);
+            let tier =
+                budget.plan.measured_tier(length, query.settings.given_whole(&Setting::SEARCHES));
             let Tier { filters, patterns, .. } = budget.plan.tiers[tier];
             let radii = 1..=if reads_filters { filters.min(length as usize) } else { 0 };
             let pattern = patterns.checked_sub(1).filter(|_| reads_patterns);
