@@ -71,7 +71,9 @@ def main() -> int:
     memory = ["--memory", options.memory]
     generate = ["generate", "tiles15", "--depth", options.depth, "--count", 30, "-o", boards]
     run = ["run", boards, "-o", options.folder / "study", "--repeats", 1]
-    run += [f"--rules=undo+{rule}@search=astar@batch=100" for rule in ["net", "manhattan", "patterns"]]
+    run += [
+        f"--rules=undo+{rule}@search=astar@batch=100" for rule in ["net", "manhattan", "patterns"]
+    ]
     return lab.main([*generate, *memory]) or lab.main([*run, *memory])
 
 

@@ -145,7 +145,9 @@ class Lab:
         if isinstance(arguments, str):
             raise TypeError('give the arguments as a list, as in ["rules", "tiles15"]')
         with ctrl_c_ends_process():
-            status, message, raised = self._execute(sys.argv[1:] if arguments is None else arguments)
+            status, message, raised = self._execute(
+                sys.argv[1:] if arguments is None else arguments
+            )
         if isinstance(raised, KeyboardInterrupt):
             status = INTERRUPTED
         elif status == BAD_INPUT:
@@ -179,6 +181,8 @@ class Lab:
         if status == BAD_INPUT:
             raise ValueError(message)
         if status == CHECK_FAILED:
-            warnings.warn("a sound rule set gave a wrong answer; see the column `wrong`", stacklevel=2)
+            warnings.warn(
+                "a sound rule set gave a wrong answer; see the column `wrong`", stacklevel=2
+            )
         with (Path(output) / "results.csv").open(newline="", encoding="utf-8") as file:
             return list(csv.DictReader(file))

@@ -49,7 +49,9 @@ def reward(
     def column(name: str) -> list[Any]:
         cells = [*columns[name]] if name in columns else [None] * len(completions)
         if len(cells) != len(completions):
-            raise ValueError(f"there are {len(completions)} completions, but `{name}` has {len(cells)}")
+            raise ValueError(
+                f"there are {len(completions)} completions, but `{name}` has {len(cells)}"
+            )
         return [None if is_missing(cell) else cell for cell in cells]
 
     def numbers(name: str) -> list[float | None]:

@@ -203,14 +203,18 @@ class PuzzleVectorEnv(gymnasium.vector.VectorEnv[State, ArrayLike, NDArray[Any]]
             starts = generate_up_to(self.puzzle, wanted, depth, options, self.np_random)
             is_whole = len(starts) < wanted
         self._starts[key] = (starts if is_whole else starts[count:], is_whole)
-        return starts[self.np_random.integers(len(starts), size=count)] if is_whole else starts[:count]
+        return (
+            starts[self.np_random.integers(len(starts), size=count)] if is_whole else starts[:count]
+        )
 
-    def step(self, actions: ArrayLike) -> tuple[State, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[State, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         moves = np.asarray(actions)
         last = self._legal.shape[1] - 1
         is_valid = moves.shape == (self.num_envs,) and moves.dtype.kind in "iu"
         if not is_valid or moves.min() < 0 or moves.max() > last:
-            raise ValueError(f"expected {self.num_envs} actions from 0 to {last}, not {actions}")
+            raise ValueError(f"expected {self.num_envs} actions from 0 to {last}, not {moves}")
         is_running = ~self._has_ended
         is_moved = is_running & self._legal[np.arange(self.num_envs), moves]
         self._states[is_moved] = self.puzzle.step(self._states[is_moved], moves[is_moved])
@@ -226,7 +230,10 @@ class PuzzleVectorEnv(gymnasium.vector.VectorEnv[State, ArrayLike, NDArray[Any]]
     def _observe(self) -> tuple[State, Info]:
         self._legal = self.puzzle.legal(self._states)
         # Gymnasium pairs each entry with a mask of the episodes that have it.
-        info = {"action_mask": self._legal.astype(np.int8), "_action_mask": np.ones_like(self._has_ended)}
+        info = {
+            "action_mask": self._legal.astype(np.int8),
+            "_action_mask": np.ones_like(self._has_ended),
+        }
         return self._states.copy(), info
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -71,7 +71,9 @@ def test_a_function_searches_exactly_as_the_built_in_rule_does(search, capfd):
     assert lab.heuristic("tiles8", name="mine", admissible=True)(manhattan) is manhattan
     sets = [f"undo+parity+{rule}{search}" for rule in ["mine", "manhattan"]]
     rows = lab.run("d.csv", Path("out"), rules=sets, repeats=1)
-    mine, built_in = (of_config(rows, name, "nodes", "expanded", "stored", "solution") for name in sets)
+    mine, built_in = (
+        of_config(rows, name, "nodes", "expanded", "stored", "solution") for name in sets
+    )
     assert mine == built_in and len(mine) == 20
     assert capfd.readouterr().out == "" and Path("out/report.html").exists()
 
@@ -88,9 +90,13 @@ def test_it_is_ranked_estimated_swept_and_audited():
     factors = {row["rule"]: row for row in read("ranked/tables/tiles8-ranking.csv")}
     assert factors.keys() == {"undo", "mine", "manhattan"}
     estimates = read("ranked/estimates.csv")
-    assert of_config(estimates, "mine", "nodes")[:2] == of_config(estimates, "manhattan", "nodes")[:2]
+    assert (
+        of_config(estimates, "mine", "nodes")[:2] == of_config(estimates, "manhattan", "nodes")[:2]
+    )
 
-    rows = lab.run("d.csv", "swept", "undo+mine@search=astar", sweep={"share": [0.55, 1]}, repeats=1)
+    rows = lab.run(
+        "d.csv", "swept", "undo+mine@search=astar", sweep={"share": [0.55, 1]}, repeats=1
+    )
     nodes = [sum(int(row["nodes"]) for row in rows[first::2]) for first in [0, 1]]
     assert nodes[0] > 2 * nodes[1] and {row["length"] for row in rows} == {"18"}
 
@@ -165,7 +171,9 @@ def test_other_weights_do_not_continue_a_run():
     lab = prunelab.Lab()
     weights = [1.0]
     lab.heuristic("tiles8", name="net")(lambda states: weights[0] * manhattan(states))
-    assert lab.run("d.csv", "out", ["net"], repeats=1) == lab.run("d.csv", "out", ["net"], repeats=1)
+    assert lab.run("d.csv", "out", ["net"], repeats=1) == lab.run(
+        "d.csv", "out", ["net"], repeats=1
+    )
     weights[0] = 1.1
     with pytest.raises(ValueError, match="the outside rules"):
         lab.run("d.csv", "out", ["net"], repeats=1)

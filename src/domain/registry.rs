@@ -224,8 +224,9 @@ impl Registry {
         let name = match book.parse(text) {
             Ok(set) => return Ok(set),
             Err(BadSet::SolverWithOthers(name)) => {
-                bail!("`{name}` is a solver, and takes no rules or other solvers")
+                bail!("`{name}` is a solver, and takes no rules")
             }
+            Err(BadSet::SeveralSolvers) => bail!("`{text}` has more than one solver"),
             Err(BadSet::DepthFirstOnly(name)) => bail!(
                 "`{name}` is sound only in a depth-first search, so A*, beam search and solvers \
                  cannot ask it; leave it out of `{text}`"

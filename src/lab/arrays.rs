@@ -14,7 +14,7 @@ use crate::domain::{Domain, Registry, State};
 use crate::judge::{Attempt, Extract, ProvenDepths, Score, Scorer};
 use crate::progress::warn;
 use crate::search::{
-    DEFAULT_MEMORY, Error, MAX_LENGTH, Move, Outcome, Query, Setting, Stop, memory,
+    DEFAULT_MEMORY, Error, MAX_LENGTH, Move, Outcome, Query, Setting, Stop, in_full, memory,
 };
 use crate::store::{NEVER, check_not_stopped};
 use crate::wording::{counted, unknown_name};
@@ -197,7 +197,8 @@ impl Arrays<'_> {
 
     /// The highest lower bound that a rule set, such as `"manhattan"`, gives each position.
     pub fn bound(&self, states: &[u8], set: &str) -> Result<Vec<f32>, Error> {
-        let query = self.registry.heuristic_query(self.puzzle, set, self.memory)?;
+        let query =
+            self.registry.heuristic_query(self.puzzle, set, self.memory).map_err(in_full)?;
         let states: Vec<State> = self
             .each(states, CHUNK, |row| self.decode(row).map(Some))?
             .into_iter()

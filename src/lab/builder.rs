@@ -23,7 +23,7 @@ use crate::puzzles::mayan::{self, Mayan};
 use crate::puzzles::permutation::definition;
 use crate::puzzles::tiles::{self, Tiles};
 use crate::search::{
-    DEFAULT_MEMORY, Error, Heuristic, InformedSolver, Move, Puzzle, Rules, Solver,
+    DEFAULT_MEMORY, Error, Heuristic, InformedSolver, Move, Puzzle, Rules, Solver, in_full,
 };
 use crate::{cli, invocation, invocation::Embedded};
 
@@ -171,11 +171,8 @@ impl Lab {
     pub fn heuristic<P: Puzzle>(&self, puzzle: P, set: &str) -> Result<Heuristic<P>, Error> {
         let name = format!("{} {}", puzzle.name(), puzzle.metric().unwrap_or_default());
         let domain = self.find(&name, VariantRequest::default())?;
-        Ok(domain.engine.heuristic(&self.registry.heuristic_query(
-            domain,
-            set,
-            DEFAULT_MEMORY,
-        )?)?)
+        let query = self.registry.heuristic_query(domain, set, DEFAULT_MEMORY).map_err(in_full)?;
+        Ok(domain.engine.heuristic(&query)?)
     }
 
     /// Lets reports draw a registered puzzle, and dataset cards describe it.
@@ -280,12 +277,9 @@ impl Lab {
         [puzzle, metric, variant]: [&str; 3],
         folder: &Path,
     ) -> Result<Arrays<'static>, Error> {
-        self.arrays_of(self.checked_registry()?.restore(
-            puzzle,
-            metric,
-            &variant.parse()?,
-            Some(folder),
-        )?)
+        let puzzle =
+            self.checked_registry()?.restore(puzzle, metric, &variant.parse()?, Some(folder));
+        self.arrays_of(puzzle.map_err(in_full)?)
     }
 
     fn arrays_of(&'static self, puzzle: &'static Domain) -> Result<Arrays<'static>, Error> {
@@ -320,7 +314,7 @@ impl Lab {
         // A path may hold spaces.
         let split = puzzle.rsplit_once(' ').filter(|_| !definition_file::is_path(puzzle));
         let (name, metric) = split.unwrap_or((puzzle, ""));
-        Ok(self.registry.open(name, metric, variant)?)
+        self.registry.open(name, metric, variant).map_err(in_full)
     }
 
     fn checked_registry(&self) -> Result<&Registry> {

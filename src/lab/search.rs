@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::domain::check::Problem;
 use crate::domain::{Domain, Registry};
-use crate::search::{Error, Goal, Outcome, Query};
+use crate::search::{Error, Goal, Outcome, Query, in_full};
 
 /// A search for shortest solutions, from [`Lab::search`](crate::Lab::search). It runs on the
 /// calling thread, and several can run at once.
@@ -34,7 +34,8 @@ impl<'a> Search<'a> {
     /// Searches with this set, such as `"undo+manhattan"`, `"all-perimeter"` or
     /// `"manhattan@search=astar"`, instead of the rules that give the quickest answer.
     pub fn rules(mut self, set: &str) -> Result<Self, Error> {
-        let (rules, tuning) = self.registry.parse_tuned(self.puzzle, Some(Goal::Shortest), set)?;
+        let (rules, tuning) =
+            self.registry.parse_tuned(self.puzzle, Some(Goal::Shortest), set).map_err(in_full)?;
         self.query = tuning.apply(Query { rules, is_quick: false, ..self.query });
         Ok(self)
     }

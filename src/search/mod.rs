@@ -42,7 +42,7 @@ pub use level::CAPACITY as LEVEL_CAPACITY;
 pub use meter::{Answer, Limits, Meter, Outcome, Stop, Tally};
 pub use moves::{Move, Moves};
 pub use node::{Node, NodeBatch, NodeContext};
-pub use puzzle::{Error, Puzzle};
+pub use puzzle::{Error, Puzzle, in_full};
 pub use query::{DEFAULT_MEMORY, MAX_LENGTH, Query};
 pub use rule::Rule;
 pub use rule_set::{BadSet, RuleBook, RuleSet};

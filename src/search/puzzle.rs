@@ -9,6 +9,11 @@ use crate::simd::Simd;
 /// Any error. A message becomes one with `"cause".into()`.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
+/// Makes an [`Error`] whose message includes its causes.
+pub fn in_full(error: anyhow::Error) -> Error {
+    format!("{error:#}").into()
+}
+
 /// A puzzle: positions, moves that cost one each, and a solved position or a
 /// [goal test](Self::goal_test).
 ///

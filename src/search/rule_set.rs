@@ -70,8 +70,9 @@ impl FromIterator<usize> for RuleSet {
 #[derive(Debug, PartialEq, Eq)]
 pub enum BadSet {
     UnknownRule(String),
-    /// A solver that asks no rules was given some, or a second solver.
+    /// A solver that asks no rules was given some.
     SolverWithOthers(&'static str),
+    SeveralSolvers,
     DepthFirstOnly(&'static str),
 }
 
@@ -192,7 +193,10 @@ impl RuleBook {
         }
         let rules = || set.iter().map(|rule| &self.rules[rule]);
         if let Some(solver) = rules().find(|rule| rule.is_solver) {
-            if set.common(self.solvers()).len() > 1 || set.len() > 1 && !solver.asks_rules {
+            if rules().filter(|rule| rule.is_solver).count() > 1 {
+                return Err(BadSet::SeveralSolvers);
+            }
+            if set.len() > 1 && !solver.asks_rules {
                 return Err(BadSet::SolverWithOthers(solver.name));
             }
             if self.is_depth_first {

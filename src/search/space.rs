@@ -70,12 +70,11 @@ pub fn walk_end<P: Puzzle>(puzzle: &P, steps: u32, random: &mut Random) -> P::St
         let legal = puzzle.moves(&state);
         let mut onward = if legal == back { legal } else { legal - back };
         let played = onward.nth(random.random_range(0..onward.len().max(1) as u32) as usize);
-        let after = played.map(|played| puzzle.play(&state, played));
-        let inverse = played.and_then(|played| puzzle.inverse(played));
-        match after.zip(inverse).filter(|(after, inverse)| puzzle.moves(after).has(*inverse)) {
-            Some((after, inverse)) => (state, back) = (after, Moves::only(inverse)),
-            None => return *random_walk(puzzle, random, steps as usize).last().expect("its start"),
-        }
+        let Some((played, inverse)) = played.and_then(|it| Some((it, puzzle.inverse(it)?))) else {
+            return *random_walk(puzzle, random, steps as usize).last().expect("its start");
+        };
+        state = puzzle.play(&state, played);
+        back = Moves::only(inverse);
     }
     state
 }

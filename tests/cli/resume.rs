@@ -60,11 +60,14 @@ fn report_skips_a_half_written_row_only_while_the_run_is_unfinished() {
     let whole = snapshot(&sandbox, "whole");
     let results = &whole["results.csv"];
     let last_row = sandbox.read("whole/results.csv").rfind("\"'=é").unwrap();
+    let last_cell = sandbox.read("whole/results.csv").rfind(',').unwrap() + 1;
     for length in last_row..results.len() {
         restore(&sandbox, "out", &whole);
         sandbox.write("out/results.csv", &results[..length]);
-        if length < results.len() - 1 {
+        if length < last_cell {
             sandbox.refuses("report out", "results.csv");
+        } else {
+            assert!(sandbox.run("report out").stderr.contains("has been edited"));
         }
         edit_manifest(&sandbox, "out", "finished", json!(false));
         assert!(sandbox.ok("report out").contains("3 of 4"), "{length}");
@@ -176,7 +179,7 @@ fn damage_before_the_end_is_named_and_left_alone() {
     let first_row = results.lines().nth(1).unwrap();
     for (damaged, cause) in [
         (results.replace("\nspare,", "\nspore,"), "line 2: this run has no instance `spore`"),
-        (results.replacen(",exact,", ",", 1), "line 2: the row has 19 cells"),
+        (results.replacen(",exact,", ",", 1), "line 2: the row has 21 cells"),
         (format!("{results}{first_row}\n"), "spare under classic has a row already"),
         (results.replace(&format!("{first_row}\n"), ""), "do not match"),
         (results.replace(',', ";"), "did another program save it?"),

@@ -206,7 +206,7 @@ fn a_report_puts_the_rankings_of_puzzles_with_the_same_rules_side_by_side() {
 #[test]
 fn tables_that_must_pay_in_more_searches_are_larger() {
     let sandbox = Sandbox::new();
-    sandbox.ok("generate topspin17 --depth 8 --count 3 --memory 5M -o d.csv");
+    sandbox.ok("generate topspin17 --depth 10 --count 3 --memory 5M -o d.csv");
     sandbox.ok("run d.csv -o study --rules all --sweep searches=1,1000000 --repeats 1 --memory 5M");
     let rows = sandbox.records("study/results.csv");
     let nodes = |config: &str| -> u64 {

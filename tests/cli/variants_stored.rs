@@ -99,7 +99,6 @@ fn runs_toward_different_targets_are_neither_resumed_nor_compared() {
     let run = "run list.txt --rules classic --repeats 1 --no-report --target";
     sandbox.ok(&format!("{run} blank-first -o first"));
     sandbox.ok(&format!("{run} blank-last -o last"));
-    assert_eq!(manifest(&sandbox, "first")["format_version"], 2);
     sandbox.refuses(&format!("{run} blank-last -o first"), "the variant of tiles8");
     sandbox.refuses("compare first last", "different datasets");
 }

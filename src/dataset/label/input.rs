@@ -16,7 +16,6 @@ use crate::records::dataset::Claim;
 use crate::records::extras::{Extras, TextColumn};
 use crate::records::variant::StoredVariant;
 use crate::search::Move;
-use crate::wording::quoted;
 
 /// A solution from the input is dropped if it is longer than this, since it would only take memory.
 const LONGEST_USEFUL_SOLUTION: usize = 200;
@@ -94,17 +93,7 @@ impl Options<'_> {
         if self.puzzle.is_some() {
             cells[0] = "";
         } else if cells[0].is_empty() {
-            let guessed = self.recognize(text).unwrap_or_else(|| self.fallback_puzzle());
-            // A mistyped board of tiles can look like one of Mayan.
-            ensure!(
-                guessed.vary.is_some() || self.variant.moves.or(self.variant.target).is_none(),
-                "{} looks like a {} of {}, which takes neither --moves nor --target; if it is of \
-                 another puzzle, name that with --puzzle",
-                quoted(text.trim()),
-                guessed.description.noun,
-                guessed.name
-            );
-            cells[0] = guessed.name;
+            cells[0] = self.recognize(text).unwrap_or_else(|| self.fallback_puzzle()).name;
         }
         let known = self.known.borrow().iter().find(|(known, _)| *known == cells).map(|row| row.1);
         if let Some(puzzle) = known {
@@ -135,6 +124,13 @@ impl Options<'_> {
             Some(chosen) => registry.open(chosen, metric, VariantRequest::of(&variant))?,
             None => registry.restore(name, metric, &variant, Some(&self.folder))?,
         };
+        // A mistyped board of tiles can look like one of Mayan.
+        ensure!(
+            puzzle.vary.is_some() || self.puzzle.is_some() || self.variant.target.is_none(),
+            "the input looks like {}, which takes no --target; if it is of another puzzle, name that \
+             with --puzzle",
+            puzzle.name
+        );
         let with_target = |target| VariantRequest { moves: None, target: Some(target) };
         match self.variant.target {
             Some(target) => registry.vary(puzzle, with_target(target)),

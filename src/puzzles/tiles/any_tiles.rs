@@ -272,7 +272,11 @@ impl NumericRows for AnyRows {
     }
 
     fn scramble(&self, depth: u32, random: &mut Random, row: &mut [u8]) -> Result<(), Error> {
-        self.0.encode(&space::walk_end(self.0, depth, random), row);
+        let board = match self.0.has_all_moves() {
+            true => space::walk_end(self.0, depth, random),
+            false => *space::random_walk(self.0, random, depth as usize).last().expect("its start"),
+        };
+        self.0.encode(&board, row);
         Ok(())
     }
 }

@@ -10,36 +10,39 @@ use crate::records::manifest::Unestimated;
 use crate::records::probes::Probes;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::worth::{Sharing, Standing};
-use crate::report::document::{Block, Finding, push_findings};
+use crate::report::document::{Block, Finding, ReportTable, push_findings};
 use crate::report::numbers::times;
 use crate::report::plot::Panel;
 use crate::report::prose::code;
 use crate::report::ratio::{Gain, Pairs};
 
+#[derive(Default)]
 pub struct PuzzleAnswer {
     pub blocks: Vec<Block>,
     /// The puzzle's part of `headline.svg`.
     pub headline: Vec<Panel>,
     /// Findings on the puzzle as a whole that the first screen leaves out.
     pub further: Vec<Finding>,
+    /// The table of the searches, if the first screen leaves it out.
+    pub searches: Option<ReportTable>,
 }
 
 impl PuzzleAnswer {
     pub fn new(puzzle: &PuzzleAnalyses, probes: Option<&Probes>) -> Self {
-        let mut answer = Self { blocks: Vec::new(), headline: Vec::new(), further: Vec::new() };
+        let mut answer = Self::default();
         let fastest = Fastest::of(puzzle);
         let mut opening = puzzle.searched.map(findings::warnings).unwrap_or_default();
         opening.extend(fastest.as_ref().map(Fastest::recommendation));
         push_findings(&mut answer.blocks, opening);
 
         let mut sentences = Vec::new();
-        let searches = puzzle.searched.and_then(searches::table);
+        answer.searches = puzzle.searched.and_then(searches::table);
         if let Some((figure, on_settings)) = puzzle.analyses().find_map(sweeps::in_brief) {
             answer.headline.clone_from(&figure.panels);
             answer.blocks.push(Block::Figure(figure));
-            answer.blocks.extend(searches.clone().map(Block::Table));
+            answer.blocks.extend(answer.searches.take().map(Block::Table));
             sentences = on_settings;
-        } else if let Some(table) = searches.clone().filter(|_| puzzle.ranking.is_none()) {
+        } else if let Some(table) = answer.searches.take_if(|_| puzzle.ranking.is_none()) {
             answer.blocks.push(Block::Table(table));
             sentences.extend(puzzle.searched.and_then(searches::leaders));
         } else if let Some(fastest) = fastest.as_ref().filter(|_| puzzle.ranking.is_none()) {

@@ -2,7 +2,7 @@
 //! short versions of its main tables.
 
 use super::phrases::name;
-use super::{findings, growth, instances, quality, searches, sets, shapley, sweeps, worth};
+use super::{findings, growth, instances, quality, sets, shapley, sweeps, worth};
 use crate::parallel;
 use crate::records::probes::Probes;
 use crate::report::analysis::Analysis;
@@ -67,10 +67,6 @@ impl Chapter {
         }
         if let Some(table) = quality_table {
             page.extend(quality::section(analysis, table));
-        }
-        if let Some(table) = searches::table(analysis) {
-            page.push(Block::Heading("The searches".into()));
-            page.push(Block::Table(table));
         }
         page.extend(shapley::section(analysis));
         if let Some(table) = worth_table {

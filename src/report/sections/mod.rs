@@ -179,6 +179,7 @@ impl ReportParts {
 
         self.fold(puzzle, "more findings", more_findings);
         self.fold(puzzle, "rankings with intervals", rankings);
+        self.fold(puzzle, "the searches", Vec::from_iter(answer.searches.map(Block::Table)));
         self.fold(puzzle, "overestimates", overestimates);
         self.fold(puzzle, "why a rule wins", why);
         for (analysis, page) in puzzle.analyses().zip(pages) {

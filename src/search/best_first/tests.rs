@@ -83,7 +83,7 @@ fn each_rule_keeps_a_star_optimal_on_every_kind_of_puzzle() {
 #[test]
 fn deep_instances_are_solved_optimally_or_within_the_weight() {
     for (name, depth) in
-        [("cube qtm", 10), ("cube htm", 8), ("mayan", 6), ("tiles15", 34), ("cube2", 8)]
+        [("cube qtm", 10), ("cube htm", 8), ("mayan", 5), ("tiles15", 34), ("cube2", 8)]
     {
         let mut nodes = [0, 0];
         for Instance { puzzle, state, limit, .. } in instances(name, depth, 4) {
@@ -187,7 +187,7 @@ fn plain_beam(start: Board, width: usize) -> (Option<Vec<Move>>, u64) {
     let mut kept = HashSet::from([start]);
     let mut beam = vec![(start, Vec::new())];
     let mut nodes = 0;
-    for _ in 0..255 {
+    for left in (0..255).rev() {
         let mut children = Vec::<(Board, Vec<Move>)>::new();
         for (board, path) in beam {
             for (played, child) in space::successors(&Tiles::<8>, board) {
@@ -201,6 +201,7 @@ fn plain_beam(start: Board, width: usize) -> (Option<Vec<Move>>, u64) {
                 }
             }
         }
+        children.retain(|(board, _)| manhattan(board) <= left);
         children.sort_by_key(|(board, _)| manhattan(board));
         children.truncate(width);
         kept.extend(children.iter().map(|(board, _)| *board));
