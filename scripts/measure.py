@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import os
 import resource
 import shutil
 import subprocess
@@ -13,6 +12,8 @@ from pathlib import Path
 
 Row = dict[str, str]
 
+# macOS reports the peak resident memory in bytes, and Linux in KiB.
+MAXRSS_PER_MEBIBYTE = 2**20 if sys.platform == "darwin" else 2**10
 SCRAMBLES_HELP = "a folder of scrambles-DEPTH.txt files, such as nissy-core's benchmarks/scrambles"
 
 
@@ -67,8 +68,19 @@ class Figure:
 
 
 def peak_mebibytes(used: resource.struct_rusage) -> float:
-    """Returns the peak resident memory, which macOS reports in bytes and Linux in KiB."""
-    return used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return used.ru_maxrss / MAXRSS_PER_MEBIBYTE
+
+
+# Runs a command, and prints its exit status, wall seconds and peak memory. A process starts with its
+# parent's peak, so the parent has to be small.
+LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, used = os.wait4(child, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - started, used.ru_maxrss)
+"""
 
 
 def wall_and_memory(
@@ -76,12 +88,11 @@ def wall_and_memory(
 ) -> tuple[float, float]:
     """Runs a command that must exit with `status`. Returns its wall seconds and its peak MiB."""
     words = [str(word) for word in command]
-    started = time.perf_counter()
-    process = subprocess.Popen(words, cwd=cwd, stdout=subprocess.DEVNULL)
-    _, wait_status, used = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(wait_status) != status:
+    launcher = [sys.executable, "-I", "-S", "-c", LAUNCHER]
+    found, seconds, peak = subprocess.check_output(launcher + words, cwd=cwd).split()
+    if int(found) != status:
         raise SystemExit(f"{' '.join(words)} failed")
-    return time.perf_counter() - started, peak_mebibytes(used)
+    return float(seconds), int(peak) / MAXRSS_PER_MEBIBYTE
 
 
 def read_rows(path: Path) -> list[Row]:

@@ -3,7 +3,7 @@ Manhattan distance and the pattern databases, in the same A*.
 
 The network sees no solution and no distance. It learns that a solved board is worth 0, and any
 other board one more than its best child (Agostinelli and others, 2019). The script needs
-`pip install ./python scikit-learn`, and takes about a minute and a half on two cores.
+`pip install ./python scikit-learn`, and takes about a minute on two cores.
 """
 
 import argparse
@@ -35,7 +35,7 @@ def inputs(states: State) -> NDArray[np.float32]:
 @lab.heuristic("tiles15", name="net", admissible=False)
 def value(states: State) -> NDArray[np.float32]:
     """Estimates the distance with a network that was trained by value iteration."""
-    values: NDArray[np.float32] = SCALE * network.predict(inputs(states))
+    values: NDArray[np.float32] = np.maximum(SCALE * network.predict(inputs(states)), 0)
     return np.where(tiles.is_solved(states), 0, values)
 
 

@@ -126,11 +126,13 @@ impl<P: Puzzle> Heuristic<P> {
                 self.raise_in_batches(asked, states, bounds);
                 continue;
             }
+            let Some(first) = states.first() else { return };
+            let mut node = self.context.node(first, &[], 1);
             for (state, bound) in states.iter().zip(&mut *bounds) {
                 // A rule may only look far enough to tell whether it cuts. So it is asked again with as
                 // many moves as it demanded, until it demands no more.
-                let mut node =
-                    self.context.node(state, &[], (bound.moves as u32).clamp(1, MAX_LENGTH));
+                node.state = state;
+                node.left = (bound.moves as u32).clamp(1, MAX_LENGTH);
                 loop {
                     let moves = asked.rule.bound_afresh(&node);
                     bound.raise(moves as f32, asked.index);

@@ -2,7 +2,7 @@
 //! cactus plots.
 
 use super::axes::{PlotArea, PlotAxis};
-use super::canvas::{Anchor, LegendKey, Panel, Point, fitted};
+use super::canvas::{Anchor, LegendKey, Panel, Point, fitted, text_width};
 use super::palette::Style;
 
 /// The most markers on a line from [`Series::sparsely_marked`].
@@ -16,7 +16,7 @@ pub struct Series {
     pub markers: Vec<Marker>,
     /// The corners of a dashed line.
     pub forecast: Vec<Point>,
-    /// A text to write beside each of the first markers.
+    /// A text to write beside each of the first markers, unless it would overlap an earlier one.
     pub labels: Vec<String>,
 }
 
@@ -71,11 +71,22 @@ pub fn panel(title: &str, subtitle: &str, axes: [PlotAxis; 2], all_series: &[Ser
         for marker in &series.markers {
             panel.marker(frame.at(marker.at), series.style, marker.is_lower_bound);
         }
+        legend.insert(0, (LegendKey::Marker(series.style), series.name.clone()));
+    }
+    let mut labeled = Vec::<(Point, f64)>::new();
+    for series in all_series {
         for (marker, label) in series.markers.iter().zip(&series.labels) {
             let (x, y) = frame.at(marker.at);
-            panel.text((x + 6.0, y - 7.0), Anchor::Start, series.style.color, &fitted(label, 60.0));
+            let label = fitted(label, 60.0);
+            let width = text_width(&label) + 4.0;
+            let overlaps = |&((other_x, other_y), other_width): &(Point, f64)| {
+                (y - other_y).abs() < 13.0 && x < other_x + other_width && other_x < x + width
+            };
+            if !labeled.iter().any(overlaps) {
+                labeled.push(((x, y), width));
+                panel.text((x + 6.0, y - 7.0), Anchor::Start, series.style.color, &label);
+            }
         }
-        legend.insert(0, (LegendKey::Marker(series.style), series.name.clone()));
     }
     if all_series.iter().any(|series| !series.forecast.is_empty()) {
         legend.push((LegendKey::Dashes, "forecast, estimated".to_owned()));

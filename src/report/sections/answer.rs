@@ -40,8 +40,11 @@ impl PuzzleAnswer {
         if let Some((figure, on_settings)) = puzzle.analyses().find_map(sweeps::in_brief) {
             answer.headline.clone_from(&figure.panels);
             answer.blocks.push(Block::Figure(figure));
-            answer.blocks.extend(answer.searches.take().map(Block::Table));
             sentences = on_settings;
+            if let Some(table) = answer.searches.take() {
+                answer.blocks.push(Block::Table(table));
+                sentences.extend(puzzle.searched.and_then(searches::leaders));
+            }
         } else if let Some(table) = answer.searches.take_if(|_| puzzle.ranking.is_none()) {
             answer.blocks.push(Block::Table(table));
             sentences.extend(puzzle.searched.and_then(searches::leaders));
@@ -59,7 +62,8 @@ impl PuzzleAnswer {
             }
             sentences.extend(puzzle.main_analysis().map(findings::in_sum));
         }
-        sentences.extend(puzzle.searched.and_then(quality::finding));
+        let untraded = puzzle.searched.filter(|searched| !sweeps::trades_length(searched));
+        sentences.extend(untraded.and_then(quality::finding));
         sentences
             .extend(probes.into_iter().flat_map(|probes| overestimates::findings(puzzle, probes)));
 

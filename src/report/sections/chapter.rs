@@ -2,7 +2,7 @@
 //! short versions of its main tables.
 
 use super::phrases::name;
-use super::{findings, growth, instances, quality, sets, shapley, sweeps, worth};
+use super::{findings, growth, instances, quality, searches, sets, shapley, sweeps, worth};
 use crate::parallel;
 use crate::records::probes::Probes;
 use crate::report::analysis::Analysis;
@@ -50,7 +50,10 @@ impl Chapter {
 
         // The summary skips the deep tier's table of sets. Those sets are the removals, which the
         // table of the rules' worth shows.
-        let summary_tables = if has_sweep {
+        let summary_tables = if searches::differ(analysis) {
+            // The table of the searches says what the others would.
+            vec![worth_table.as_ref().filter(|_| !has_sweep)]
+        } else if has_sweep {
             vec![sweep_table.as_ref(), quality_table.as_ref()]
         } else {
             vec![set_tables.first(), worth_table.as_ref(), quality_table.as_ref()]

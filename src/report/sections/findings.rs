@@ -139,7 +139,7 @@ fn cut_off(analysis: &Analysis, sets: &[SetTotals]) -> Finding {
     let limits = [
         (Verdict::NodeLimit, "the node limit"),
         (Verdict::TimeLimit, "the time limit"),
-        (Verdict::MemoryLimit, "--memory"),
+        (Verdict::MemoryLimit, &code("--memory")),
         (Verdict::WidthLimit, "the beam's width"),
     ];
     let reached =

@@ -1,7 +1,7 @@
 //! The section on rule sets, programs and models that found longer solutions than necessary: how
 //! much longer those are, and how many nodes that saves.
 
-use super::phrases;
+use super::{phrases, searches};
 use crate::report::analysis::Analysis;
 use crate::report::document::{Block, Finding, ReportTable, TableCell, field};
 use crate::report::numbers::{three_digits, times, whole};
@@ -31,8 +31,9 @@ fn is_inexact(analysis: &Analysis, set: &str) -> bool {
 /// The set that the inexact ones are compared with: the main one, or else a featured one.
 fn exact_set<'a>(analysis: &Analysis<'a>) -> Option<&'a str> {
     let sets = [analysis.main_set, analysis.all].into_iter().chain(analysis.featured.clone());
+    let may_be_longer = |set: &str| analysis.family.entry(set).is_some_and(|set| set.any_length);
     sets.filter(|set| analysis.family.sets.contains_key(*set))
-        .find(|set| !is_inexact(analysis, set))
+        .find(|set| !is_inexact(analysis, set) && !may_be_longer(set))
 }
 
 /// An exact set, and then the inexact ones. It is empty if no set is inexact.
@@ -62,6 +63,8 @@ fn qualities<'a>(analysis: &Analysis<'a>) -> Vec<Quality<'a>> {
 
 pub fn finding(analysis: &Analysis) -> Option<Finding> {
     let family = analysis.family;
+    // The table of the searches has the costs of every set side by side.
+    let compared = exact_set(analysis).filter(|_| !searches::differ(analysis));
     let mut sentences = Vec::new();
     for Quality { set, length_ratios, .. } in qualities(analysis) {
         let longer = length_ratios.iter().filter(|&&ratio| ratio > 1.0).count();
@@ -75,7 +78,7 @@ pub fn finding(analysis: &Analysis) -> Option<Finding> {
             whole(longer),
             counted(length_ratios.len(), "valid solution")
         );
-        if let Some(exact) = exact_set(analysis)
+        if let Some(exact) = compared
             && let Some(gain) =
                 Pairs::new(family.solves(exact), family.solves(set)).ratio(Measure::Nodes)
         {

@@ -28,14 +28,19 @@ fn typical(solves: &[Solve], count: fn(&Solve) -> f32) -> Option<f64> {
     solves.iter().any(|solve| count(solve) > 0.0).then(|| mean(&logs).exp())
 }
 
-/// Returns `None` if every set is a search for shortest solutions that stores only its path.
-pub fn table(analysis: &Analysis) -> Option<ReportTable> {
+/// Whether some set is more than a search for shortest solutions that stores only its path.
+pub fn differ(analysis: &Analysis) -> bool {
     let family = analysis.family;
     let counts_stored = |set: &str| family.solves(set).iter().any(|solve| solve.stored > 0.0);
     let differs = |set: &SetEntry| {
         set.stores_positions || set.any_length || set.solver && counts_stored(&set.name)
     };
-    if family.is_estimated || !family.planned_sets().iter().any(differs) {
+    !family.is_estimated && family.planned_sets().iter().any(differs)
+}
+
+pub fn table(analysis: &Analysis) -> Option<ReportTable> {
+    let family = analysis.family;
+    if !differ(analysis) {
         return None;
     }
     let mut rows = Vec::new();
@@ -57,18 +62,17 @@ pub fn table(analysis: &Analysis) -> Option<ReportTable> {
                 TableCell::Number(typical(solves, |solve| solve.expanded)),
             ),
             field("stored", "stored", TableCell::Number(typical(solves, |solve| solve.stored))),
-            field("mean_length", "moves", TableCell::Number(mean_length)).under("length"),
+            field("mean_length", "moves", TableCell::Number(mean_length)),
             field(
                 "length_ratio",
                 "over optimal",
                 TableCell::Number(mean_length_ratio(family, solves)),
-            )
-            .under("length"),
+            ),
         ]);
     }
     let mut caption =
         "Costs are geometric means over the instances. Stored is the most positions held at \
-        once, which for IDA* is its path. Lengths are means over the solved instances."
+        once, which for IDA* is its path. The last two columns are the solutions' mean length, in moves and over the optimal length."
             .to_owned();
     if family.sets.values().flatten().any(Solve::is_unfinished) {
         caption += " A solve that was cut off counts with what it had spent.";

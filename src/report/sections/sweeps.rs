@@ -271,6 +271,11 @@ fn best_value(analysis: &Analysis, sweep: &SweptSetting) -> Finding {
     Finding::new(if sweep.name == RUN_SETTING { "Runs" } else { "Sweep" }, text)
 }
 
+/// Whether the first screen plots the solutions' length against their cost.
+pub fn trades_length(analysis: &Analysis) -> bool {
+    sweeps(analysis).first().is_some_and(|sweep| sweep.lines[0].trades_length(analysis))
+}
+
 /// For the first screen: one plot of the first swept setting, and a sentence on each setting.
 pub fn in_brief(analysis: &Analysis) -> Option<(Figure, Vec<Finding>)> {
     let sweeps = sweeps(analysis);

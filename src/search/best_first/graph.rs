@@ -198,6 +198,9 @@ impl<P: Puzzle> PuzzleGraph<P> {
             let more = self.records.len();
             continue_unless_failed(memory::reserve(&mut self.positions, more, table.most_nodes()))?;
         }
+        for record in &self.records {
+            table.prefetch_record(record.key);
+        }
         self.nodes.clear();
         for (index, &record) in self.records.iter().enumerate() {
             let state = self.states[index];

@@ -49,7 +49,7 @@ impl OpenList {
     #[inline]
     pub fn push(&mut self, OpenNode { cost, depth, id }: OpenNode) {
         let whole = cost as u32 as usize;
-        if whole as f32 != cost || whole >= BUCKETED_COSTS {
+        if whole as u32 as f32 != cost || whole >= BUCKETED_COSTS {
             return self.heap.push((Reverse(cost.to_bits()), depth, id));
         }
         if self.buckets.len() <= whole {
@@ -67,16 +67,17 @@ impl OpenList {
         self.in_buckets += 1;
     }
 
+    /// Takes the next node, unless it costs more than `highest`.
     #[inline]
-    pub fn pop(&mut self) -> Option<OpenNode> {
-        if self.in_buckets > 0 {
-            let cost = self.cheapest as f32;
-            if self.heap.peek().is_none_or(|&(Reverse(bits), ..)| cost < f32::from_bits(bits)) {
-                return Some(self.pop_from_bucket(cost));
-            }
+    pub fn pop_within(&mut self, highest: f32) -> Option<OpenNode> {
+        let in_heap = self.heap.peek().map(|&(Reverse(bits), ..)| f32::from_bits(bits));
+        let in_bucket = self.cheapest as i32 as f32;
+        if self.in_buckets > 0 && in_heap.is_none_or(|cost| in_bucket < cost) {
+            return (in_bucket <= highest).then(|| self.pop_from_bucket(in_bucket));
         }
-        let (Reverse(bits), depth, id) = self.heap.pop()?;
-        Some(OpenNode { cost: f32::from_bits(bits), depth, id })
+        let cost = in_heap.filter(|&cost| cost <= highest)?;
+        let (_, depth, id) = self.heap.pop()?;
+        Some(OpenNode { cost, depth, id })
     }
 
     #[inline]
@@ -120,7 +121,8 @@ mod tests {
             sorted.push(node);
             sorted.sort_by_key(|node| (Reverse(node.cost.to_bits()), node.depth, node.id));
             while random.random_ratio(1, 2) {
-                assert_eq!(open.pop(), sorted.pop());
+                let highest = random.random_range(0..2500) as f32;
+                assert_eq!(open.pop_within(highest), sorted.pop_if(|node| node.cost <= highest));
             }
         }
     }

@@ -1,5 +1,5 @@
 //! The nodes of a best-first search: a list in the order of their discovery, and a hash table that finds
-//! a position in it. A node takes 16 bytes in the list, and 5 to 11 in the hash table.
+//! a position in it. A node takes 16 bytes in the list, and 5 to 11 in a large hash table.
 
 use anyhow::Result;
 
@@ -12,6 +12,8 @@ use crate::simd::{Portable, Simd};
 pub type NodeId = u32;
 
 const FEWEST_SLOTS: usize = 1 << 8;
+/// A hash table below this size is kept emptier, which saves probes and costs little memory.
+const FEW_SLOTS: usize = 1 << 21;
 /// A slot must have room for a [`NodeId`].
 const MOST_SLOTS: usize = 1 << 31;
 /// While the hash table is rebuilt, slots are prefetched this many nodes ahead.
@@ -65,7 +67,9 @@ impl NodeTable {
     pub fn make_room(&mut self, more: usize) -> Result<bool> {
         let count = self.records.len() + more;
         // At most three quarters of the slots are in use.
-        let slots = self.slots.len().max((count + count.div_ceil(3)).next_power_of_two());
+        let needed = count + count.div_ceil(3);
+        let wanted = (4 * count).min(FEW_SLOTS).min(self.budget as usize / 64);
+        let slots = self.slots.len().max(needed.max(wanted).next_power_of_two());
         let bytes = count as u64 * self.bytes_per_node + 4 * slots as u64 + self.other_bytes;
         if bytes > self.budget || slots > MOST_SLOTS {
             return Ok(false);
@@ -106,6 +110,14 @@ impl NodeTable {
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
         Portable.prefetch(&self.slots[self.home_and_tag(key).0]);
+    }
+
+    /// Prefetches the record that probably has this key, if there is one.
+    #[inline(always)]
+    pub fn prefetch_record(&self, key: u64) {
+        let (slot, tag) = self.home_and_tag(key);
+        let id = (self.slots[slot] ^ tag).wrapping_sub(1) as usize;
+        Portable.prefetch_far(self.records.as_ptr().wrapping_add(id.min(self.records.len())));
     }
 
     /// Returns the slot of the node that `is_wanted` accepts, or else the empty slot where the key

@@ -39,6 +39,23 @@ fn length(answer: &Answer) -> Option<u32> {
 }
 
 #[test]
+fn a_large_search_that_takes_ties_together_expands_each_position_once() {
+    let Instance { puzzle, state, .. } = &instances("tiles8", 25, 1)[0];
+    let tiles = Tiles::<8>;
+    let mut seen = HashSet::from([tiles.parse(&puzzle.model.state_text(state)).unwrap()]);
+    let mut layer = Vec::from_iter(seen.iter().copied());
+    for _ in 0..23 {
+        let children = layer.iter().flat_map(|board| tiles.predecessors(board));
+        layer = children.filter(|&child| seen.insert(child)).collect();
+    }
+    let exhausted = solve(puzzle, state, "undo@search=astar", Some(24));
+    assert!(seen.len() > 1 << 16);
+    assert_eq!(exhausted.outcome, Outcome::NoSolution);
+    assert_eq!(exhausted.tally.expanded, seen.len() as u64);
+    assert_eq!(length(&solve(puzzle, state, "undo@search=astar", None)), Some(25));
+}
+
+#[test]
 fn each_rule_keeps_a_star_optimal_on_every_kind_of_puzzle() {
     for (name, depth) in [
         ("cube qtm", 4),

@@ -6,7 +6,6 @@
 
 use anyhow::{Result, bail};
 use bytemuck::cast_slice_mut;
-use memmap2::MmapMut;
 
 use super::derived::Derived;
 use super::layout::Component;
@@ -15,7 +14,7 @@ use super::symmetries::word_of;
 use super::tables::Pattern;
 use crate::domain::general::too_many;
 use crate::progress::ProgressTracker;
-use crate::search::hash::hash;
+use crate::search::hash::fold;
 use crate::search::{Move, Puzzle, memory};
 use crate::simd::{Portable, Simd, dispatch};
 
@@ -46,35 +45,85 @@ pub fn by_distance<C: Colors>(
     }
 }
 
-/// A hash set of records of one size, with open addressing. The first byte of a record is 1, and
-/// that of an empty slot is 0.
-struct Records {
-    bytes: MmapMut,
-    stride: usize,
-    slots: usize,
-    count: usize,
+/// Writes positions as records of a few words, with the color on each piece's first sticker, which tells
+/// the others. Colors are stored plus one, so that no record starts with 0.
+struct RecordFormat {
+    /// Each piece's component and first place.
+    pieces: Vec<(Component, usize)>,
+    bits_per_piece: usize,
+    pieces_per_word: usize,
+    words: usize,
 }
 
-impl Records {
-    fn new(stride: usize, slots: usize) -> Result<Self> {
-        Ok(Self { bytes: memory::zeroed(stride * slots)?, stride, slots, count: 0 })
+impl RecordFormat {
+    fn new(components: &[Component]) -> Self {
+        let pieces_of = |&c: &Component| c.places().take(c.slots).map(move |first| (c, first));
+        let pieces = Vec::from_iter(components.iter().flat_map(pieces_of));
+        let largest = components.iter().map(Component::size).max().unwrap_or(1);
+        let bits_per_piece = largest.ilog2() as usize + 1;
+        let pieces_per_word = 64 / bits_per_piece;
+        let words = pieces.len().div_ceil(pieces_per_word);
+        Self { pieces, bits_per_piece, pieces_per_word, words }
     }
 
-    fn home(&self, record: &[u8]) -> usize {
-        word_of(hash(&hash(&&record[1..])), self.slots)
+    fn write<C: Colors>(&self, state: &C, records: &mut Vec<u64>) {
+        let mut rest = &self.pieces[..];
+        while !rest.is_empty() {
+            let pieces;
+            (pieces, rest) = rest.split_at(self.pieces_per_word.min(rest.len()));
+            records.push(pieces.iter().rev().fold(0, |word, &(component, first)| {
+                let color = state.get(first) - component.first % C::BLOCK;
+                word << self.bits_per_piece | (color as u64 + 1)
+            }));
+        }
+    }
+
+    fn read<C: Colors>(&self, record: &[u64], goal: &C) -> C {
+        let mut state = *goal;
+        for (pieces, &(mut word)) in self.pieces.chunks(self.pieces_per_word).zip(record) {
+            for &(component, first) in pieces {
+                let color = (word & !(u64::MAX << self.bits_per_piece)) as usize - 1;
+                word >>= self.bits_per_piece;
+                let (mut place, mut home) = (first, component.first + color);
+                for _ in 0..component.twists {
+                    state.set(place, goal.get(home));
+                    (place, home) = (place + component.slots, component.next(home));
+                }
+            }
+        }
+        state
+    }
+}
+
+/// A hash set of records, with open addressing. An empty slot starts with 0.
+struct RecordSet<'a> {
+    words: &'a mut [u64],
+    stride: usize,
+    slots: usize,
+}
+
+impl RecordSet<'_> {
+    /// The slot at which the probes for a record start. It is prefetched.
+    #[inline]
+    fn home(&self, record: &[u64]) -> usize {
+        let mix = |hash, &word| fold(hash ^ word, 0x9e37_79b9_7f4a_7c15);
+        let slot = word_of(mix(record.iter().fold(0, mix), &0), self.slots);
+        Portable.prefetch(&self.words[slot * self.stride]);
+        slot
     }
 
     /// Returns whether the record is new.
-    fn insert(&mut self, record: &[u8], mut slot: usize) -> bool {
+    #[inline]
+    fn insert(&mut self, record: &[u64], mut slot: usize) -> bool {
         loop {
-            let stored = &mut self.bytes[slot * self.stride..][..self.stride];
+            let stored = &mut self.words[slot * self.stride..][..self.stride];
+            // Comparing the slices as a whole would call `memcmp`, which is slow for a few words.
+            if stored.iter().zip(record).all(|(stored, word)| stored == word) {
+                return false;
+            }
             if stored[0] == 0 {
                 stored.copy_from_slice(record);
-                self.count += 1;
                 return true;
-            }
-            if stored[1] == record[1] && stored[1..] == record[1..] {
-                return false;
             }
             slot = if slot + 1 == self.slots { 0 } else { slot + 1 };
         }
@@ -88,92 +137,84 @@ fn by_classes<C: Colors>(
     memory: usize,
     report: &mut dyn FnMut(u64),
 ) -> Result<Option<u32>> {
-    let model = &derived.model;
-    let symmetries = derived.symmetries();
-    // A record has the color on each piece's first sticker, which tells the others.
-    let pieces = model
-        .layout
-        .components
-        .iter()
-        .flat_map(|&c| c.places().take(c.slots).map(move |first| (c, first)));
-    let pieces: Vec<(Component, usize)> = pieces.collect();
-    let width = if model.layout.components.iter().any(|c| c.size() > 256) { 2 } else { 1 };
-    let stride = 1 + width * pieces.len().max(1);
-    let write = |state: &C, record: &mut [u8]| {
-        record[0] = 1;
-        for (&(component, first), bytes) in pieces.iter().zip(record[1..].chunks_exact_mut(width)) {
-            let color = state.get(first) - component.first % C::BLOCK;
-            bytes[width - 1] = (color >> 8) as u8;
-            bytes[0] = color as u8;
-        }
-    };
-    let read = |record: &[u8]| {
-        let mut state = model.goal;
-        for (&(component, first), bytes) in pieces.iter().zip(record[1..].chunks_exact(width)) {
-            let color = bytes.iter().rev().fold(0, |color, &byte| color << 8 | usize::from(byte));
-            let (mut place, mut home) = (first, component.first + color);
-            for _ in 0..component.twists {
-                state.set(place, model.goal.get(home));
-                (place, home) = (place + component.slots, component.next(home));
-            }
-        }
-        state
-    };
-
+    let format = RecordFormat::new(&derived.model.layout.components);
+    if format.pieces.is_empty() {
+        return Ok(None);
+    }
+    // The lists hold no more records than the set, so both together stay within the budget.
+    let most_slots = memory / 16 * 7 / (8 * format.words);
     // The last two distances, as lists of records.
-    let mut layers = [Vec::new(), vec![0; stride]];
-    write(&model.goal, &mut layers[1]);
+    let mut layers = [Vec::new(), Vec::new()];
+    format.write(&derived.model.goal, &mut layers[1]);
     for distance in 1..=deepest {
-        let listed = (layers[0].len() + layers[1].len()) / stride;
-        let wanted = 2 * (listed + layers[1].len() / stride * model.moves.len());
-        // The lists hold no more records than the set, so both together stay within the budget.
-        let slots = wanted.min(memory / 16 * 7 / stride);
-        let most = slots * 7 / 8;
-        if listed >= most {
-            return Ok(Some(distance));
-        }
-        let mut set = Records::new(stride, slots)?;
-        for record in layers.iter().flat_map(|layer| layer.chunks(stride)) {
-            set.insert(record, set.home(record));
-        }
-        let parents = std::mem::take(&mut layers[1]);
-        layers[0] = Vec::new();
-
-        let tracker =
-            ProgressTracker::new(format_args!("distance {distance}"), parents.len() as u64);
-        let mut next = Vec::new();
-        let mut positions = 0;
-        let mut children = vec![0; BATCH * model.moves.len() * stride];
-        let mut found = Vec::new();
-        for batch in parents.chunks(BATCH * stride) {
-            let mut records = children.chunks_mut(stride);
-            for parent in batch.chunks(stride).map(read) {
-                for (played, record) in (0..model.moves.len() as Move).zip(records.by_ref()) {
-                    let (class, size) = symmetries.representative(&model.play(&parent, played));
-                    write(&class, record);
-                    let home = set.home(record);
-                    Portable.prefetch(&set.bytes[home * stride]);
-                    found.push((home, size));
-                }
+        // A small set stays in the processor's cache. Its first size assumes that growth does not speed up.
+        let [before, last] = layers.each_ref().map(|layer| layer.len() / format.words);
+        let expected = last * last.div_ceil(before.max(1));
+        let mut slots = (3 * (before + last + expected)).min(most_slots);
+        let (next, positions) = loop {
+            match next_layer(derived, &format, &layers, slots, distance)? {
+                Some(found) => break found,
+                None if slots == most_slots => return Ok(Some(distance)),
+                None => slots = (4 * slots).min(most_slots),
             }
-            for ((home, size), record) in found.drain(..).zip(children.chunks(stride)) {
-                if set.count == most {
-                    return Ok(Some(distance));
-                }
-                if set.insert(record, home) {
-                    positions += size as u64;
-                    next.extend_from_slice(if distance < deepest { record } else { &[] });
-                }
-            }
-            tracker.advance(batch.len() as u64);
-        }
+        };
         if positions == 0 {
             break;
         }
         report(positions);
-        layers = [parents, next];
+        layers = [std::mem::take(&mut layers[1]), next];
     }
     Ok(None)
+}
+
+/// The classes at the distance after `layers`, and the number of positions in them. Returns `None` if
+/// a set of so many slots is too small.
+fn next_layer<C: Colors>(
+    derived: &Derived<C>,
+    format: &RecordFormat,
+    layers: &[Vec<u64>; 2],
+    slots: usize,
+    distance: u32,
+) -> Result<Option<(Vec<u64>, u64)>> {
+    let model = &derived.model;
+    let symmetries = derived.symmetries();
+    let stride = format.words;
+    let Some(most_words) = (slots * 7 / 8 * stride).checked_sub(layers[0].len() + layers[1].len())
+    else {
+        return Ok(None);
+    };
+    let mut bytes = memory::zeroed(8 * stride * slots)?;
+    let mut set = RecordSet { words: cast_slice_mut(&mut bytes), stride, slots };
+    for record in layers.iter().flat_map(|layer| layer.chunks(stride)) {
+        set.insert(record, set.home(record));
+    }
+
+    let tracker = ProgressTracker::new(format_args!("distance {distance}"), layers[1].len() as u64);
+    let mut next = Vec::new();
+    let mut positions = 0;
+    let mut children = Vec::new();
+    let mut found = Vec::new();
+    for batch in layers[1].chunks(BATCH * stride) {
+        children.clear();
+        for parent in batch.chunks(stride).map(|record| format.read(record, &model.goal)) {
+            for played in 0..model.moves.len() as Move {
+                let (class, size) = symmetries.representative(&model.play(&parent, played));
+                format.write(&class, &mut children);
+                found.push((set.home(&children[children.len() - stride..]), size));
+            }
+        }
+        for ((home, size), record) in found.drain(..).zip(children.chunks(stride)) {
+            if next.len() == most_words {
+                return Ok(None);
+            }
+            if set.insert(record, home) {
+                positions += size as u64;
+                next.extend_from_slice(record);
+            }
+        }
+        tracker.advance(batch.len() as u64);
+    }
+    Ok(Some((next, positions)))
 }
 
 /// Reports the counts of the given distances.
