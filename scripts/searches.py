@@ -139,8 +139,10 @@ def a_star(lab: Lab, baseline: Path) -> list[Figure]:
     for _ in range(ROUNDS):
         theirs = timed(baseline, stdin="".join(row["state"] + "\n" for row in boards))
         ours, rows = lab.run(dataset, name, "--memory", "2G", "--no-report")
-        counts = [[row["length"], row["nodes"]] for row in rows]
-        if counts != [line.split()[:2] for line in theirs.stdout.splitlines()]:
+        lengths, nodes, _ = np.loadtxt(theirs.stdout.splitlines(), int).T
+        # Ties are broken differently, which matters only among the nodes of the last cost.
+        is_same_work = abs(total(rows, "nodes") / nodes.sum() - 1) < 0.02
+        if [int(row["length"]) for row in rows] != lengths.tolist() or not is_same_work:
             raise SystemExit("the lengths or nodes differ from the baseline's")
         ratios.append(ours.cpu / theirs.cpu)
 

@@ -147,7 +147,8 @@ impl Audit {
     fn write_failure(&self, f: &mut Formatter, failure: &Failure) -> fmt::Result {
         let Failure { faulty_rules, case, flaw, .. } = failure;
         let puzzle = self.examiner.puzzle;
-        let name = self.examiner.book.name(*faulty_rules);
+        let settings = self.examiner.tuning.suffix();
+        let name = self.examiner.book.name(*faulty_rules) + &settings;
         let moves = counted(case.limit, "move");
         let problem = match flaw {
             Flaw::Bound => format!("rules out a solution of {moves}, which this position has"),
@@ -178,7 +179,7 @@ impl Audit {
                     ReferenceSource::Rules(rules) => self.examiner.book.name(*rules),
                 };
                 add(source, reference);
-                add(self.examiner.book.name(*rules), found);
+                add(self.examiner.book.name(*rules) + &settings, found);
             }
         }
         lines.push(("repeat with".to_owned(), self.command(failure)));

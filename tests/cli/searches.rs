@@ -141,9 +141,10 @@ fn the_audit_takes_settings_and_datasets() {
     );
     sandbox.ok("generate tiles8 --depth 20 --count 30 -o d.csv");
     assert!(sandbox.ok(&format!("{audit} manhattan --dataset d.csv")).contains("from the dataset"));
-    let weighted = sandbox.run("audit tiles8 --state '8 7 6 5 4 3 2 1 0' --limit 60 --rules manhattan@search=astar@weight=9");
+    let weighted = sandbox.run("audit tiles8 --state '8 0 6 5 4 7 2 3 1' --limit 60 --rules manhattan@search=astar@weight=9");
     assert!(
         weighted.status == 1 && weighted.stdout.contains("@search=astar@weight=9 --goal"),
         "{weighted:?}"
     );
+    assert!(weighted.stdout.contains("@search=astar@weight=9` misses a shortest"), "{weighted:?}");
 }

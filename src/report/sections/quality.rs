@@ -71,10 +71,14 @@ pub fn finding(analysis: &Analysis) -> Option<Finding> {
         if longer == 0 {
             continue;
         }
+        // A few longer solutions must not be rounded away.
+        let ratio = match mean(&length_ratios) {
+            ..1.005 => "less than 1.01".to_owned(),
+            ratio => three_digits(ratio),
+        };
         let mut sentence = format!(
-            "{} takes {} times the optimal length on average, and more than it in {} of {}.",
+            "{} takes {ratio} times the optimal length on average, and more than it in {} of {}.",
             code(set),
-            three_digits(mean(&length_ratios)),
             whole(longer),
             counted(length_ratios.len(), "valid solution")
         );
