@@ -44,7 +44,7 @@ pub struct Manifest {
     pub shard: Option<Shard>,
     pub instances: u64,
     pub processor: String,
-    /// `avx2+bmi2`, `neon` or `portable`.
+    /// `avx2+bmi2`, `avx2` (which avoids `pext`), `neon` or `portable`.
     pub instructions: String,
     pub threads: usize,
     pub repeats: u32,

@@ -4,10 +4,15 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast_ref;
 
+use super::extract_bits::extract_bits;
 use super::operations::{Bytes, Simd, operations};
 
+/// Whether to use `pext` is a field, because a second type would compile every search once more. The
+/// branch on it is always predicted.
 #[derive(Clone, Copy)]
-pub struct Avx2(());
+pub struct Avx2 {
+    pub(super) uses_pext: bool,
+}
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
@@ -16,8 +21,25 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        present.then(|| {
+            let (vendor, signature) = (cpuid(0), cpuid(1));
+            let vendor = [vendor.ebx, vendor.edx, vendor.ecx].map(u32::to_le_bytes);
+            Self { uses_pext: !has_slow_pext(vendor.as_flattened(), signature.eax) }
+        })
     }
+}
+
+#[allow(unused_unsafe, reason = "the intrinsic is unsafe in the oldest supported Rust")]
+fn cpuid(leaf: u32) -> CpuidResult {
+    // SAFETY: every x86-64 processor has this instruction.
+    unsafe { __cpuid(leaf) }
+}
+
+/// Before Zen 3 (family 19h), AMD's processors run `pext` in microcode, which takes several cycles for
+/// each bit of the mask. Hygon's are based on Zen 1.
+pub(super) fn has_slow_pext(vendor: &[u8], signature: u32) -> bool {
+    let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+    matches!(vendor, b"AuthenticAMD" | b"HygonGenuine") && family < 0x19
 }
 
 impl Simd for Avx2 {
@@ -54,8 +76,8 @@ impl Simd for Avx2 {
             Bytes(_mm256_blendv_epi8(low, high, _mm256_slli_epi16::<3>(indices.0)))
         };
         fn lookup_64(table: &[Bytes; 2], indices: Bytes) -> Bytes = {
-            let low = Self(()).lookup_32(&table[0], indices);
-            let high = Self(()).lookup_32(&table[1], indices);
+            let low = Self { uses_pext: false }.lookup_32(&table[0], indices);
+            let high = Self { uses_pext: false }.lookup_32(&table[1], indices);
             Bytes(_mm256_blendv_epi8(low.0, high.0, _mm256_slli_epi16::<2>(indices.0)))
         };
         fn shift_left(a: Bytes, bits: [u64; 4]) -> Bytes =
@@ -63,6 +85,11 @@ impl Simd for Avx2 {
         fn shift_right(a: Bytes, bits: [u64; 4]) -> Bytes =
             Bytes(_mm256_srlv_epi64(a.0, Bytes::from_words(bits).0));
         fn rotate_words(a: Bytes) -> Bytes = Bytes(_mm256_permute4x64_epi64::<0b00_11_10_01>(a.0));
-        fn extract_bits(value: u64, mask: u64) -> u64 = _pext_u64(value, mask);
+    }
+
+    #[inline(always)]
+    fn extract_bits(self, value: u64, mask: u64) -> u64 {
+        // SAFETY: `self` exists only where `detect` found BMI2.
+        if self.uses_pext { unsafe { _pext_u64(value, mask) } } else { extract_bits(value, mask) }
     }
 }

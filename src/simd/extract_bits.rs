@@ -1,4 +1,4 @@
-//! A software version of the BMI2 instruction `pext`, for processors that lack it.
+//! A software version of the BMI2 instruction `pext`, for processors that lack it or run it slowly.
 //!
 //! A mispredicted branch costs more than all the arithmetic, so the code is arranged to branch
 //! predictably on the masks that the searches use. The cube's masks are narrow or constant, and

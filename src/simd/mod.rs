@@ -36,15 +36,34 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// Returns the fastest path that this processor supports, or the portable path if the
-    /// environment variable `PRUNELAB_PORTABLE` is set.
+    /// Returns the fastest path that this processor supports, unless one of the environment variables
+    /// `PRUNELAB_PORTABLE` and `PRUNELAB_NO_PEXT` is set.
     #[inline]
     pub fn best() -> Self {
         static BEST: LazyLock<InstructionSet> = LazyLock::new(|| {
-            let is_forced = std::env::var_os("PRUNELAB_PORTABLE").is_some();
-            if is_forced { InstructionSet::Portable } else { InstructionSet::detect() }
+            if std::env::var_os("PRUNELAB_PORTABLE").is_some() {
+                InstructionSet::Portable
+            } else if std::env::var_os("PRUNELAB_NO_PEXT").is_some() {
+                InstructionSet::detect().without_pext()
+            } else {
+                InstructionSet::detect()
+            }
         });
         *BEST
+    }
+
+    /// Every path that this processor can run, for tests.
+    #[cfg(test)]
+    pub fn all() -> [Self; 3] {
+        [Self::detect(), Self::detect().without_pext(), Self::Portable]
+    }
+
+    fn without_pext(self) -> Self {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Self::Avx2(Avx2 { uses_pext: false }),
+            other => other,
+        }
     }
 
     fn detect() -> Self {
@@ -59,7 +78,9 @@ impl InstructionSet {
     pub fn name(self) -> &'static str {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "avx2+bmi2",
+            Self::Avx2(Avx2 { uses_pext: true }) => "avx2+bmi2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
             Self::Neon => "neon",
             Self::Portable => "portable",

@@ -49,6 +49,9 @@ impl Default for Bytes {
 /// The operations of one instruction set. A value of an implementing type exists only if the
 /// processor supports that set, which makes the methods safe to call.
 pub trait Simd: Copy + Send + Sync {
+    /// Whether [`shuffle`](Self::shuffle) is one instruction, and not a loop over the bytes.
+    const HAS_SHUFFLE: bool = true;
+
     /// Runs `work` in a function of its own, compiled with this path's instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 

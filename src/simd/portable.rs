@@ -43,6 +43,8 @@ fn byte_by_byte<const SIZE: usize>(table: &[u8; SIZE], indices: Bytes) -> Bytes 
 }
 
 impl Simd for Portable {
+    const HAS_SHUFFLE: bool = false;
+
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()

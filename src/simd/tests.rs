@@ -9,7 +9,7 @@ use super::{Bytes, InstructionSet, Simd, dispatch};
 use crate::random::{self, Random};
 
 fn on_every_path(check: impl Fn(InstructionSet, &mut Random)) {
-    for path in [InstructionSet::detect(), InstructionSet::Portable] {
+    for path in InstructionSet::all() {
         let mut random = random::stream("simd", 0, 0, 0);
         (0..20_000).for_each(|_| check(path, &mut random));
     }
@@ -78,4 +78,19 @@ fn bits_are_extracted_under_masks_of_every_width() {
             assert_eq!(dispatch!(path, |s| s.extract_bits(value, mask)), packed, "{mask:#x}");
         }
     });
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn pext_is_avoided_on_amd_before_zen_3_and_nowhere_else() {
+    for (processor, vendor, signature, is_slow) in [
+        ("Excavator", b"AuthenticAMD", 0x66_0f01, true),
+        ("Zen 2", b"AuthenticAMD", 0x83_0f10, true),
+        ("Dhyana", b"HygonGenuine", 0x90_0f01, true),
+        ("Zen 3", b"AuthenticAMD", 0xa0_0f11, false),
+        ("Zen 5", b"AuthenticAMD", 0xb0_0f21, false),
+        ("Haswell", b"GenuineIntel", 0x03_06c3, false),
+    ] {
+        assert_eq!(super::avx2::has_slow_pext(vendor, signature), is_slow, "{processor}");
+    }
 }

@@ -105,8 +105,7 @@ fn moves_equal_the_reference_model_with_and_without_vector_code() {
     for cube in random_cubes(100) {
         assert_eq!(Cubies::from_stickers(&cube.stickers()).unwrap(), cube);
         assert_eq!(cube.then(Portable, cube.inverse()), Cubies::SOLVED);
-        for (played, path) in
-            Htm.moves().flat_map(|m| [(m, InstructionSet::best()), (m, InstructionSet::Portable)])
+        for (played, path) in Htm.moves().flat_map(|m| InstructionSet::all().map(|path| (m, path)))
         {
             let tuned = dispatch!(path, |s| cube.then(s, TURNS[usize::from(played)]));
             assert_eq!(tuned.stickers(), turned(cube.stickers(), &[played]));
@@ -165,7 +164,7 @@ fn a_failed_search_costs_the_known_nodes() {
 }
 
 #[test]
-fn random_subsets_keep_their_guarantees_and_count_alike_on_both_paths() {
+fn random_subsets_keep_their_guarantees_and_count_alike_on_every_path() {
     let mut random = stream("subsets", 1, 0, 0);
     for metric in [Qtm, Htm] {
         for (state, limit) in shallow_cases(metric) {
@@ -179,8 +178,10 @@ fn random_subsets_keep_their_guarantees_and_count_alike_on_both_paths() {
                 );
                 let answer = domain(metric).solve(&state, &asked).unwrap();
                 assert_guarantee(domain(metric), &state, &asked, &answer, &baseline);
-                let portable = solve_on(InstructionSet::Portable, metric, &state, &asked, true);
-                assert_eq!((portable.outcome, portable.tally), (answer.outcome, answer.tally));
+                for path in InstructionSet::all() {
+                    let other = solve_on(path, metric, &state, &asked, true);
+                    assert_eq!((&other.outcome, other.tally), (&answer.outcome, answer.tally));
+                }
             }
         }
     }

@@ -71,6 +71,26 @@ static KEPT_BYTES: [u64; 256] = {
     table
 };
 
+/// Maps the rows that vanish from a column to the row from which each cell then takes its color. Row 7
+/// is always empty.
+static SOURCE_ROWS: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut bits = 0;
+    while bits < 256 {
+        let mut sources = [7; 8];
+        let mut kept = !bits & 0x7f_usize;
+        let mut row = 0;
+        while kept != 0 {
+            sources[row] = kept.trailing_zeros() as u8;
+            kept &= kept - 1;
+            row += 1;
+        }
+        table[bits] = u64::from_le_bytes(sources);
+        bits += 1;
+    }
+    table
+};
+
 /// Shifts each column down, so that a cell holds the color that was `rows` above it.
 #[inline(always)]
 pub fn lowered<S: Simd>(s: S, columns: Bytes, rows: u64) -> Bytes {
@@ -86,8 +106,11 @@ pub fn raised<S: Simd>(s: S, columns: Bytes, rows: u64) -> Bytes {
 impl PackedBoard {
     #[inline(always)]
     pub fn from_columns<S: Simd>(s: S, [a, b, c, d, e]: [u64; COLUMNS]) -> Self {
-        let left_cells = Bytes::from_words([a, b, c, d]);
-        let right_cells = Bytes::from_words([b, c, d, e]);
+        Self::from_cells(s, Bytes::from_words([a, b, c, d]), Bytes::from_words([b, c, d, e]))
+    }
+
+    #[inline(always)]
+    fn from_cells<S: Simd>(s: S, left_cells: Bytes, right_cells: Bytes) -> Self {
         let filled = u64::from(!s.equal(left_cells, Bytes::ZERO))
             | u64::from(!s.equal(right_cells, Bytes::ZERO)) << 8;
         Self { left_cells, right_cells, filled }
@@ -217,12 +240,22 @@ impl PackedBoard {
     /// The board after these blocks have vanished and the rest have fallen.
     #[inline(always)]
     pub fn without<S: Simd>(&self, s: S, vanishing: CellSet) -> Self {
-        let mut columns = self.columns();
-        for (x, column) in columns.iter_mut().enumerate() {
-            *column =
-                s.extract_bits(*column, KEPT_BYTES[usize::from((vanishing >> (8 * x)) as u8)]);
+        let rows = |x: usize| usize::from((vanishing >> (8 * x)) as u8);
+        if !S::HAS_SHUFFLE {
+            let mut columns = self.columns();
+            for (x, column) in columns.iter_mut().enumerate() {
+                *column = s.extract_bits(*column, KEPT_BYTES[rows(x)]);
+            }
+            return Self::from_columns(s, columns);
         }
-        Self::from_columns(s, columns)
+        // A shuffle works within pairs of columns, and the second of a pair starts at byte 8.
+        const STARTS: Bytes =
+            Bytes::from_words([0, 0x0808_0808_0808_0808, 0, 0x0808_0808_0808_0808]);
+        let [a, b, c, d, e] = [0, 1, 2, 3, 4].map(|x| SOURCE_ROWS[rows(x)]);
+        let left_cells = s.shuffle(self.left_cells, s.or(Bytes::from_words([a, b, c, d]), STARTS));
+        let right_cells =
+            s.shuffle(self.right_cells, s.or(Bytes::from_words([b, c, d, e]), STARTS));
+        Self::from_cells(s, left_cells, right_cells)
     }
 
     /// Clears runs until none is left. Returns whether anything vanished.

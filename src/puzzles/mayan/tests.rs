@@ -105,7 +105,7 @@ fn tuned_moves_equal_the_reference_model_on_both_paths() {
     for _ in 0..3000 {
         let grid = random_grid(&mut random);
         let legal: Vec<_> = (0..80).filter(|&code| { grid }.play(code.into()).is_some()).collect();
-        for path in [InstructionSet::best(), InstructionSet::Portable] {
+        for path in InstructionSet::all() {
             let board = dispatch!(path, |s| PackedBoard::new(s, &grid));
             assert_eq!(board.legal_moves().map(|played| played.code()).collect::<Vec<_>>(), legal);
             let may_clear = dispatch!(path, |s| may_clear(s, &board));
