@@ -86,6 +86,8 @@ pub struct About {
     /// that move.
     pub(crate) reads_last_move: bool,
     pub(crate) ignores_moves_left: bool,
+    /// Whether the rule needs no more of a node's path than its last move.
+    pub(crate) ignores_earlier_moves: bool,
     pub(crate) is_batched: bool,
     /// A quick query asks the rule only in iterations of at least this length.
     pub(crate) quick_from: u32,
@@ -116,6 +118,7 @@ impl About {
             is_depth_first_only: false,
             reads_last_move: false,
             ignores_moves_left: false,
+            ignores_earlier_moves: false,
             is_batched: false,
             quick_from: 0,
         }
@@ -187,6 +190,10 @@ impl About {
 
     pub(crate) const fn reads_last_move(self) -> Self {
         Self { reads_last_move: true, ..self }
+    }
+
+    pub(crate) const fn ignores_earlier_moves(self) -> Self {
+        Self { ignores_earlier_moves: true, ..self }
     }
 
     pub(crate) const fn quick_from(self, length: u32) -> Self {

@@ -4,7 +4,7 @@
 //! the processor mispredicts few branches and can overlap table lookups, and a rule that is off
 //! costs one test per batch.
 
-use super::level::{CAPACITY, LevelView, NodeIndex, RuleResults, slot};
+use super::level::{CAPACITY, ChildBatch, LevelView, NodeIndex, RuleResults, slot};
 use super::moves::Moves;
 use super::node::{Node, NodeBatch, NodeContext};
 use super::puzzle::Puzzle;
@@ -109,32 +109,46 @@ impl<S: Simd, P: Puzzle> CutChildren<'_, '_, S, P> {
             let before = context.node(parents.state(parent), parents.path(parent), moves_left);
             (before.with_memo(memos_above[slot(parent)]), node(index))
         };
-        // Skip the leading children whose memo is 0. This loop has no side effects, so for a rule
-        // without memos the compiler removes both it and the loop that stores the memos.
-        let mut rest = survivors;
-        while let [index, later @ ..] = rest
-            && let (parent, child) = parent_and_child(*index)
-            && rule.memo_after(&parent, &child) == 0
-        {
-            rest = later;
-        }
-        if rule_results.has_memos && rest.len() < survivors.len() {
-            rule_results.memos[..self.child_count].fill(0);
-        }
-        rule_results.has_memos |= !rest.is_empty();
-        for &index in rest {
-            let (parent, child) = parent_and_child(index);
-            rule_results.memos[slot(index)] = rule.memo_after(&parent, &child);
+        let Some(&first) = survivors.first() else {
+            rule_results.passed_count = None;
+            return;
+        };
+        let batch = ChildBatch {
+            first: node(first),
+            indices: survivors,
+            children,
+            parents,
+            parent_memos: memos_above,
+            visits: &store.visits,
+        };
+        if rule.memos_after(&batch, &mut rule_results.memos) {
+            rule_results.has_memos = true;
+        } else {
+            // Skip the leading children whose memo is 0. This loop has no side effects, so for a rule
+            // without memos the compiler removes both it and the loop that stores the memos.
+            let mut rest = survivors;
+            while let [index, later @ ..] = rest
+                && let (parent, child) = parent_and_child(*index)
+                && rule.memo_after(&parent, &child) == 0
+            {
+                rest = later;
+            }
+            if rule_results.has_memos && rest.len() < survivors.len() {
+                rule_results.memos[..self.child_count].fill(0);
+            }
+            rule_results.has_memos |= !rest.is_empty();
+            for &index in rest {
+                let (parent, child) = parent_and_child(index);
+                rule_results.memos[slot(index)] = rule.memo_after(&parent, &child);
+            }
         }
 
         // Set a bit for each survivor that the rule cuts.
         let mut cut = [0_u64; CAPACITY / 64];
         let bounds = &mut [0.0; CAPACITY][..survivors.len().min(CAPACITY)];
-        let has_bounds = survivors.first().is_some_and(|&first| {
-            let (states, parents) = children.states_and_parents(self.child_count);
-            let batch = NodeBatch { first: node(first), states, parents, indices: survivors };
-            rule.bounds(&batch, bounds)
-        });
+        let (states, parents) = children.states_and_parents(self.child_count);
+        let batch = NodeBatch { first: node(first), states, parents, indices: survivors };
+        let has_bounds = rule.bounds(&batch, bounds);
         if has_bounds {
             for (cut, bounds) in cut.iter_mut().zip(bounds.chunks(64)) {
                 let is_cut = |&bound: &f32| u64::from(bound > highest_bound);

@@ -101,7 +101,7 @@ impl<P: Puzzle, L: RuleList<P>> IdaStar<P, L> {
             max_batch_size: max_batch_size(self.move_count),
             meter: Meter::new(query.limits),
             store,
-            solution: Vec::new(),
+            moves_to_end: Vec::new(),
         };
         if is_batched {
             search.meter.poll_often();
@@ -157,7 +157,8 @@ struct RunningSearch<'a, P: Puzzle, L> {
     max_batch_size: usize,
     meter: Meter<'a>,
     store: Store<P>,
-    solution: Vec<Move>,
+    /// The moves to the node at which the search has ended, from the last to the first.
+    moves_to_end: Vec<Move>,
 }
 
 impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
@@ -202,6 +203,10 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
                 );
                 note_wait();
             }
+            let reads_paths = enabled.iter().any(|rule| !self.abouts[rule].ignores_earlier_moves);
+            for level in &mut levels[..=length as usize] {
+                level.nodes.keep_whole_paths(reads_paths);
+            }
             let (top, below) =
                 levels[..=length as usize].split_first_mut().expect("a level for the start");
             top.start_from(*start, enabled.iter().map(|rule| (rule, rules.get(rule).memo(&node))));
@@ -217,7 +222,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
                 moves_left: length,
             };
             if self.descend(&batch, below).is_break() {
-                let solution = std::mem::take(&mut self.solution);
+                let solution = self.moves_to_end.drain(..).rev().collect();
                 return self.meter.stop().map_or(Outcome::Solved(solution), Outcome::Stopped);
             }
         }
@@ -288,7 +293,6 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
                 .iter()
                 .copied()
                 .find(|&index| is_solved(puzzle, solved, view.state(index)));
-            self.solution.extend(end.iter().flat_map(|&index| view.path(index)));
         }
         if moves_left > 1 {
             // 3. Let the rules cut children.
@@ -356,6 +360,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         let cuts = &mut [0; RuleSet::CAPACITY];
         let parent = nodes.view().parent(end);
         let played = *nodes.view().path(end).last().expect("a move");
+        self.moves_to_end.push(played);
         // Prune the moves that come after `end` again, to learn how many each rule has pruned.
         let indices = &batch.indices[batch.indices.partition_point(|&index| index < parent)..];
         self.meter.tally.expanded -= indices.len() as u64 - 1;

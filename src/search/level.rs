@@ -5,8 +5,10 @@
 use bytemuck::Zeroable;
 
 use super::moves::{Move, Moves};
+use super::node::Node;
 use super::puzzle::Puzzle;
 use super::query::MAX_LENGTH;
+use super::visits::Visits;
 use crate::simd::Simd;
 
 /// The number of slots for nodes in a level. It is a power of two, so that `index % CAPACITY` is a
@@ -14,7 +16,7 @@ use crate::simd::Simd;
 pub const CAPACITY: usize = 512;
 /// The bytes reserved for each path in a level deeper than `SHORT_PATH` moves.
 const LONG_PATH: usize = MAX_LENGTH as usize + 1;
-/// The bytes reserved for each path in all other levels. It is one cache line.
+/// The bytes reserved for each shorter path of several moves. It is one cache line.
 const SHORT_PATH: usize = 64;
 
 /// The index of a node in its level. A level's nodes are stored in move order.
@@ -57,8 +59,12 @@ pub fn slot(index: NodeIndex) -> usize {
 }
 
 #[inline(always)]
-fn path_stride(depth: u8) -> usize {
-    if usize::from(depth) <= SHORT_PATH { SHORT_PATH } else { LONG_PATH }
+fn path_stride(length: u8) -> usize {
+    match usize::from(length) {
+        0 | 1 => 1,
+        2..=SHORT_PATH => SHORT_PATH,
+        _ => LONG_PATH,
+    }
 }
 
 fn boxed_array<T: Clone, const COUNT: usize>(item: T) -> Box<[T; COUNT]> {
@@ -73,6 +79,8 @@ struct Paths([Move; (CAPACITY + 1) * LONG_PATH]);
 /// The children of one batch of parents, with an array for each field.
 pub struct LevelNodes<State> {
     depth: u8,
+    /// How many of its last moves each node's path holds: all of them, or one.
+    path_length: u8,
     pub count: usize,
     states: Box<[State; CAPACITY]>,
     /// Each node's parent in the level above. This array and `played` have eight spare entries,
@@ -110,6 +118,7 @@ impl<State: Copy> SearchLevel<State> {
         let played = [0; CAPACITY + 8];
         let mut nodes = LevelNodes {
             depth,
+            path_length: depth,
             count: 0,
             states: boxed_array(filler),
             parents,
@@ -137,7 +146,7 @@ impl<State: Copy> SearchLevel<State> {
 
 /// A read-only view of a level's nodes, small enough to stay in registers.
 pub struct LevelView<'a, State> {
-    depth: u8,
+    path_length: u8,
     states: &'a [State; CAPACITY],
     parents: &'a [NodeIndex; CAPACITY + 8],
     paths: &'a Paths,
@@ -174,7 +183,7 @@ impl<'a, State> LevelView<'a, State> {
 
     #[inline(always)]
     pub fn path(self, index: NodeIndex) -> &'a [Move] {
-        &self.padded_path(index)[..self.depth.into()]
+        &self.padded_path(index)[..self.path_length.into()]
     }
 
     /// Returns the node's path followed by arbitrary bytes, so that it can be copied with a fixed
@@ -182,6 +191,30 @@ impl<'a, State> LevelView<'a, State> {
     #[inline(always)]
     fn padded_path(self, index: NodeIndex) -> &'a [Move] {
         &self.paths.0[usize::from(index) * self.path_stride % (CAPACITY * LONG_PATH)..][..LONG_PATH]
+    }
+}
+
+/// The children that no rule has cut so far, with their parents and one rule's memos for those.
+pub struct ChildBatch<'a, P: Puzzle> {
+    /// The first child, which leads to the puzzle's tables.
+    pub(crate) first: Node<'a, P>,
+    pub(crate) indices: &'a [NodeIndex],
+    pub(crate) children: LevelView<'a, P::State>,
+    pub(crate) parents: LevelView<'a, P::State>,
+    pub(crate) parent_memos: &'a [u64; CAPACITY],
+    pub(crate) visits: &'a Visits<P::State>,
+}
+
+impl<P: Puzzle> ChildBatch<'_, P> {
+    /// The positions before and after the move that led to a child.
+    #[inline(always)]
+    pub(crate) fn states(&self, index: NodeIndex) -> (&P::State, &P::State) {
+        (self.parents.state(self.children.parent(index)), self.children.state(index))
+    }
+
+    #[inline(always)]
+    pub(crate) fn parent_memo(&self, index: NodeIndex) -> u64 {
+        self.parent_memos[slot(self.children.parent(index))]
     }
 }
 
@@ -193,8 +226,13 @@ impl<State: Copy> LevelNodes<State> {
 
     #[inline(always)]
     pub fn view(&self) -> LevelView<'_, State> {
-        let Self { depth, ref states, ref parents, ref paths, .. } = *self;
-        LevelView { depth, states, parents, paths, path_stride: path_stride(depth) }
+        let Self { path_length, ref states, ref parents, ref paths, .. } = *self;
+        LevelView { path_length, states, parents, paths, path_stride: path_stride(path_length) }
+    }
+
+    /// Copying paths takes much of the time of a quick node, so the search does it only if a rule needs it.
+    pub fn keep_whole_paths(&mut self, is_needed: bool) {
+        self.path_length = if is_needed { self.depth } else { self.depth.min(1) };
     }
 
     /// Fills the level with the children that the `open` moves of `parents` lead to.
@@ -232,6 +270,7 @@ impl<State: Copy> LevelNodes<State> {
         }
         self.count = count;
         match self.view().path_stride {
+            1 => self.play::<1>(s, puzzle, above),
             SHORT_PATH => self.play::<SHORT_PATH>(s, puzzle, above),
             _ => self.play::<LONG_PATH>(s, puzzle, above),
         }
@@ -245,13 +284,15 @@ impl<State: Copy> LevelNodes<State> {
         puzzle: &impl Puzzle<State = State>,
         above: LevelView<State>,
     ) {
-        let last = usize::from(above.depth) % STRIDE;
+        let last = usize::from(above.path_length) % STRIDE;
         let links = self.parents.iter().zip(&self.played);
         let nodes =
             self.states[..self.count].iter_mut().zip(self.paths.0.as_chunks_mut::<STRIDE>().0);
         for ((state, path), (&parent, &played)) in nodes.zip(links) {
             puzzle.play_into(s, above.state(parent), played, state);
-            path.copy_from_slice(&above.padded_path(parent)[..STRIDE]);
+            if STRIDE > 1 {
+                path.copy_from_slice(&above.padded_path(parent)[..STRIDE]);
+            }
             path[last] = played;
         }
     }

@@ -38,7 +38,7 @@ mod visits;
 pub use about::{About, Guarantee};
 pub use goal::Goal;
 pub use heuristic::Heuristic;
-pub use level::CAPACITY as LEVEL_CAPACITY;
+pub use level::{CAPACITY as LEVEL_CAPACITY, ChildBatch};
 pub use meter::{Answer, Limits, Meter, Outcome, Stop, Tally};
 pub use moves::{Move, Moves};
 pub use node::{Node, NodeBatch, NodeContext};

@@ -1,6 +1,7 @@
 //! A pruning rule of any puzzle.
 
 use super::about::About;
+use super::level::{CAPACITY, ChildBatch};
 use super::moves::Moves;
 use super::node::{Node, NodeBatch};
 use super::puzzle::Puzzle;
@@ -68,6 +69,14 @@ pub trait Rule<P: Puzzle>: Send + Sync + 'static {
     #[inline(always)]
     fn memo_after(&self, _parent: &Node<P>, child: &Node<P>) -> u64 {
         self.memo(child)
+    }
+
+    /// Does the work of [`memo_after`](Self::memo_after) for a whole batch, or returns false. That lets a
+    /// rule prefetch all its table entries before it reads one. `memos` goes by a child's index.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn memos_after(&self, _children: &ChildBatch<P>, _memos: &mut [u64; CAPACITY]) -> bool {
+        false
     }
 
     /// In place of [`bound`](Self::bound): writes a bound for each position of the batch, and returns

@@ -8,6 +8,7 @@ use std::hash::Hash;
 use super::clock::note_wait;
 use super::hash::hash;
 use super::puzzle::Puzzle;
+use crate::simd::{Portable, Simd};
 
 /// This many entries fit in the processor's cache. A cache miss costs more time than most hits in
 /// the table save.
@@ -48,6 +49,11 @@ impl<State: Copy + Hash> Visits<State> {
             note_wait();
         }
         self.generation += 1;
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, state: &State) {
+        Portable.prefetch(&self.entries[hash(state) as usize & self.mask].left);
     }
 
     /// Returns the entry that the position hashes to, which may hold a different position.

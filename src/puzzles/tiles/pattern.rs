@@ -8,6 +8,7 @@
 //! that of the set of places that they occupy. A sideways move keeps the order, so the child's
 //! entry lies close to its parent's in memory.
 
+use std::array::from_fn;
 use std::sync::{Arc, OnceLock};
 
 use super::shape::{MOST_PLACES, Shape};
@@ -120,40 +121,51 @@ pub struct PatternLayouts {
 }
 
 pub struct Pattern {
-    /// The first `count` entries are the pattern's tiles. The rest are 0, so that loops can have a
-    /// fixed length and no branches.
-    tiles: [u8; MOST_TILES],
+    pub ranking: Ranking,
     count: usize,
-    /// The number of sets of places that the tiles can occupy.
-    sets: usize,
     layouts: Arc<PatternLayouts>,
 }
 
-impl Pattern {
-    pub fn new(members: &[u8], layouts: &Arc<PatternLayouts>) -> Self {
-        let mut tiles = [0; MOST_TILES];
-        tiles[..members.len()].copy_from_slice(members);
-        let sets = choose(layouts.shape.places(), members.len());
-        Self { tiles, count: members.len(), sets, layouts: layouts.clone() }
-    }
+/// What it takes to compute a pattern's table index.
+#[derive(Clone, Copy)]
+pub struct Ranking {
+    /// The pattern's tiles, and then its first tile again, so that loops can have a fixed length.
+    pub tiles: [u8; MOST_TILES],
+    /// What each tile's digit is worth in the index. It is 0 for the repeats.
+    weights: [u32; MOST_TILES],
+    /// The number of sets of places that the tiles can occupy.
+    sets: usize,
+}
 
-    pub fn entries(&self) -> usize {
-        self.sets * FACTORIALS[self.count] as usize
-    }
-
+impl Ranking {
     /// Computes the table index from the place of each tile. The order is ranked in the factorial
     /// number system: a tile's digit counts the tiles that precede it both in the pattern and on
     /// the board.
     #[inline(always)]
-    pub fn rank<P: Sliding>(&self, place_of: impl Fn(usize) -> usize) -> usize {
-        let mut set = 0;
-        let mut order = 0;
-        for (digit, &tile) in self.tiles.iter().enumerate() {
-            let bit = PlaceSet::from(digit < self.count) << place_of(tile.into());
-            order += (set & bit.saturating_sub(1)).count_ones() * FACTORIALS[digit];
-            set |= bit;
+    pub fn index<P: Sliding>(&self, place_of: impl Fn(usize) -> usize) -> usize {
+        let mut set: PlaceSet = 0;
+        let mut index = 0;
+        for (&tile, weight) in self.tiles.iter().zip(&self.weights) {
+            let place = place_of(tile.into());
+            index += (set & ((1 << place) - 1)).count_ones() * weight;
+            set |= 1 << place;
         }
-        order as usize * self.sets + rank_of_set(set, P::MOST_SIDE * P::MOST_SIDE)
+        index as usize + rank_of_set(set, P::MOST_SIDE * P::MOST_SIDE)
+    }
+}
+
+impl Pattern {
+    pub fn new(members: &[u8], layouts: &Arc<PatternLayouts>) -> Self {
+        let count = members.len();
+        let sets = choose(layouts.shape.places(), count);
+        let tiles = from_fn(|digit| *members.get(digit).unwrap_or(&members[0]));
+        let weights =
+            from_fn(|digit| if digit < count { FACTORIALS[digit] * sets as u32 } else { 0 });
+        Self { ranking: Ranking { tiles, weights, sets }, count, layouts: layouts.clone() }
+    }
+
+    pub fn entries(&self) -> usize {
+        self.ranking.sets * FACTORIALS[self.count] as usize
     }
 
     #[inline(always)]
@@ -250,7 +262,7 @@ fn layout_of(set: PlaceSet, regions: &[[u8; MOST_PLACES]], adjacent: &[PlaceSet]
 
 impl<P: Sliding> Abstraction<P> for Pattern {
     fn name(&self) -> String {
-        self.tiles[..self.count]
+        self.ranking.tiles[..self.count]
             .iter()
             .fold("pattern".to_owned(), |name, tile| format!("{name}-{tile}"))
     }
@@ -261,20 +273,20 @@ impl<P: Sliding> Abstraction<P> for Pattern {
 
     #[inline(always)]
     fn index(&self, board: &P::State) -> usize {
-        self.rank::<P>(|tile| P::place_of(board, tile))
+        self.ranking.index::<P>(|tile| P::place_of(board, tile))
     }
 }
 
 impl<P: Sliding> AbstractGraph<P> for Pattern {
     fn variant(&self, board: &P::State) -> u8 {
-        let set = Abstraction::<P>::index(self, board) % self.sets;
+        let set = Abstraction::<P>::index(self, board) % self.ranking.sets;
         self.layouts()[set].region_of[P::place_of_blank(board)]
     }
 
     #[inline(always)]
     fn neighbors(&self, index: usize, region: u8, mut visit: impl FnMut(usize, u8)) {
-        let order = index as u32 / self.sets as u32;
-        let set = index as u32 % self.sets as u32;
+        let order = index as u32 / self.ranking.sets as u32;
+        let set = index as u32 % self.ranking.sets as u32;
         // Decode the order into the tiles' numbers within the pattern, row by row, in four bits
         // each.
         let mut row_by_row = 0_u64;
@@ -298,7 +310,7 @@ impl<P: Sliding> AbstractGraph<P> for Pattern {
                 (1..P::MOST_SIDE as i32).map(|step| PASSING[tile_at(from)][other(step)]).sum();
             let order = order.wrapping_add_signed(passed.signum() * change);
             let after = tile_move.set_and_region;
-            visit(order as usize * self.sets + after as usize / 8, after as u8 % 8);
+            visit(order as usize * self.ranking.sets + after as usize / 8, after as u8 % 8);
         }
     }
 }

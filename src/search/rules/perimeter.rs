@@ -71,6 +71,7 @@ impl<P: Puzzle> Rule<P> for Perimeter {
             "The table holds every position within its radius, with its distance.",
         )
         .known_as("Perimeter search (Dillenburg and Nelson, 1994; Manzini, 1995)")
+        .ignores_earlier_moves()
     }
 
     #[inline(always)]

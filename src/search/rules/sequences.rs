@@ -72,7 +72,8 @@ impl<P: Puzzle> Sequences<P> {
 
 impl<P: Puzzle> Rule<P> for Sequences<P> {
     fn about(&self) -> About {
-        SEQUENCES
+        // Only the start's memo is computed from a path.
+        SEQUENCES.ignores_earlier_moves()
     }
 
     /// The automaton's state. With several kinds, the kind at the start of the path is not known,

@@ -1,6 +1,7 @@
 //! The rule `transposition`, which avoids searching the same position twice.
 
 use crate::search::about::{About, Guarantee};
+use crate::search::level::{CAPACITY, ChildBatch};
 use crate::search::node::Node;
 use crate::search::puzzle::Puzzle;
 use crate::search::rule::Rule;
@@ -25,6 +26,16 @@ impl<P: Puzzle> Rule<P> for Transposition {
         .known_as("Transposition table (Reinefeld and Marsland, 1994)")
         .under_exact(Guarantee::Unsound)
         .stateful()
+        .ignores_earlier_moves()
+    }
+
+    /// The rule has no memos, but its entries are worth prefetching.
+    #[inline(always)]
+    fn memos_after(&self, children: &ChildBatch<P>, _: &mut [u64; CAPACITY]) -> bool {
+        for &child in children.indices {
+            children.visits.prefetch(children.states(child).1);
+        }
+        true
     }
 
     #[inline(always)]

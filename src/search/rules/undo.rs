@@ -23,6 +23,7 @@ impl<P: Puzzle> Rule<P> for Undo {
         .under_exact(Guarantee::Unsound)
         .classic()
         .reads_last_move()
+        .ignores_earlier_moves()
         .ignores_moves_left()
         .standard()
     }

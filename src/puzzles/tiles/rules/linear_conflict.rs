@@ -2,11 +2,14 @@
 //! but in the wrong order, some must leave that line to let the others pass.
 
 use super::manhattan;
-use crate::puzzles::tiles::shape::MOST_SIDE;
+use crate::puzzles::tiles::shape::{MOST_SIDE, Shape};
 use crate::puzzles::tiles::sliding::Sliding;
 use crate::{About, Node, Rule};
 
-pub struct LinearConflict;
+pub struct LinearConflict {
+    /// For each tile, its goal column and then its goal row.
+    goal_lines: Box<[[Line; 2]; 32]>,
+}
 
 const BASE: usize = MOST_SIDE + 1;
 const LINES: usize = BASE.pow(MOST_SIDE as u32);
@@ -44,23 +47,56 @@ static MUST_LEAVE: [u8; LINES] = {
     table
 };
 
-/// The moves that the conflicts in one row or column add to the Manhattan distance.
-#[inline(always)]
-fn detours<P: Sliding>(node: &Node<P>, is_row: bool, line: usize) -> u64 {
-    let shape = node.puzzle.shape();
-    let length = if is_row { shape.columns } else { shape.rows };
-    let line_stride = if is_row { shape.columns } else { 1 };
-    let position_stride = if is_row { 1 } else { shape.columns };
-    let mut digits = 0;
-    for position in (0..length).rev() {
-        let tile = P::tile_at(node.state, line * line_stride + position * position_stride);
-        let row = shape.row(tile);
-        let column = shape.column(tile);
-        let (goal_line, goal_position) = if is_row { (row, column) } else { (column, row) };
-        let belongs = tile != shape.blank && goal_line == line;
-        digits = BASE * digits + usize::from(belongs) * (goal_position + 1);
+/// A row or a column. Its tables let the search treat both kinds alike, without a branch.
+#[derive(Clone, Copy, Default)]
+struct Line {
+    /// Its places, each with what a digit there is worth. Past its end, that is 0.
+    places: [(u8, u16); MOST_SIDE],
+    /// The same by place.
+    weights: [u16; 32],
+    /// Each tile's digit.
+    digits: [u8; 32],
+}
+
+impl Line {
+    fn new(shape: &Shape, places: impl Iterator<Item = usize>) -> Self {
+        let mut line = Self::default();
+        for (position, place) in places.enumerate() {
+            let weight = BASE.pow(position as u32) as u16;
+            line.places[position] = (place as u8, weight);
+            line.weights[place] = weight;
+            line.digits[place] = if place == shape.blank { 0 } else { position as u8 + 1 };
+        }
+        line
     }
-    2 * u64::from(MUST_LEAVE[digits])
+
+    /// The line's index in [`MUST_LEAVE`].
+    #[inline(always)]
+    fn index<P: Sliding>(&self, board: &P::State) -> usize {
+        let term = |&(place, weight): &(u8, u16)| {
+            usize::from(self.digits[P::tile_at(board, place.into()) % 32]) * usize::from(weight)
+        };
+        self.places[..P::MOST_SIDE].iter().map(term).sum()
+    }
+}
+
+/// The moves that the conflicts in one line add to the Manhattan distance.
+#[inline(always)]
+fn detours(index: usize) -> u64 {
+    2 * u64::from(MUST_LEAVE[index])
+}
+
+impl LinearConflict {
+    pub fn new(shape: &Shape) -> Self {
+        let mut goal_lines = Box::new([[Line::default(); 2]; 32]);
+        for (tile, lines) in goal_lines.iter_mut().enumerate().take(shape.places()) {
+            *lines = [Shape::column, Shape::row].map(|line_of| {
+                let is_on_line = |&place: &usize| line_of(shape, place) == line_of(shape, tile);
+                Line::new(shape, (0..shape.places()).filter(is_on_line))
+            });
+        }
+        Self { goal_lines }
+    }
 }
 
 impl<P: Sliding> Rule<P> for LinearConflict {
@@ -75,26 +111,31 @@ impl<P: Sliding> Rule<P> for LinearConflict {
         )
         .known_as("Linear conflict (Hansson, Mayer and Yung, 1992)")
         .ignores_moves_left()
+        .ignores_earlier_moves()
     }
 
     fn memo(&self, node: &Node<P>) -> u64 {
         let shape = node.puzzle.shape();
-        let in_rows = (0..shape.rows).map(|row| detours(node, true, row));
-        let in_columns = (0..shape.columns).map(|column| detours(node, false, column));
-        manhattan::distance(node) + in_rows.chain(in_columns).sum::<u64>()
+        let columns = (0..shape.columns).map(|column| &self.goal_lines[column][0]);
+        let rows = (0..shape.rows).map(|row| &self.goal_lines[row * shape.columns][1]);
+        let in_lines = columns.chain(rows).map(|line| detours(line.index::<P>(node.state)));
+        manhattan::distance(node) + in_lines.sum::<u64>()
     }
 
     /// A vertical move can change only the conflicts in the moved tile's goal row, and a horizontal
     /// move only those in its goal column.
     #[inline(always)]
     fn memo_after(&self, parent: &Node<P>, child: &Node<P>) -> u64 {
-        let shape = child.puzzle.shape();
-        let tile = P::moved_tile(parent.state, child.state);
-        let offset = P::place_of_blank(parent.state).abs_diff(P::place_of_blank(child.state));
-        let is_row = offset == shape.columns;
-        let line = if is_row { shape.row(tile) } else { shape.column(tile) };
-        manhattan::distance_after(parent, child) + detours(child, is_row, line)
-            - detours(parent, is_row, line)
+        let tile = P::moved_tile(parent.state, child.state) % 32;
+        let from = P::place_of_blank(child.state) % 32;
+        let to = P::place_of_blank(parent.state) % 32;
+        let is_vertical = from.abs_diff(to) == child.puzzle.shape().columns;
+        let line = &self.goal_lines[tile][usize::from(is_vertical)];
+        let worth_at =
+            |place: usize| usize::from(line.digits[tile]) * usize::from(line.weights[place]);
+        let before = line.index::<P>(parent.state);
+        let after = before + worth_at(to) - worth_at(from);
+        manhattan::distance_after(parent, child) + detours(after) - detours(before)
     }
 
     #[inline(always)]

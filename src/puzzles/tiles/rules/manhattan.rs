@@ -29,6 +29,7 @@ impl<P: Sliding> Rule<P> for Manhattan {
         .known_as("Manhattan distance (Doran and Michie, 1966; Korf, 1985)")
         .classic()
         .ignores_moves_left()
+        .ignores_earlier_moves()
     }
 
     fn memo(&self, node: &Node<P>) -> u64 {

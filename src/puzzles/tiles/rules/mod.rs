@@ -25,8 +25,13 @@ type AllRules<P> = (Undo, Sequences<P>, TileRules<P>, Perimeter, Transposition);
 pub fn all<P: Sliding>(puzzle: &P) -> AllRules<P> {
     // `patterns` and `reflection` read the same pattern databases.
     let tables = Arc::new(Partitions::new(puzzle));
-    let tile_rules =
-        (Parity, Manhattan, Patterns(tables.clone()), Reflection(tables), LinearConflict);
+    let tile_rules = (
+        Parity,
+        Manhattan,
+        Patterns(tables.clone()),
+        Reflection(tables),
+        LinearConflict::new(puzzle.shape()),
+    );
     // The effect of a sequence of moves depends only on where the blank starts.
     let sequences = Sequences::<P>::new(P::place_of_blank);
     (Undo, sequences, tile_rules, Perimeter::new(), Transposition)

@@ -16,6 +16,7 @@ impl<P: Sliding> Rule<P> for Parity {
         )
         .known_as("Parity pruning (Korf, 1985)")
         .classic()
+        .ignores_earlier_moves()
     }
 
     fn skips_iteration(&self, start: &Node<P>) -> bool {

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use crate::puzzles::tiles::pattern::{self, Pattern, PatternLayouts};
 use crate::puzzles::tiles::shape::Shape;
 use crate::puzzles::tiles::sliding::Sliding;
+use crate::search::{ChildBatch, LEVEL_CAPACITY};
+use crate::simd::{Portable, Simd};
 use crate::{Node, PatternDatabase, sorting};
 
 /// The shortest iteration for which a quick query reads the tables. Without them, a shorter one takes
@@ -70,42 +72,40 @@ impl<P: Sliding> Partitions<P> {
 pub struct Partition<P: Sliding> {
     /// The least `--memory` with which this partition is used.
     budget: u64,
-    groups: Vec<TileGroup<P>>,
+    /// A rule's memo has a byte for each group, which holds its table's entry.
+    groups: Vec<PatternDatabase<P, Pattern>>,
     /// The index of each tile's group.
     group_of: [u8; 32],
 }
 
-/// One group's pattern database. A rule's memo has a field for each group, and this group's is
-/// `memo >> shift & mask`.
-struct TileGroup<P: Sliding> {
-    table: PatternDatabase<P, Pattern>,
-    shift: u32,
-    mask: u64,
+/// The lower bound: the sum of a memo's bytes. No board needs 256 moves.
+#[inline(always)]
+pub fn distance(memo: u64) -> u32 {
+    (memo.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u32
 }
 
-impl<P: Sliding> Partition<P> {
-    /// Whether a memo's fields are table indices. That leaves the lookups to a short loop, in which
-    /// they overlap. The indices of a larger board do not fit, so its fields are the tables' entries.
-    const HOLDS_INDICES: bool = P::MOST_SIDE <= 4;
+#[inline(always)]
+fn with_entry(memo: u64, group: u8, entry: u8) -> u64 {
+    memo & !(0xff_u64.wrapping_shl(8 * u32::from(group)))
+        | u64::from(entry).wrapping_shl(8 * u32::from(group))
+}
 
+/// A `view` maps places and tiles to those of the board that is looked up: the board itself or its
+/// reflection.
+impl<P: Sliding> Partition<P> {
     fn new(shape: &Shape, groups: &[Vec<u8>], layouts: &Arc<PatternLayouts>) -> Self {
         let mut partition = Self { budget: 0, groups: Vec::new(), group_of: [0; 32] };
-        let mut shift = 0;
         let mut largest = 0;
         for (index, tiles) in groups.iter().enumerate() {
             let pattern = Pattern::new(tiles, layouts);
             let size = pattern.entries() as u64;
-            let values = if Self::HOLDS_INDICES { size.next_power_of_two() } else { 256 };
-            let table = PatternDatabase::from_graph(pattern);
-            partition.groups.push(TileGroup { table, shift, mask: values - 1 });
+            partition.groups.push(PatternDatabase::from_graph(pattern));
             partition.budget += size;
             largest = size.max(largest);
-            shift += values.ilog2();
             for &tile in tiles {
                 partition.group_of[usize::from(tile)] = index as u8;
             }
         }
-        assert!(shift <= u64::BITS, "the fields must fit into a memo");
         // A build takes two more bytes for each entry, and may exceed the budget by half. The usual
         // 15-puzzle's budgets count the tables alone, and its flipped forms get the same tables.
         if !shape.is_like_usual_15() {
@@ -115,42 +115,56 @@ impl<P: Sliding> Partition<P> {
         partition
     }
 
-    /// The memo of the board whose tiles are at these places.
-    pub fn memo(&self, node: &Node<P>, place_of: impl Fn(usize) -> usize) -> u64 {
-        self.groups.iter().map(|group| Self::field(group, node, &place_of)).sum()
+    fn entry(&self, group: u8, node: &Node<P>, view: impl Fn(usize) -> usize) -> u8 {
+        let table = &self.groups[usize::from(group)];
+        let place_of = |tile| view(P::place_of(node.state, view(tile)));
+        table.entry(node, table.abstraction().ranking.index::<P>(place_of)) as u8
     }
 
-    /// Updates a memo after a move of this tile. Only the field of its group changes.
-    #[inline(always)]
+    pub fn memo(&self, node: &Node<P>, view: impl Fn(usize) -> usize + Copy) -> u64 {
+        let groups = 0..self.groups.len() as u8;
+        groups.fold(0, |memo, group| with_entry(memo, group, self.entry(group, node, view)))
+    }
+
+    /// A move changes the entry of only one group.
     pub fn memo_after(
         &self,
-        before: u64,
-        tile: usize,
-        node: &Node<P>,
-        place_of: impl Fn(usize) -> usize,
+        parent: &Node<P>,
+        child: &Node<P>,
+        view: impl Fn(usize) -> usize,
     ) -> u64 {
-        let group = &self.groups[usize::from(self.group_of[tile % 32])];
-        before & !(group.mask << group.shift) | Self::field(group, node, place_of)
+        let group = self.group_of[view(P::moved_tile(parent.state, child.state)) % 32];
+        with_entry(parent.memo, group, self.entry(group, child, view))
     }
 
     #[inline(always)]
-    fn field(group: &TileGroup<P>, node: &Node<P>, place_of: impl Fn(usize) -> usize) -> u64 {
-        let index = group.table.abstraction().rank::<P>(place_of);
-        let value =
-            if Self::HOLDS_INDICES { index as u64 } else { group.table.entry(node, index).into() };
-        value << group.shift
-    }
-
-    /// The lower bound: the sum of the table entries that the node's memo stands for.
-    #[inline(always)]
-    pub fn distance(&self, node: &Node<P>) -> u32 {
-        if !Self::HOLDS_INDICES {
-            return node.memo.to_le_bytes().into_iter().map(u32::from).sum();
+    pub fn memos_after(
+        &self,
+        batch: &ChildBatch<P>,
+        memos: &mut [u64; LEVEL_CAPACITY],
+        view: impl Fn(usize) -> usize + Copy,
+    ) {
+        let mut tables = [&[][..]; 8];
+        let mut rankings = [self.groups[0].abstraction().ranking; 8];
+        for ((entries, ranking), table) in tables.iter_mut().zip(&mut rankings).zip(&self.groups) {
+            *entries = table.entries(&batch.first);
+            *ranking = table.abstraction().ranking;
+            ranking.tiles = ranking.tiles.map(|tile| view(tile.into()) as u8);
         }
-        let mut sum = 0;
-        for TileGroup { table, shift, mask } in &self.groups {
-            sum += table.entry(node, (node.memo >> shift & mask) as usize);
+        // Until the second loop, a memo holds the index and the group to look up.
+        for &child in batch.indices {
+            let (before, board) = batch.states(child);
+            let group = self.group_of[view(P::moved_tile(before, board)) % 32];
+            let ranking = &rankings[usize::from(group % 8)];
+            let index = ranking.index::<P>(|tile| view(P::place_of(board, tile)));
+            Portable.prefetch_far(tables[usize::from(group % 8)].as_ptr().wrapping_add(index));
+            memos[usize::from(child) % LEVEL_CAPACITY] = (index as u64) << 8 | u64::from(group);
         }
-        sum
+        for &child in batch.indices {
+            let memo = &mut memos[usize::from(child) % LEVEL_CAPACITY];
+            let group = *memo as u8 % 8;
+            let entry = tables[usize::from(group)][(*memo >> 8) as usize];
+            *memo = with_entry(batch.parent_memo(child), group, entry);
+        }
     }
 }

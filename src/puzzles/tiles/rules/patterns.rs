@@ -1,10 +1,12 @@
 //! A lower bound from additive pattern databases: the tiles are split into disjoint groups, and the
 //! moves that each group needs are looked up in tables and added.
 
+use std::convert::identity;
 use std::sync::Arc;
 
-use super::partition::{Partitions, TABLES_FROM};
+use super::partition::{Partitions, TABLES_FROM, distance};
 use crate::puzzles::tiles::sliding::Sliding;
+use crate::search::{ChildBatch, LEVEL_CAPACITY};
 use crate::{About, Node, Rule};
 
 pub struct Patterns<P: Sliding>(pub Arc<Partitions<P>>);
@@ -22,26 +24,26 @@ impl<P: Sliding> Rule<P> for Patterns<P> {
         .known_as("Additive pattern databases (Korf and Felner, 2002)")
         .reads("patterns")
         .ignores_moves_left()
+        .ignores_earlier_moves()
         .quick_from(TABLES_FROM)
     }
 
     fn memo(&self, node: &Node<P>) -> u64 {
-        self.0.within(node.memory).memo(node, |tile| P::place_of(node.state, tile))
+        self.0.within(node.memory).memo(node, identity)
+    }
+
+    fn memo_after(&self, parent: &Node<P>, child: &Node<P>) -> u64 {
+        self.0.within(child.memory).memo_after(parent, child, identity)
     }
 
     #[inline(always)]
-    fn memo_after(&self, parent: &Node<P>, child: &Node<P>) -> u64 {
-        self.0.within(child.memory).memo_after(
-            parent.memo,
-            P::moved_tile(parent.state, child.state),
-            child,
-            #[inline(always)]
-            |tile| P::place_of(child.state, tile),
-        )
+    fn memos_after(&self, children: &ChildBatch<P>, memos: &mut [u64; LEVEL_CAPACITY]) -> bool {
+        self.0.within(children.first.memory).memos_after(children, memos, identity);
+        true
     }
 
     #[inline(always)]
     fn bound(&self, node: &Node<P>) -> u32 {
-        self.0.within(node.memory).distance(node)
+        distance(node.memo)
     }
 }

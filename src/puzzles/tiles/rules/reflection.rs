@@ -4,18 +4,12 @@
 
 use std::sync::Arc;
 
-use super::partition::{Partitions, TABLES_FROM};
+use super::partition::{Partitions, TABLES_FROM, distance};
 use crate::puzzles::tiles::sliding::Sliding;
+use crate::search::{ChildBatch, LEVEL_CAPACITY};
 use crate::{About, Node, Rule};
 
 pub struct Reflection<P: Sliding>(pub Arc<Partitions<P>>);
-
-/// Where a tile is in the reflection of the node's board.
-#[inline(always)]
-fn mirrored_place_of<P: Sliding>(node: &Node<P>, tile: usize) -> usize {
-    let shape = node.puzzle.shape();
-    shape.mirrored(P::place_of(node.state, shape.mirrored(tile)))
-}
 
 impl<P: Sliding> Rule<P> for Reflection<P> {
     fn about(&self) -> About {
@@ -30,33 +24,38 @@ impl<P: Sliding> Rule<P> for Reflection<P> {
         .known_as("Symmetric lookups (Culberson and Schaeffer, 1998)")
         .reads("patterns")
         .ignores_moves_left()
+        .ignores_earlier_moves()
         .quick_from(TABLES_FROM)
     }
 
     fn memo(&self, node: &Node<P>) -> u64 {
-        if !node.puzzle.shape().has_mirror {
+        let shape = node.puzzle.shape();
+        if !shape.has_mirror {
             return 0;
         }
-        self.0.within(node.memory).memo(node, |tile| mirrored_place_of(node, tile))
+        self.0.within(node.memory).memo(node, |place| shape.mirrored(place))
     }
 
-    #[inline(always)]
     fn memo_after(&self, parent: &Node<P>, child: &Node<P>) -> u64 {
         let shape = child.puzzle.shape();
         if !shape.has_mirror {
             return 0;
         }
-        self.0.within(child.memory).memo_after(
-            parent.memo,
-            shape.mirrored(P::moved_tile(parent.state, child.state)),
-            child,
-            #[inline(always)]
-            |tile| mirrored_place_of(child, tile),
-        )
+        self.0.within(child.memory).memo_after(parent, child, |place| shape.mirrored(place))
+    }
+
+    #[inline(always)]
+    fn memos_after(&self, children: &ChildBatch<P>, memos: &mut [u64; LEVEL_CAPACITY]) -> bool {
+        let shape = children.first.puzzle.shape();
+        if shape.has_mirror {
+            let partition = self.0.within(children.first.memory);
+            partition.memos_after(children, memos, |place| shape.mirrored(place));
+        }
+        shape.has_mirror
     }
 
     #[inline(always)]
     fn bound(&self, node: &Node<P>) -> u32 {
-        if node.puzzle.shape().has_mirror { self.0.within(node.memory).distance(node) } else { 0 }
+        distance(node.memo)
     }
 }
