@@ -89,7 +89,16 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn extract_bits(self, value: u64, mask: u64) -> u64 {
+        if !self.uses_pext {
+            // Keeps the longer code out of the loops that most processors run.
+            mark_as_cold();
+            return extract_bits(value, mask);
+        }
         // SAFETY: `self` exists only where `detect` found BMI2.
-        if self.uses_pext { unsafe { _pext_u64(value, mask) } } else { extract_bits(value, mask) }
+        unsafe { _pext_u64(value, mask) }
     }
 }
+
+#[cold]
+#[inline]
+fn mark_as_cold() {}
