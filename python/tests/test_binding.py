@@ -246,7 +246,7 @@ def test_a_restart_imports_from_pythonpath_and_not_from_the_current_folder(tmp_p
     (package / "__main__.py").write_text("def main(): print('imported from PYTHONPATH')")
     # With PYTHONSAFEPATH set, the first entry of `sys.path` is the user's own, and must stay.
     environment = {**os.environ, "PYTHONSAFEPATH": safe_path, "PYTHONPATH": str(package.parent)}
-    command = [sys.executable, "-c", prunelab.__main__.RESTART]
+    command = prunelab.__main__.RESTART
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.stdout == "imported from PYTHONPATH\n", done.stderr
 
