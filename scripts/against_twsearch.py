@@ -180,7 +180,7 @@ def main() -> int:
             definition = (options.samples if "/" in case.name else SHIPPED) / f"{case.name}.tws"
             found = compare(lab, options.twsearch, tables, case, definition)
             title = f"`{case.name}` at {case.moves} moves"
-            show_speedup(f"{title}, default tables", *found.filled, None)
+            met.append(show_speedup(f"{title}, default tables", *found.filled, 1.0))
             full = found.with_full_tables
             met.append(show_speedup(f"{title}, full tables", found.filled[0], full, 1.0))
             met.append(show_speedup(f"{title}, `label` from nothing", *found.from_nothing, 1.0))
