@@ -89,8 +89,6 @@ pub struct About {
     /// Whether the rule needs no more of a node's path than its last move.
     pub(crate) ignores_earlier_moves: bool,
     pub(crate) is_batched: bool,
-    /// A quick query asks the rule only in iterations of at least this length.
-    pub(crate) quick_from: u32,
 }
 
 impl About {
@@ -120,7 +118,6 @@ impl About {
             ignores_moves_left: false,
             ignores_earlier_moves: false,
             is_batched: false,
-            quick_from: 0,
         }
     }
 
@@ -185,7 +182,7 @@ impl About {
     /// Every search then passes it large batches, and commands that only want an answer, such as
     /// `label`, leave it out. Its bounds must depend on the positions alone.
     pub const fn batched(self) -> Self {
-        Self { is_batched: true, quick_from: u32::MAX, ..self.ignores_moves_left() }
+        Self { is_batched: true, ..self.ignores_moves_left() }
     }
 
     pub(crate) const fn reads_last_move(self) -> Self {
@@ -194,10 +191,6 @@ impl About {
 
     pub(crate) const fn ignores_earlier_moves(self) -> Self {
         Self { ignores_earlier_moves: true, ..self }
-    }
-
-    pub(crate) const fn quick_from(self, length: u32) -> Self {
-        Self { quick_from: length, ..self }
     }
 
     pub(crate) const fn standard(self) -> Self {

@@ -143,44 +143,30 @@ impl<S: Simd, P: Puzzle> CutChildren<'_, '_, S, P> {
             }
         }
 
-        // Set a bit for each survivor that the rule cuts.
-        let mut cut = [0_u64; CAPACITY / 64];
         let bounds = &mut [0.0; CAPACITY][..survivors.len().min(CAPACITY)];
         let (states, parents) = children.states_and_parents(self.child_count);
         let batch = NodeBatch { first: node(first), states, parents, indices: survivors };
         let has_bounds = rule.bounds(&batch, bounds);
-        if has_bounds {
-            for (cut, bounds) in cut.iter_mut().zip(bounds.chunks(64)) {
-                let is_cut = |&bound: &f32| u64::from(bound > highest_bound);
-                *cut = bounds.iter().rev().fold(0, |bits, bound| bits << 1 | is_cut(bound));
+        let RuleResults { memos, passed, passed_count, .. } = rule_results;
+        let mut is_cut = |position: usize, index: NodeIndex| {
+            let child = node(index).with_memo(memos[slot(index)]);
+            let is_too_far = match has_bounds {
+                true => bounds[position] > highest_bound,
+                false => rule.bound(&child) > highest_bound as u32,
+            };
+            is_too_far || (!has_bounds || store.is_stateful()) && rule.has_seen(&child, store)
+        };
+        // Look for the first cut. For a rule that cuts no node, the compiler removes all of this.
+        let mut rest = survivors.iter().copied().enumerate();
+        *passed_count = rest.position(|(position, index)| is_cut(position, index));
+        if let Some(count) = passed_count {
+            let mut kept = *count;
+            passed[..kept].copy_from_slice(&survivors[..kept]);
+            for (position, index) in rest {
+                passed[kept % CAPACITY] = index;
+                kept += usize::from(!is_cut(position, index));
             }
-        }
-        let one_at_a_time = if has_bounds && !store.is_stateful() { &[] } else { survivors };
-        for (cut, indices) in cut.iter_mut().zip(one_at_a_time.chunks(64)) {
-            let mut bits = *cut;
-            for (bit, &index) in indices.iter().enumerate() {
-                let child = node(index).with_memo(rule_results.memos[slot(index)]);
-                let is_too_far = match has_bounds {
-                    true => bits >> bit & 1 == 1,
-                    false => rule.bound(&child) > highest_bound as u32,
-                };
-                bits |= u64::from(is_too_far || rule.has_seen(&child, store)) << bit;
-            }
-            *cut = bits;
-        }
-        // List the other survivors, unless nothing was cut.
-        rule_results.passed_count = None;
-        if cut != [0; CAPACITY / 64] {
-            let mut count = 0;
-            for (cut, indices) in cut.iter().zip(survivors.chunks(64)) {
-                let mut kept = !cut << (64 - indices.len()) >> (64 - indices.len());
-                while kept != 0 {
-                    rule_results.passed[count % CAPACITY] = indices[kept.trailing_zeros() as usize];
-                    kept = kept & (kept - 1);
-                    count += 1;
-                }
-            }
-            rule_results.passed_count = Some(count);
+            *count = kept;
         }
     }
 }

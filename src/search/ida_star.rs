@@ -24,6 +24,7 @@ use super::rule::Rule;
 use super::rule_list::{Dynamic, RuleList};
 use super::rule_set::{RuleBook, RuleSet};
 use super::setting::Setting;
+use super::slow_rules::SlowRules;
 use super::store::Store;
 use super::tree::{self, Tree};
 use crate::simd::{Simd, dispatch};
@@ -44,6 +45,7 @@ pub struct IdaStar<P: Puzzle, L> {
     /// The rules whose cuts depend on the nodes visited earlier.
     stateful: RuleSet,
     batched: RuleSet,
+    pub slow_rules: SlowRules,
     move_count: usize,
     /// The buffers of finished searches, kept for reuse.
     spare_buffers: Mutex<Vec<SearchBuffers<P>>>,
@@ -70,6 +72,7 @@ impl<P: Puzzle, L: RuleList<P>> IdaStar<P, L> {
             abouts,
             stateful: book.select_any(|rule| rule.is_stateful),
             batched: book.select_any(|rule| rule.is_batched),
+            slow_rules: SlowRules::new(abouts, &|length| puzzle.slow_rules(length)),
             move_count: puzzle.move_names().len(),
             spare_buffers: Mutex::default(),
         }
@@ -91,6 +94,7 @@ impl<P: Puzzle, L: RuleList<P>> IdaStar<P, L> {
             context: NodeContext::new(self.puzzle, query),
             rules: self.rules,
             abouts: self.abouts,
+            slow_rules: &self.slow_rules,
             enabled: query.rules,
             solved: self.puzzle.solved(),
             may_solve_early: query.goal == Goal::Shortest
@@ -120,18 +124,6 @@ impl<P: Puzzle, L: RuleList<P>> IdaStar<P, L> {
         let context = NodeContext::new(self.puzzle, query);
         tree::of(Expander::new(context, self.rules, query, start))
     }
-
-    /// The rules that a query asks in the iteration of this length.
-    pub fn rules_in(&self, query: &Query, length: u32) -> RuleSet {
-        rules_in(self.abouts, query, length)
-    }
-}
-
-fn rules_in(abouts: &[About], query: &Query, length: u32) -> RuleSet {
-    if !query.is_quick {
-        return query.rules;
-    }
-    query.rules.iter().filter(|&rule| abouts[rule].quick_from <= length).collect()
 }
 
 /// Takes `solved` from the caller, since [`Puzzle::solved`] may be slow.
@@ -145,6 +137,7 @@ struct RunningSearch<'a, P: Puzzle, L> {
     context: NodeContext<P>,
     rules: L,
     abouts: &'static [About],
+    slow_rules: &'a SlowRules,
     /// The rules of the current iteration.
     enabled: RuleSet,
     solved: P::State,
@@ -179,7 +172,7 @@ impl<P: Puzzle, L: RuleList<P>> RunningSearch<'_, P, L> {
         }
         let rules = self.rules;
         for length in first_length.max(1)..=last_length {
-            let enabled = rules_in(self.abouts, query, length);
+            let enabled = self.slow_rules.asked_in(query, length);
             self.enabled = enabled;
             if let Some(rule) = rules.skips(0, enabled, &self.context.node(start, &[], length)) {
                 self.meter.count_cuts(rule, 1);

@@ -25,6 +25,7 @@ pub mod rule_list;
 mod rule_set;
 pub mod rules;
 mod setting;
+mod slow_rules;
 mod solver;
 pub mod space;
 mod store;

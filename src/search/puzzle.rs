@@ -171,6 +171,13 @@ pub trait Puzzle: Send + Sync + 'static {
         positions
     }
 
+    /// The names of the rules that a quick query leaves out of an iteration of this length, because they
+    /// cost more time than they save.
+    #[doc(hidden)]
+    fn slow_rules(&self, _length: u32) -> &'static [&'static str] {
+        &[]
+    }
+
     /// For a puzzle whose tables come in several sizes: the size that an iteration of this length
     /// reads. Rules find it in their nodes.
     #[doc(hidden)]

@@ -35,6 +35,7 @@ impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
             query.goal != Goal::Exact || query.limit.is_some(),
             "the goal `exact` needs a limit on the moves"
         );
+        let query = &self.slow_rules.trim(query);
         Ok(match query.settings.algorithm() {
             Algorithm::IdaStar => Self::solve(self, &start, query),
             _ => best_first::solve(heuristic(self, query), start, query),
@@ -65,7 +66,7 @@ impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
     }
 
     fn tree<'a>(&'a self, state: &State, query: &Query<'a>) -> Result<Box<dyn Tree + 'a>> {
-        Ok(Self::tree(self, unpack(self.puzzle, state)?, query))
+        Ok(Self::tree(self, unpack(self.puzzle, state)?, &self.slow_rules.trim(query)))
     }
 
     /// Asks the rules for their bounds. A bound may depend on the moves left, so the rules are asked
@@ -92,7 +93,7 @@ impl<P: Puzzle, L: RuleList<P>> Engine for IdaStar<P, L> {
     /// A rule sets its tables up when it is first asked. With the most moves left no bound cuts the
     /// position, so every rule is asked.
     fn prepare(&self, query: &Query, depth: u32) -> Result<()> {
-        let query = Query { rules: self.rules_in(query, depth), ..*query };
+        let query = Query { rules: self.slow_rules.asked_in(query, depth), ..*query };
         Self::tree(self, self.puzzle.solved(), &query).first_moves(MAX_LENGTH);
         deferred::check()
     }

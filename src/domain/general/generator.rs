@@ -191,6 +191,12 @@ impl<P: Puzzle> OneDepth<P> {
         draw(self.puzzle, &mut |bound| random.random_range(0..bound as u64) as usize)
     }
 
+    /// False if a rule shows without a search that the position has another depth, as parity does.
+    fn may_have_depth(&self, state: &P::State) -> Result<bool> {
+        let Oracle { engine, query } = &self.oracle;
+        Ok(engine.tree(&pack(self.puzzle, state), query)?.skips(self.depth).is_none())
+    }
+
     /// Tries two ways in turn, each of which gives all positions of the depth the same chance. A
     /// walk is kept only if it is its end's first shortest solution, backward, which is common at
     /// low depths. A random position is kept if it has the depth, which is common at high ones.
@@ -213,7 +219,9 @@ impl<P: Puzzle> OneDepth<P> {
                 return Ok((walk[depth], back));
             }
             let state = self.any_position(draw, random);
-            if let Some(first) = self.solve(&state, limit, spent)?.filter(|m| m.len() == depth) {
+            if self.may_have_depth(&state)?
+                && let Some(first) = self.solve(&state, limit, spent)?.filter(|m| m.len() == depth)
+            {
                 return Ok((state, first));
             }
         }

@@ -4,14 +4,15 @@ use std::hash::{Hash, Hasher};
 
 use indexmap::IndexSet;
 
-use super::notation;
 use super::presentation::move_list;
 use super::shape::{Arrangement, MOST_PLACES, MOST_SIDE, MOVE_NAMES};
 use super::sliding::Sliding;
 use super::target::Target;
+use super::{notation, rules};
 use crate::domain::arrays::NumericRows;
 use crate::random::Random;
 use crate::search::{MAX_LENGTH, space};
+use crate::simd::{Bytes, Simd};
 use crate::{Error, Move, Moves, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,6 +133,16 @@ impl Sliding for AnyTiles {
     fn place_of_blank(board: &AnyBoard) -> usize {
         board.place_of_blank.into()
     }
+
+    #[inline(always)]
+    fn vectors(_: impl Simd, board: &AnyBoard) -> (Bytes, Bytes) {
+        let padded = |bytes: &[u8; MOST_PLACES]| {
+            let mut vector = [0; 32];
+            vector[..MOST_PLACES].copy_from_slice(bytes);
+            Bytes::new(vector)
+        };
+        (padded(&board.tiles), padded(&board.places))
+    }
 }
 
 impl Puzzle for AnyTiles {
@@ -208,6 +219,10 @@ impl Puzzle for AnyTiles {
             prefix += &format!("moves{}-", move_list(self.allowed, ""));
         }
         prefix
+    }
+
+    fn slow_rules(&self, length: u32) -> &'static [&'static str] {
+        rules::slow(length)
     }
 
     fn parse(&self, text: &str) -> Result<AnyBoard, Error> {

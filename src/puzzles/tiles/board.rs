@@ -1,5 +1,7 @@
 //! A position of the 8-puzzle or the 15-puzzle, packed into two 64-bit words.
 
+use crate::simd::{Bytes, Simd};
+
 /// A position of the sliding tiles.
 ///
 /// A *place* is a cell of the board, numbered row by row from 0. The blank is tile 0. In the goal,
@@ -15,6 +17,16 @@ pub struct Board {
 #[inline(always)]
 fn nibble(word: u64, index: usize) -> usize {
     (word >> (4 * index % 64) & 15) as usize
+}
+
+/// Puts each nibble of a word into a byte of its own, in both halves of a vector.
+#[inline(always)]
+fn spread(s: impl Simd, word: u64) -> Bytes {
+    const FIRST: u64 = 0x0b03_0a02_0901_0800;
+    const SECOND: u64 = 0x0f07_0e06_0d05_0c04;
+    let even_then_odd =
+        s.and(s.shift_right(Bytes::from_words([word; 4]), [0, 4, 0, 4]), s.splat(15));
+    s.shuffle(even_then_odd, Bytes::from_words([FIRST, SECOND, FIRST, SECOND]))
 }
 
 impl Board {
@@ -39,6 +51,11 @@ impl Board {
     #[inline(always)]
     pub(super) fn word(&self) -> u64 {
         self.tiles
+    }
+
+    #[inline(always)]
+    pub(super) fn vectors(&self, s: impl Simd) -> (Bytes, Bytes) {
+        (spread(s, self.tiles), spread(s, self.places))
     }
 
     /// The tile at this place.

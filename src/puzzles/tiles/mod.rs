@@ -14,6 +14,7 @@ mod notation;
 mod pattern;
 mod presentation;
 mod puzzle;
+mod ranking;
 pub mod rules;
 mod shape;
 mod sliding;

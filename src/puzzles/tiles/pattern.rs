@@ -4,72 +4,29 @@
 //! tiles, and counts only their moves. They divide the other places into connected *regions*. The
 //! blank moves at no cost within a region, so building the table tracks only which region it is in.
 //!
-//! A table index combines two ranks: that of the order in which the tiles appear row by row, and
-//! that of the set of places that they occupy. A sideways move keeps the order, so the child's
-//! entry lies close to its parent's in memory.
+//! An entry stands for all regions, and holds the least of their distances. Its two top bits mark the
+//! regions that are farther: the largest region, or all the others. Since each counted move changes the
+//! color of one tile's place on a checkerboard, they are farther by at least two. That saves nearly as
+//! many nodes as an entry for each region would (Clausecker and Reinefeld, 2019), in less than half the
+//! memory.
 
-use std::array::from_fn;
 use std::sync::{Arc, OnceLock};
 
+use super::ranking::{FACTORIALS, MOST_TILES, PlaceSet, Placement, Ranking, choose, rank_of_set};
 use super::shape::{MOST_PLACES, Shape};
 use super::sliding::Sliding;
 use crate::{AbstractGraph, Abstraction};
 
-const MOST_TILES: usize = 8;
-const FACTORIALS: [u32; MOST_TILES + 1] = [1, 1, 2, 6, 24, 120, 720, 5040, 40_320];
+/// The bits of an entry that hold its distance.
+const DISTANCE: u8 = 0x3f;
+const LARGEST_IS_FARTHER: u8 = 0x40;
+const OTHERS_ARE_FARTHER: u8 = 0x80;
 /// A board of 16 places has no more pairs of adjacent places, and six tiles have no more sides.
 const MOST_MOVES: usize = 24;
-
-/// A set of places, as bits.
-type PlaceSet = u32;
 
 /// The most tiles that a pattern can have on this board.
 pub fn most_tiles(shape: &Shape) -> usize {
     if shape.places() <= 16 { MOST_TILES } else { MOST_MOVES / 4 }
-}
-
-/// The binomial coefficient.
-const fn choose(from: usize, count: usize) -> usize {
-    if count == 0 {
-        1
-    } else if from == 0 {
-        0
-    } else {
-        choose(from - 1, count - 1) * from / count
-    }
-}
-
-/// Entry `[i][n][byte]` is what byte `i` of a set of places adds to the set's rank, when the bytes
-/// below it have `n` bits set.
-static RANK_PARTS: [[[u32; 256]; MOST_TILES + 1]; 4] = {
-    let mut parts = [[[0; 256]; MOST_TILES + 1]; 4];
-    let mut row = 0;
-    while row < 4 * (MOST_TILES + 1) {
-        let position = row % 4;
-        let below = row / 4;
-        let parts = &mut parts[position][below];
-        let mut byte = 1_usize;
-        while byte < 256 {
-            let top = byte.ilog2() as usize;
-            let count = below + byte.count_ones() as usize;
-            parts[byte] = parts[byte ^ 1 << top] + choose(8 * position + top, count) as u32;
-            byte += 1;
-        }
-        row += 1;
-    }
-    parts
-};
-
-/// The position of a set among all sets of its size, in increasing numeric order. Its members must
-/// be less than `places`.
-#[inline(always)]
-fn rank_of_set(set: PlaceSet, places: usize) -> usize {
-    let part = |position: usize| {
-        let below = (set & ((1 << (8 * position)) - 1)).count_ones() as usize;
-        RANK_PARTS[position][below][usize::from(set.to_le_bytes()[position])]
-    };
-    let high = if places > 16 { part(2) + part(3) } else { 0 };
-    (part(0) + part(1) + high) as usize
 }
 
 /// Entry `[a][b]` is the change in the order's rank when tile `a` moves forward past tile `b`, both
@@ -95,7 +52,7 @@ struct PatternLayout {
     moves: [PatternMove; MOST_MOVES],
     /// The moves into region `r` are `moves[starts[r]..starts[r + 1]]`.
     starts: [u8; 9],
-    /// The region of each free place.
+    /// The region of each free place. Region 0 is the largest.
     region_of: [u8; MOST_PLACES],
 }
 
@@ -113,64 +70,79 @@ struct PatternMove {
     to: u8,
 }
 
-/// The layout of every set of places, indexed by the set's rank, for each size of set. They are built
-/// on first use, and all patterns of a board share them.
+/// What is known of each set of places of one size, indexed by the set's rank.
+struct SetTables {
+    layouts: Vec<PatternLayout>,
+    /// The search reads only these, so they are stored close together.
+    largest_regions: Vec<PlaceSet>,
+}
+
+/// The [`SetTables`] for each size of set. They are built on first use, and all patterns of a board share
+/// them.
 pub struct PatternLayouts {
     shape: Shape,
-    by_size: [OnceLock<Vec<PatternLayout>>; MOST_TILES + 1],
+    by_size: [OnceLock<SetTables>; MOST_TILES + 1],
 }
 
 pub struct Pattern {
-    pub ranking: Ranking,
+    ranking: Ranking,
     count: usize,
+    /// The number of sets of places that the tiles can occupy.
+    sets: usize,
     layouts: Arc<PatternLayouts>,
 }
 
-/// What it takes to compute a pattern's table index.
-#[derive(Clone, Copy)]
-pub struct Ranking {
-    /// The pattern's tiles, and then its first tile again, so that loops can have a fixed length.
-    pub tiles: [u8; MOST_TILES],
-    /// What each tile's digit is worth in the index. It is 0 for the repeats.
-    weights: [u32; MOST_TILES],
-    /// The number of sets of places that the tiles can occupy.
-    sets: usize,
+/// Where a board's bound is in a table.
+#[derive(Clone, Copy, Default)]
+pub struct Address {
+    pub index: u32,
+    /// The bit of the entry that raises this board's bound.
+    farther: u8,
 }
 
-impl Ranking {
-    /// Computes the table index from the place of each tile. The order is ranked in the factorial
-    /// number system: a tile's digit counts the tiles that precede it both in the pattern and on
-    /// the board.
+impl Address {
+    /// `largest_regions` are those of the [`Pattern`].
     #[inline(always)]
-    pub fn index<P: Sliding>(&self, place_of: impl Fn(usize) -> usize) -> usize {
-        let mut set: PlaceSet = 0;
-        let mut index = 0;
-        for (&tile, weight) in self.tiles.iter().zip(&self.weights) {
-            let place = place_of(tile.into());
-            index += (set & ((1 << place) - 1)).count_ones() * weight;
-            set |= 1 << place;
+    pub fn of(placement: Placement, largest_regions: &[PlaceSet]) -> Self {
+        let Placement { order, set, place_of_blank } = placement;
+        let is_in_largest = (largest_regions[set] >> place_of_blank) as u8 & 1;
+        Self {
+            index: (order * largest_regions.len() + set) as u32,
+            farther: OTHERS_ARE_FARTHER >> is_in_largest,
         }
-        index as usize + rank_of_set(set, P::MOST_SIDE * P::MOST_SIDE)
+    }
+
+    #[inline(always)]
+    pub fn bound_in(self, entry: u8) -> u8 {
+        (entry & DISTANCE) + 2 * u8::from(entry & self.farther != 0)
     }
 }
 
 impl Pattern {
-    pub fn new(members: &[u8], layouts: &Arc<PatternLayouts>) -> Self {
+    pub fn new<P: Sliding>(members: &[u8], layouts: &Arc<PatternLayouts>) -> Self {
+        let shape = &layouts.shape;
         let count = members.len();
-        let sets = choose(layouts.shape.places(), count);
-        let tiles = from_fn(|digit| *members.get(digit).unwrap_or(&members[0]));
-        let weights =
-            from_fn(|digit| if digit < count { FACTORIALS[digit] * sets as u32 } else { 0 });
-        Self { ranking: Ranking { tiles, weights, sets }, count, layouts: layouts.clone() }
+        let ranking = Ranking::new::<P>(shape, members, &|place| place);
+        Self { ranking, count, sets: choose(shape.places(), count), layouts: layouts.clone() }
     }
 
     pub fn entries(&self) -> usize {
-        self.ranking.sets * FACTORIALS[self.count] as usize
+        self.sets * FACTORIALS[self.count] as usize
+    }
+
+    /// The largest region for each set of occupied places, by the set's rank.
+    #[inline(always)]
+    pub fn largest_regions(&self) -> &[PlaceSet] {
+        &self.set_tables().largest_regions
     }
 
     #[inline(always)]
-    fn layouts(&self) -> &[PatternLayout] {
+    fn set_tables(&self) -> &SetTables {
         self.layouts.by_size[self.count].get_or_init(|| self.layouts.build(self.count))
+    }
+
+    fn address<P: Sliding>(&self, board: &P::State) -> Address {
+        Address::of(self.ranking.placement::<P>(board), self.largest_regions())
     }
 }
 
@@ -189,10 +161,10 @@ impl PatternLayouts {
 
     /// The memory that the layouts for patterns of this size take.
     pub fn bytes(&self, size: usize) -> u64 {
-        (choose(self.shape.places(), size) * size_of::<PatternLayout>()) as u64
+        (choose(self.shape.places(), size) * size_of::<(PatternLayout, PlaceSet)>()) as u64
     }
 
-    fn build(&self, size: usize) -> Vec<PatternLayout> {
+    fn build(&self, size: usize) -> SetTables {
         let shape = &self.shape;
         let places = 0..shape.places();
         let adjacent = Vec::from_iter(places.clone().map(|place| {
@@ -209,27 +181,36 @@ impl PatternLayouts {
         };
         let sets =
             std::iter::successors(Some((1 << size) - 1), next).take(choose(places.end, size));
-        let regions = Vec::from_iter(sets.clone().map(|set| regions(set, &adjacent)));
-        sets.map(|set| layout_of(set, &regions, &adjacent)).collect()
+        let (regions, largest_regions): (Vec<_>, _) =
+            sets.clone().map(|set| regions(set, &adjacent)).unzip();
+        let layouts = sets.map(|set| layout_of(set, &regions, &adjacent)).collect();
+        SetTables { layouts, largest_regions }
     }
 }
 
-/// Returns the region of each place that is not in `set`. Regions are numbered from 0. `adjacent` has
-/// the neighbors of each place.
-fn regions(set: PlaceSet, adjacent: &[PlaceSet]) -> [u8; MOST_PLACES] {
-    let mut region_of = [0; MOST_PLACES];
+/// Returns the region of each place that is not in `set`, and the places of the largest region. That one
+/// has the number 0. `adjacent` has the neighbors of each place.
+fn regions(set: PlaceSet, adjacent: &[PlaceSet]) -> ([u8; MOST_PLACES], PlaceSet) {
+    let mut regions: [PlaceSet; 8] = [0; 8];
     let mut unseen = !set & ((1 << adjacent.len()) - 1);
     let mut count = 0;
     while let Some(start) = members(unseen).next() {
         let mut open = 1 << start;
         while let Some(place) = members(open).next() {
-            region_of[place] = count;
+            regions[count] |= 1 << place;
             unseen ^= 1 << place;
             open = (open | adjacent[place]) & unseen;
         }
+        if regions[count].count_ones() > regions[0].count_ones() {
+            regions.swap(0, count);
+        }
         count += 1;
     }
-    region_of
+    let mut region_of = [0; MOST_PLACES];
+    for (region, places) in (0..).zip(regions) {
+        members(places).for_each(|place| region_of[place] = region);
+    }
+    (region_of, regions[0])
 }
 
 /// Lists the moves from one set of places. `regions` has the regions of every set, by its rank.
@@ -262,7 +243,8 @@ fn layout_of(set: PlaceSet, regions: &[[u8; MOST_PLACES]], adjacent: &[PlaceSet]
 
 impl<P: Sliding> Abstraction<P> for Pattern {
     fn name(&self) -> String {
-        self.ranking.tiles[..self.count]
+        self.ranking
+            .tiles()
             .iter()
             .fold("pattern".to_owned(), |name, tile| format!("{name}-{tile}"))
     }
@@ -273,20 +255,31 @@ impl<P: Sliding> Abstraction<P> for Pattern {
 
     #[inline(always)]
     fn index(&self, board: &P::State) -> usize {
-        self.ranking.index::<P>(|tile| P::place_of(board, tile))
+        self.address::<P>(board).index as usize
     }
 }
 
 impl<P: Sliding> AbstractGraph<P> for Pattern {
     fn variant(&self, board: &P::State) -> u8 {
-        let set = Abstraction::<P>::index(self, board) % self.ranking.sets;
-        self.layouts()[set].region_of[P::place_of_blank(board)]
+        let Placement { set, place_of_blank, .. } = self.ranking.placement::<P>(board);
+        self.set_tables().layouts[set].region_of[place_of_blank]
+    }
+
+    #[inline(always)]
+    fn encode(&self, distance: u8, nearest_regions: u8) -> u8 {
+        let largest = if nearest_regions & 1 == 0 { LARGEST_IS_FARTHER } else { 0 };
+        let others = if nearest_regions >> 1 == 0 { OTHERS_ARE_FARTHER } else { 0 };
+        distance.min(DISTANCE) | largest | others
+    }
+
+    fn decode(&self, entry: u8, board: &P::State) -> u8 {
+        self.address::<P>(board).bound_in(entry)
     }
 
     #[inline(always)]
     fn neighbors(&self, index: usize, region: u8, mut visit: impl FnMut(usize, u8)) {
-        let order = index as u32 / self.ranking.sets as u32;
-        let set = index as u32 % self.ranking.sets as u32;
+        let order = index as u32 / self.sets as u32;
+        let set = index as u32 % self.sets as u32;
         // Decode the order into the tiles' numbers within the pattern, row by row, in four bits
         // each.
         let mut row_by_row = 0_u64;
@@ -297,7 +290,7 @@ impl<P: Sliding> AbstractGraph<P> for Pattern {
             row_by_row = (row_by_row ^ below) << 4 | (tile as u64) << (4 * digit) | below;
         }
         let tile_at = |position: i32| (row_by_row.wrapping_shr((4 * position) as u32) & 7) as usize;
-        let PatternLayout { moves, starts, .. } = &self.layouts()[set as usize];
+        let PatternLayout { moves, starts, .. } = &self.set_tables().layouts[set as usize];
         let region = usize::from(region % 8);
         for tile_move in &moves[starts[region].into()..starts[region + 1].into()] {
             let from = i32::from(tile_move.from);
@@ -310,7 +303,7 @@ impl<P: Sliding> AbstractGraph<P> for Pattern {
                 (1..P::MOST_SIDE as i32).map(|step| PASSING[tile_at(from)][other(step)]).sum();
             let order = order.wrapping_add_signed(passed.signum() * change);
             let after = tile_move.set_and_region;
-            visit(order as usize * self.ranking.sets + after as usize / 8, after as u8 % 8);
+            visit(order as usize * self.sets + after as usize / 8, after as u8 % 8);
         }
     }
 }

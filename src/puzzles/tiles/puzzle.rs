@@ -1,10 +1,11 @@
 //! The 8-puzzle and the 15-puzzle with their usual goal, whose shapes are known at compile time.
 
 use super::board::Board;
-use super::notation;
 use super::shape::{Arrangement, MOVE_NAMES};
 use super::sliding::Sliding;
 use super::target::{Target, blank_first};
+use super::{notation, rules};
+use crate::simd::{Bytes, Simd};
 use crate::{Error, Move, Moves, Puzzle};
 
 /// The sliding tiles: `Tiles::<8>` is `tiles8`, and `Tiles::<15>` is `tiles15`. The moves 0 to 3
@@ -50,6 +51,11 @@ impl<const TILES: usize> Sliding for Tiles<TILES> {
     #[inline(always)]
     fn place_of_blank(board: &Board) -> usize {
         board.place_of(0)
+    }
+
+    #[inline(always)]
+    fn vectors(s: impl Simd, board: &Board) -> (Bytes, Bytes) {
+        board.vectors(s)
     }
 }
 
@@ -105,6 +111,10 @@ impl<const TILES: usize> Puzzle for Tiles<TILES> {
         let tiles = board.word().to_le_bytes().map(|pair| [pair & 15, pair >> 4]);
         row.copy_from_slice(&tiles.as_flattened()[..=TILES]);
         true
+    }
+
+    fn slow_rules(&self, length: u32) -> &'static [&'static str] {
+        rules::slow(length)
     }
 
     fn parse(&self, text: &str) -> Result<Board, Error> {

@@ -4,6 +4,7 @@
 use super::shape::{Arrangement, Shape};
 use super::target::Target;
 use crate::Puzzle;
+use crate::simd::{Bytes, Simd};
 
 pub trait Sliding: Puzzle {
     /// No board of this type has more rows or columns.
@@ -16,6 +17,10 @@ pub trait Sliding: Puzzle {
     fn place_of(board: &Self::State, tile: usize) -> usize;
 
     fn place_of_blank(board: &Self::State) -> usize;
+
+    /// The tile at each place, and the place of each tile. If `MOST_SIDE` is at most 4, both halves of a
+    /// vector hold all of them.
+    fn vectors(s: impl Simd, board: &Self::State) -> (Bytes, Bytes);
 
     #[inline(always)]
     fn shape(&self) -> &Shape {

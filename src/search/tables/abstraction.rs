@@ -107,6 +107,20 @@ pub trait AbstractGraph<P: Puzzle>: Abstraction<P> {
         0
     }
 
+    /// The byte to store for an entry whose `nearest` variants, as bits, are at this distance. It must be
+    /// less than 255.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn encode(&self, distance: u8, _nearest: u8) -> u8 {
+        distance
+    }
+
+    /// The lower bound that the byte of its entry gives for a position.
+    #[doc(hidden)]
+    fn decode(&self, entry: u8, _state: &P::State) -> u8 {
+        entry
+    }
+
     /// Visits each entry and variant that is one counted move from this one.
     fn neighbors(&self, index: usize, variant: u8, visit: impl FnMut(usize, u8));
 }

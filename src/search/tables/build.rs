@@ -1,5 +1,6 @@
 //! Fills a pattern database by parallel breadth-first search from the solved position.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use anyhow::Result;
@@ -105,9 +106,10 @@ fn expand<P: Puzzle>(
             continue;
         }
         mark.fetch_or(u16::from(open) << next, Relaxed);
-        filled += u64::from(*entry == UNSEEN);
+        let is_new = *entry == UNSEEN;
+        filled += u64::from(is_new);
         is_active = true;
-        *entry = distance.min(*entry);
+        *entry = select_unpredictable(is_new, graph.encode(distance, open), *entry);
         while open != 0 {
             graph.neighbors(
                 index,

@@ -37,6 +37,7 @@ pub struct PatternDatabase<P: Puzzle, A> {
 struct GraphMethods<P: Puzzle, A> {
     build: fn(&P, &A, &str) -> Result<Stored>,
     sign: fn(&A, &P::State, &mut FoldingHasher),
+    decode: fn(&A, u8, &P::State) -> u8,
 }
 
 impl<P: Puzzle, A: Abstraction<P>> PatternDatabase<P, A> {
@@ -55,8 +56,9 @@ impl<P: Puzzle, A: Abstraction<P>> PatternDatabase<P, A> {
         let sign = |graph: &A, state: &P::State, signature: &mut FoldingHasher| {
             let visit = |index, variant| (index, variant).hash(signature);
             graph.neighbors(graph.index(state), graph.variant(state), visit);
+            graph.encode(1, 1).hash(signature);
         };
-        let graph = Some(GraphMethods { build: build::from_graph, sign });
+        let graph = Some(GraphMethods { build: build::from_graph, sign, decode: A::decode });
         Self { abstraction, graph, tables: PerPuzzle::new(), zeros: OnceLock::new() }
     }
 
@@ -127,7 +129,11 @@ impl<P: Puzzle, A: Abstraction<P>> PatternDatabase<P, A> {
         let build = self.graph.as_ref().map_or(build::from_positions as _, |graph| graph.build);
         let stored = set_up::cached(&name, started, &|| build(puzzle, abstraction, &name))?;
 
-        let entry = |state: &P::State| u32::from(stored.entries[abstraction.index(state)]);
+        let entry = |state: &P::State| {
+            let entry = stored.entries[abstraction.index(state)];
+            let decode = |graph: &GraphMethods<P, A>| (graph.decode)(abstraction, entry, state);
+            u32::from(self.graph.as_ref().map_or(entry, decode))
+        };
         for &(state, moves) in &samples {
             let mut most = moves;
             // An entry that is the least of several variants may drop by more than one in a move.

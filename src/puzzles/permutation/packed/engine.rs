@@ -19,8 +19,6 @@ pub struct TieredEngine {
     are_ready: AreReady,
     filter_rules: RuleSet,
     pattern_rules: RuleSet,
-    /// Beside the large tables, these cost more time than they save.
-    slow_rules: RuleSet,
 }
 
 impl TieredEngine {
@@ -33,13 +31,7 @@ impl TieredEngine {
             are_ready,
             filter_rules: named(&["hashed", "inverse"]),
             pattern_rules: named(&["patterns", "inverse", "symmetry", "pathmax"]),
-            slow_rules: named(&["perimeter", "transposition", "pathmax"]),
         }
-    }
-
-    fn without_slow_rules<'a>(&self, query: &Query<'a>) -> Query<'a> {
-        let rules = if query.is_quick { query.rules.minus(self.slow_rules) } else { query.rules };
-        Query { rules, ..*query }
     }
 
     fn tables_are_ready(&self, query: &Query, length: u32, sets_up: bool) -> bool {
@@ -55,7 +47,7 @@ impl Engine for TieredEngine {
     }
 
     fn search(&self, state: &State, query: &Query) -> Result<Answer> {
-        self.search.search(state, &self.without_slow_rules(query))
+        self.search.search(state, query)
     }
 
     fn erased_heuristic(&self, query: &Query) -> Box<dyn Any> {
@@ -71,7 +63,7 @@ impl Engine for TieredEngine {
     }
 
     fn tree<'a>(&'a self, state: &State, query: &Query<'a>) -> Result<Box<dyn Tree + 'a>> {
-        self.search.tree(state, &self.without_slow_rules(query))
+        self.search.tree(state, query)
     }
 
     fn lower_bound(&self, state: &State, query: &Query, distance: u32) -> Result<u32> {
@@ -81,8 +73,7 @@ impl Engine for TieredEngine {
     fn prepare(&self, query: &Query, depth: u32) -> Result<()> {
         self.tables_are_ready(query, depth, true);
         deferred::check()?;
-        let rules =
-            self.without_slow_rules(query).rules.minus(self.filter_rules).minus(self.pattern_rules);
+        let rules = query.rules.minus(self.filter_rules).minus(self.pattern_rules);
         self.search.prepare(&Query { rules, ..*query }, depth)
     }
 

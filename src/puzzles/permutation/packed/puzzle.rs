@@ -84,6 +84,10 @@ impl<C: Colors> Puzzle for Packed<C> {
         true
     }
 
+    fn slow_rules(&self, _: u32) -> &'static [&'static str] {
+        &["perimeter", "transposition", "pathmax"]
+    }
+
     fn scaled(&self, positions: usize) -> usize {
         self.model().scaled(positions)
     }

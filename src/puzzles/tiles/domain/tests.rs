@@ -255,7 +255,7 @@ fn the_largest_patterns_move_as_their_tiles_do() {
         let tiles =
             AnyTiles::new(Target::new(rows, columns, blank_first(rows, columns)), Moves::first(4));
         let members = Vec::from_iter(1..=pattern::most_tiles(tiles.shape()) as u8);
-        let pattern = Pattern::new(&members, &PatternLayouts::new(tiles.shape()));
+        let pattern = Pattern::new::<AnyTiles>(&members, &PatternLayouts::new(tiles.shape()));
         let vertex = |board: &_| {
             let index = Abstraction::<AnyTiles>::index(&pattern, board);
             (index, AbstractGraph::<AnyTiles>::variant(&pattern, board))

@@ -36,3 +36,23 @@ pub fn all<P: Sliding>(puzzle: &P) -> AllRules<P> {
     let sequences = Sequences::<P>::new(P::place_of_blank);
     (Undo, sequences, tile_rules, Perimeter::new(), Transposition)
 }
+
+/// What the fastest set lacks, by the length of the iteration. Below 32 moves the tables would be faster
+/// still, but a search without them takes well under a millisecond, and building them takes seconds.
+pub(super) fn slow(length: u32) -> &'static [&'static str] {
+    match length {
+        0..22 => &[
+            "sequences",
+            "patterns",
+            "reflection",
+            "linear_conflict",
+            "perimeter",
+            "transposition",
+        ],
+        22..32 => {
+            &["sequences", "manhattan", "patterns", "reflection", "perimeter", "transposition"]
+        }
+        32..42 => &["sequences", "manhattan", "linear_conflict", "perimeter", "transposition"],
+        _ => &["undo", "manhattan", "linear_conflict", "perimeter", "transposition"],
+    }
+}

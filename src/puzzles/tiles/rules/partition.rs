@@ -1,22 +1,23 @@
 //! Partitions of the tiles into disjoint groups, each with its own pattern database. The memory
 //! budget decides which partition a search uses.
 
+use std::array::from_fn;
 use std::sync::Arc;
 
-use crate::puzzles::tiles::pattern::{self, Pattern, PatternLayouts};
+use crate::puzzles::tiles::pattern::{self, Address, Pattern, PatternLayouts};
+use crate::puzzles::tiles::ranking::Ranking;
 use crate::puzzles::tiles::shape::Shape;
 use crate::puzzles::tiles::sliding::Sliding;
 use crate::search::{ChildBatch, LEVEL_CAPACITY};
-use crate::simd::{Portable, Simd};
+use crate::simd::{Simd, dispatch};
 use crate::{Node, PatternDatabase, sorting};
 
-/// The shortest iteration for which a quick query reads the tables. Without them, a shorter one takes
-/// well under a millisecond.
-pub const TABLES_FROM: u32 = 32;
-
-/// The size of the groups in the smallest partition. It leaves at most six groups, and a memo has
-/// room for eight.
+/// A memo has a byte for each group.
+const MOST_GROUPS: usize = 8;
+/// The size of the groups in the smallest partition. It leaves at most six groups.
 const FEWEST_TILES: usize = 4;
+/// This many entries are prefetched before the first is read.
+const LOOKUPS_AT_ONCE: usize = 64;
 
 /// The partitions of the 15-puzzle, from the smallest tables to the largest. Groups are compact
 /// because neighboring tiles get in each other's way most, which gives higher bounds.
@@ -69,13 +70,27 @@ impl<P: Sliding> Partitions<P> {
     }
 }
 
+/// The board that is looked up.
+#[derive(Clone, Copy)]
+pub enum View {
+    Direct,
+    Mirrored,
+}
+
+/// The groups as one [`View`] shows them.
+struct GroupsInView {
+    /// The index of each tile's group.
+    group_of: [u8; 32],
+    /// Padded to a fixed length, which saves a bounds check.
+    rankings: [Ranking; MOST_GROUPS],
+}
+
 pub struct Partition<P: Sliding> {
     /// The least `--memory` with which this partition is used.
     budget: u64,
-    /// A rule's memo has a byte for each group, which holds its table's entry.
+    /// A rule's memo has a byte for each group, which holds the bound from its table.
     groups: Vec<PatternDatabase<P, Pattern>>,
-    /// The index of each tile's group.
-    group_of: [u8; 32],
+    views: [GroupsInView; 2],
 }
 
 /// The lower bound: the sum of a memo's bytes. No board needs 256 moves.
@@ -85,26 +100,43 @@ pub fn distance(memo: u64) -> u32 {
 }
 
 #[inline(always)]
-fn with_entry(memo: u64, group: u8, entry: u8) -> u64 {
+fn with_bound(memo: u64, group: u8, bound: u8) -> u64 {
     memo & !(0xff_u64.wrapping_shl(8 * u32::from(group)))
-        | u64::from(entry).wrapping_shl(8 * u32::from(group))
+        | u64::from(bound).wrapping_shl(8 * u32::from(group))
 }
 
-/// A `view` maps places and tiles to those of the board that is looked up: the board itself or its
-/// reflection.
+impl GroupsInView {
+    fn new<P: Sliding>(shape: &Shape, groups: &[Vec<u8>], view: &dyn Fn(usize) -> usize) -> Self {
+        let rankings =
+            from_fn(|index| Ranking::new::<P>(shape, groups.get(index).map_or(&[], |g| g), view));
+        let mut group_of = [0; 32];
+        for (index, ranking) in (0..).zip(&rankings) {
+            ranking.tiles().iter().for_each(|&tile| group_of[usize::from(tile)] = index);
+        }
+        Self { group_of, rankings }
+    }
+
+    /// The one group whose bound a move can change.
+    #[inline(always)]
+    fn moved_group<P: Sliding>(&self, parent: &P::State, child: &P::State) -> u8 {
+        self.group_of[P::moved_tile(parent, child) % 32] % MOST_GROUPS as u8
+    }
+}
+
 impl<P: Sliding> Partition<P> {
     fn new(shape: &Shape, groups: &[Vec<u8>], layouts: &Arc<PatternLayouts>) -> Self {
-        let mut partition = Self { budget: 0, groups: Vec::new(), group_of: [0; 32] };
+        let views = [
+            GroupsInView::new::<P>(shape, groups, &|place| place),
+            GroupsInView::new::<P>(shape, groups, &|place| shape.mirrored(place)),
+        ];
+        let mut partition = Self { budget: 0, groups: Vec::new(), views };
         let mut largest = 0;
-        for (index, tiles) in groups.iter().enumerate() {
-            let pattern = Pattern::new(tiles, layouts);
+        for tiles in groups {
+            let pattern = Pattern::new::<P>(tiles, layouts);
             let size = pattern.entries() as u64;
             partition.groups.push(PatternDatabase::from_graph(pattern));
             partition.budget += size;
             largest = size.max(largest);
-            for &tile in tiles {
-                partition.group_of[usize::from(tile)] = index as u8;
-            }
         }
         // A build takes two more bytes for each entry, and may exceed the budget by half. The usual
         // 15-puzzle's budgets count the tables alone, and its flipped forms get the same tables.
@@ -115,56 +147,52 @@ impl<P: Sliding> Partition<P> {
         partition
     }
 
-    fn entry(&self, group: u8, node: &Node<P>, view: impl Fn(usize) -> usize) -> u8 {
+    fn bound(&self, group: u8, node: &Node<P>, view: View) -> u8 {
         let table = &self.groups[usize::from(group)];
-        let place_of = |tile| view(P::place_of(node.state, view(tile)));
-        table.entry(node, table.abstraction().ranking.index::<P>(place_of)) as u8
+        let ranking = &self.views[view as usize].rankings[usize::from(group)];
+        let address =
+            Address::of(ranking.placement::<P>(node.state), table.abstraction().largest_regions());
+        address.bound_in(table.entry(node, address.index as usize) as u8)
     }
 
-    pub fn memo(&self, node: &Node<P>, view: impl Fn(usize) -> usize + Copy) -> u64 {
+    pub fn memo(&self, node: &Node<P>, view: View) -> u64 {
         let groups = 0..self.groups.len() as u8;
-        groups.fold(0, |memo, group| with_entry(memo, group, self.entry(group, node, view)))
+        groups.fold(0, |memo, group| with_bound(memo, group, self.bound(group, node, view)))
     }
 
-    /// A move changes the entry of only one group.
-    pub fn memo_after(
-        &self,
-        parent: &Node<P>,
-        child: &Node<P>,
-        view: impl Fn(usize) -> usize,
-    ) -> u64 {
-        let group = self.group_of[view(P::moved_tile(parent.state, child.state)) % 32];
-        with_entry(parent.memo, group, self.entry(group, child, view))
+    pub fn memo_after(&self, parent: &Node<P>, child: &Node<P>, view: View) -> u64 {
+        let group = self.views[view as usize].moved_group::<P>(parent.state, child.state);
+        with_bound(parent.memo, group, self.bound(group, child, view))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn memos_after(
         &self,
         batch: &ChildBatch<P>,
         memos: &mut [u64; LEVEL_CAPACITY],
-        view: impl Fn(usize) -> usize + Copy,
+        view: View,
     ) {
-        let mut tables = [&[][..]; 8];
-        let mut rankings = [self.groups[0].abstraction().ranking; 8];
-        for ((entries, ranking), table) in tables.iter_mut().zip(&mut rankings).zip(&self.groups) {
-            *entries = table.entries(&batch.first);
-            *ranking = table.abstraction().ranking;
-            ranking.tiles = ranking.tiles.map(|tile| view(tile.into()) as u8);
+        let mut tables = [(&[][..], &[][..]); MOST_GROUPS];
+        for (slices, table) in tables.iter_mut().zip(&self.groups) {
+            *slices = (table.entries(&batch.first), table.abstraction().largest_regions());
         }
-        // Until the second loop, a memo holds the index and the group to look up.
-        for &child in batch.indices {
-            let (before, board) = batch.states(child);
-            let group = self.group_of[view(P::moved_tile(before, board)) % 32];
-            let ranking = &rankings[usize::from(group % 8)];
-            let index = ranking.index::<P>(|tile| view(P::place_of(board, tile)));
-            Portable.prefetch_far(tables[usize::from(group % 8)].as_ptr().wrapping_add(index));
-            memos[usize::from(child) % LEVEL_CAPACITY] = (index as u64) << 8 | u64::from(group);
-        }
-        for &child in batch.indices {
-            let memo = &mut memos[usize::from(child) % LEVEL_CAPACITY];
-            let group = *memo as u8 % 8;
-            let entry = tables[usize::from(group)][(*memo >> 8) as usize];
-            *memo = with_entry(batch.parent_memo(child), group, entry);
-        }
+        let groups = &self.views[view as usize];
+        let mut lookups = [(Address::default(), 0); LOOKUPS_AT_ONCE];
+        dispatch!(|s| for children in batch.indices.chunks(LOOKUPS_AT_ONCE) {
+            for (&child, lookup) in children.iter().zip(&mut lookups) {
+                let (before, board) = batch.states(child);
+                let group = groups.moved_group::<P>(before, board);
+                let (entries, largest_regions) = tables[usize::from(group)];
+                let placement = groups.rankings[usize::from(group)].placement_on::<P, _>(s, board);
+                let address = Address::of(placement, largest_regions);
+                s.prefetch_far(entries.as_ptr().wrapping_add(address.index as usize));
+                *lookup = (address, group);
+            }
+            for (&child, &(address, group)) in children.iter().zip(&lookups) {
+                let entry = tables[usize::from(group) % MOST_GROUPS].0[address.index as usize];
+                memos[usize::from(child) % LEVEL_CAPACITY] =
+                    with_bound(batch.parent_memo(child), group, address.bound_in(entry));
+            }
+        })
     }
 }

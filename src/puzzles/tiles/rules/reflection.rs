@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::partition::{Partitions, TABLES_FROM, distance};
+use super::partition::{Partitions, View, distance};
 use crate::puzzles::tiles::sliding::Sliding;
 use crate::search::{ChildBatch, LEVEL_CAPACITY};
 use crate::{About, Node, Rule};
@@ -25,7 +25,6 @@ impl<P: Sliding> Rule<P> for Reflection<P> {
         .reads("patterns")
         .ignores_moves_left()
         .ignores_earlier_moves()
-        .quick_from(TABLES_FROM)
     }
 
     fn memo(&self, node: &Node<P>) -> u64 {
@@ -33,7 +32,7 @@ impl<P: Sliding> Rule<P> for Reflection<P> {
         if !shape.has_mirror {
             return 0;
         }
-        self.0.within(node.memory).memo(node, |place| shape.mirrored(place))
+        self.0.within(node.memory).memo(node, View::Mirrored)
     }
 
     fn memo_after(&self, parent: &Node<P>, child: &Node<P>) -> u64 {
@@ -41,7 +40,7 @@ impl<P: Sliding> Rule<P> for Reflection<P> {
         if !shape.has_mirror {
             return 0;
         }
-        self.0.within(child.memory).memo_after(parent, child, |place| shape.mirrored(place))
+        self.0.within(child.memory).memo_after(parent, child, View::Mirrored)
     }
 
     #[inline(always)]
@@ -49,7 +48,7 @@ impl<P: Sliding> Rule<P> for Reflection<P> {
         let shape = children.first.puzzle.shape();
         if shape.has_mirror {
             let partition = self.0.within(children.first.memory);
-            partition.memos_after(children, memos, |place| shape.mirrored(place));
+            partition.memos_after(children, memos, View::Mirrored);
         }
         shape.has_mirror
     }
