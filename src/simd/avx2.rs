@@ -53,6 +53,20 @@ impl Simd for Avx2 {
         unsafe { with_features(work) }
     }
 
+    #[inline(always)]
+    fn enter_specialized<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        match self.uses_pext {
+            true => self.enter(
+                #[inline(always)]
+                || work(Self { uses_pext: true }),
+            ),
+            false => self.enter(
+                #[inline(always)]
+                || work(Self { uses_pext: false }),
+            ),
+        }
+    }
+
     operations! {
         fn splat(byte: u8) -> Bytes = Bytes(_mm256_set1_epi8(byte as i8));
         fn and(a: Bytes, b: Bytes) -> Bytes = Bytes(_mm256_and_si256(a.0, b.0));

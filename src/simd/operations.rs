@@ -55,6 +55,16 @@ pub trait Simd: Copy + Send + Sync {
     /// Runs `work` in a function of its own, compiled with this path's instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
+    /// Like [`enter`](Self::enter), for a hot loop that calls [`extract_bits`](Self::extract_bits). Where
+    /// that chooses its instructions at run time, `work` is compiled for each choice.
+    #[inline(always)]
+    fn enter_specialized<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        self.enter(
+            #[inline(always)]
+            || work(self),
+        )
+    }
+
     fn splat(self, byte: u8) -> Bytes;
     fn and(self, a: Bytes, b: Bytes) -> Bytes;
     fn or(self, a: Bytes, b: Bytes) -> Bytes;

@@ -9,7 +9,7 @@ use super::lookups::{BATCH, CHILDREN, Lookups};
 use super::pruner::{CubeNode, Pruner};
 use super::verdicts::{BandVerdicts, readings};
 use crate::puzzles::cube::cubies::Cubies;
-use crate::puzzles::cube::hooks::Side;
+use crate::puzzles::cube::hooks::{RuleContext, Side};
 use crate::puzzles::cube::metric::Metric;
 use crate::puzzles::cube::moves::TurnSet;
 use crate::puzzles::cube::puzzle::Cube;
@@ -50,6 +50,12 @@ pub struct BatchExpansion<'a, 'm, S, L: Copy> {
 
 /// Compiles a pass as a separate function, so that it does not share registers with the others.
 macro_rules! pass {
+    ($s:expr, |$specialized:ident| $work:expr) => {
+        $s.enter_specialized(
+            #[inline(always)]
+            |$specialized| $work,
+        )
+    };
     ($s:expr, $work:expr) => {
         $s.enter(
             #[inline(always)]
@@ -156,9 +162,17 @@ impl<S: Simd, L: RuleList<Cube>> BatchExpansion<'_, '_, S, L> {
         verdicts: &BandVerdicts,
     ) -> u64 {
         let context = self.pruner.context;
-        pass!(context.s, lookups.look_up_faces::<S, TURNS, 1>(context, table, faces));
+        pass!(context.s, |s| lookups.look_up_faces::<S, TURNS, 1>(
+            RuleContext { s, ..context },
+            table,
+            faces
+        ));
         let faces = pass!(context.s, lookups.filter_faces::<TURNS>(table, faces, verdicts.highest));
-        pass!(context.s, lookups.look_up_faces::<S, TURNS, 2>(context, table, faces));
+        pass!(context.s, |s| lookups.look_up_faces::<S, TURNS, 2>(
+            RuleContext { s, ..context },
+            table,
+            faces
+        ));
         pass!(context.s, lookups.list_passing_moves::<TURNS>(table, faces, verdicts))
     }
 
@@ -172,7 +186,11 @@ impl<S: Simd, L: RuleList<Cube>> BatchExpansion<'_, '_, S, L> {
         verdicts: &BandVerdicts,
     ) -> u64 {
         let context = self.pruner.context;
-        pass!(context.s, lookups.look_up_children::<S, AXIS>(context, table, count));
+        pass!(context.s, |s| lookups.look_up_children::<S, AXIS>(
+            RuleContext { s, ..context },
+            table,
+            count
+        ));
         pass!(context.s, lookups.filter_children::<AXIS>(table, count, verdicts))
     }
 

@@ -6,6 +6,10 @@
 //! unpredictable. Instead it always writes the child to the output, and advances the output index
 //! only if the child passes.
 //!
+//! A prefetch that misses the TLB holds up the instructions behind it, so such misses overlap only if few
+//! instructions lie between them. For a large table, the prefetches therefore have a loop of their own. For
+//! a small one, they overlap with computing the next entries.
+//!
 //! The children's inverses are looked up first, one face of a parent at a time, because the turns
 //! of a face share their blocks (see `tables::coset_index`). The children that remain are then
 //! played and looked up themselves, one axis at a time.
@@ -27,9 +31,15 @@ pub const BATCH: usize = 64;
 const FACES: usize = (BATCH * MOVES / 3).next_power_of_two();
 pub const CHILDREN: usize = (BATCH * MOVES).next_power_of_two();
 
-/// An entry is prefetched this many loop iterations after it is computed, so that the prefetch does
-/// not wait for its address.
+/// A small table's entry is prefetched this many loop iterations after it is computed, so that the
+/// prefetch does not wait for its address.
 const PREFETCH_DELAY: usize = 4;
+
+/// By how many of `count` loop iterations the prefetches lag behind.
+#[inline(always)]
+fn prefetch_delay(table: CosetReader, count: usize) -> usize {
+    if table.is_large() { count } else { count.min(PREFETCH_DELAY) }
+}
 
 /// A move of one parent, or a whole face of it, packed with the results of its lookups.
 ///
@@ -153,8 +163,7 @@ impl Lookups {
                 open,
             };
             self.face_blocks[index as usize % BATCH][HALF_TURNS] = blocks;
-            let faces =
-                s.extract_bits((open.0 | open.0 >> 1 | open.0 >> 2).into(), 0o111111) as usize % 64;
+            let faces = face_bits(open.0 | open.0 >> 1 | open.0 >> 2);
             let listed = &mut self.faces[count % FACES..][..8];
             let firsts = &FIRST_TURNS[faces];
             for face in 0..8 {
@@ -174,8 +183,14 @@ impl Lookups {
         table: CosetReader,
         count: usize,
     ) {
+        let delay = prefetch_delay(table, count);
+        let prefetch = |entries: &[usize; 3]| {
+            entries[..TURNS].iter().for_each(|&entry| table.prefetch(s, entry));
+        };
         for (index, face) in self.faces[..count].iter().enumerate() {
-            self.prefetch_face::<S, TURNS>(s, table, index.saturating_sub(PREFETCH_DELAY));
+            if let Some(earlier) = index.checked_sub(delay) {
+                prefetch(&self.face_entries[earlier % FACES]);
+            }
             let entries = &mut self.face_entries[index % FACES];
             let parent = &self.parents[face.parent()];
             let first = usize::from(face.played()) % 16;
@@ -196,15 +211,7 @@ impl Lookups {
                 blocks[axis] = block;
             }
         }
-        (count.saturating_sub(PREFETCH_DELAY)..count)
-            .for_each(|index| self.prefetch_face::<S, TURNS>(s, table, index));
-    }
-
-    #[inline(always)]
-    fn prefetch_face<S: Simd, const TURNS: usize>(&self, s: S, table: CosetReader, index: usize) {
-        for &entry in &self.face_entries[index % FACES][..TURNS] {
-            table.prefetch(s, entry);
-        }
+        self.face_entries[count - delay..count].iter().for_each(prefetch);
     }
 
     /// Reads the bands of a face's turns, one into each byte.
@@ -287,15 +294,16 @@ impl Lookups {
         count: usize,
     ) {
         let rotation = symmetries.axis_upright[AXIS];
-        let mut pending = [0; 2];
-        for (played, entry) in self.moves[..count].iter().zip(&mut self.entries) {
+        let delay = prefetch_delay(table, count);
+        for (index, played) in self.moves[..count].iter().enumerate() {
+            if let Some(earlier) = index.checked_sub(delay) {
+                table.prefetch(s, self.entries[earlier % CHILDREN]);
+            }
             let cube = self.cubes[played.child()];
             let view = if AXIS == 0 { cube } else { rotation.rotate(s, cube) };
-            (self.blocks[played.child()][AXIS], *entry) = table.index.locate(s, view);
-            table.prefetch(s, pending[0]);
-            pending = [pending[1], *entry];
+            (self.blocks[played.child()][AXIS], self.entries[index]) = table.index.locate(s, view);
         }
-        pending.iter().for_each(|&entry| table.prefetch(s, entry));
+        self.entries[count - delay..count].iter().for_each(|&entry| table.prefetch(s, entry));
     }
 
     /// Keeps the moves whose band along this axis may pass, and counts them. On the last axis all
@@ -376,14 +384,22 @@ static MOVE_INFO: [MoveInfo; 32] = {
     table
 };
 
-/// For each set of faces, given as six bits, the first turn of each face in the set.
-static FIRST_TURNS: [[u8; 8]; 64] = {
-    let mut table = [[0; 8]; 64];
-    let mut case = 0_usize;
-    while case < 64 * 6 {
+/// Packs the bits of the faces' first turns into a byte, in no particular order.
+#[inline(always)]
+const fn face_bits(turns: u32) -> usize {
+    let first_turns = turns & 0o111111;
+    (first_turns | first_turns >> 8) as usize % 256
+}
+
+/// For the [`face_bits`] of each set of faces, the first turn of each face in the set.
+static FIRST_TURNS: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut case = 0;
+    while case < 256 * 6 {
         let faces = case / 6;
-        let face = case % 6;
-        table[faces][(faces & ((1 << face) - 1)).count_ones() as usize] = 3 * face as u8;
+        let first_turn = 3 * (case % 6);
+        let faces_before = faces & face_bits((1 << first_turn) - 1);
+        table[faces][faces_before.count_ones() as usize] = first_turn as u8;
         case += 1;
     }
     table

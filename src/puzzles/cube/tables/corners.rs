@@ -31,11 +31,16 @@ pub struct CornerIndex {
     symmetries: &'static Symmetries,
 }
 
+/// The table is not read where it would take more lookups than this to cut one cube.
+const LOOKUPS_PER_CUT: u64 = 200;
+
 /// The first four and the last four corner pieces, as 12 bits each.
 #[inline(always)]
-fn halves<S: Simd>(s: S, cube: Cubies) -> [usize; 2] {
-    let pieces = s.extract_bits(cube.corner_word(), 0x0707_0707_0707_0707) as usize;
-    [pieces & 4095, pieces >> 12 & 4095]
+fn halves(cube: Cubies) -> [usize; 2] {
+    let pieces = cube.corner_word() & 0x0707_0707_0707_0707;
+    let pairs = (pieces | pieces >> 5) & 0x003f_003f_003f_003f;
+    let fours = pairs | pairs >> 10;
+    [fours as usize & 4095, (fours >> 32) as usize & 4095]
 }
 
 impl CornerIndex {
@@ -45,7 +50,7 @@ impl CornerIndex {
             || permutations::<8>().map(|permutation| Cubies::from_pieces(edges, permutation));
         let mut rank_parts = Box::new([[0; 4096]; 2]);
         for (rank, cube) in (0..PERMUTATIONS as u16).zip(cubes()) {
-            let [first, rest] = dispatch!(|s| halves(s, cube));
+            let [first, rest] = halves(cube);
             rank_parts[0][first] = rank - rank % 24;
             rank_parts[1][rest] = rank % 24;
         }
@@ -53,7 +58,7 @@ impl CornerIndex {
             Self { rank_parts, members: vec![], representatives: vec![], symmetries: &SYMMETRIES };
         let mut members = vec![ClassMember::UNSORTED; PERMUTATIONS];
         let mut representatives = Vec::new();
-        let rank = |cube| dispatch!(|s| index.rank(s, cube));
+        let rank = |cube| index.rank(cube);
         sort_into_classes(
             cubes(),
             rank,
@@ -67,14 +72,14 @@ impl CornerIndex {
     }
 
     #[inline(always)]
-    fn rank<S: Simd>(&self, s: S, cube: Cubies) -> usize {
-        let [first, rest] = halves(s, cube);
+    fn rank(&self, cube: Cubies) -> usize {
+        let [first, rest] = halves(cube);
         usize::from(self.rank_parts[0][first] + self.rank_parts[1][rest])
     }
 
     #[inline(always)]
     fn entry<S: Simd>(&self, s: S, cube: Cubies) -> usize {
-        let member = self.members[self.rank(s, cube)];
+        let member = self.members[self.rank(cube)];
         member.class() * const { stride(TWISTS) }
             + self.symmetries.all[member.symmetry()].apply(s, cube).twist()
     }
@@ -83,7 +88,7 @@ impl CornerIndex {
 pub struct CornerTable {
     index: CornerIndex,
     pub(super) stored: Stored,
-    /// The greatest distance in the table.
+    /// With this many moves left or more, too few cubes are cut to pay for the lookups.
     pub reach: u32,
     /// The greatest distance in each group of 64 entries. Unlike the entries, this fits the
     /// processor's cache.
@@ -126,10 +131,13 @@ impl CachedTable for CornerTable {
     }
 
     fn new(index: CornerIndex, stored: Stored) -> Self {
-        let reach = stored.facts.reach();
+        let deepest = stored.facts.reach();
+        let beyond = |moves: u32| stored.facts.histogram[moves as usize..].iter().sum::<u64>();
+        let is_common = |&distance: &u32| LOOKUPS_PER_CUT * beyond(distance) >= beyond(0);
+        let reach = (0..=deepest).rfind(is_common).unwrap_or(0);
         let groups = bytemuck::cast_slice(&stored.entries);
         let maximum = |group: &EntryGroup<4>| {
-            (0..=reach).rfind(|&distance| entries_with_value(group, distance) != 0)
+            (0..=deepest).rfind(|&distance| entries_with_value(group, distance) != 0)
         };
         let group_maxima = groups.iter().map(|group| maximum(group).unwrap_or(0) as u8).collect();
         Self { index, reach, group_maxima, stored }
@@ -163,8 +171,7 @@ impl TableSpace for CornerSpace<'_> {
     fn pull(&self, row: usize, frontier: &Frontier, reached: &mut [u8]) {
         let Self { index, .. } = self;
         for played in self.metric.moves().map(usize::from) {
-            let rank =
-                dispatch!(|s| index.rank(s, index.representatives[row].then(s, TURNS[played])));
+            let rank = dispatch!(|s| index.rank(index.representatives[row].then(s, TURNS[played])));
             let member = index.members[rank];
             let before = &self.twists_before[played * UPRIGHT + member.symmetry()];
             let reach = |twist: usize| reached[usize::from(before[twist])] = 1;
