@@ -49,7 +49,7 @@ pub fn played_backward(
         let (earlier, played, rest) = (0..50).find_map(|_| {
             let (rounds, rest) = requirements.draw(random)?;
             let (earlier, played) =
-                dispatch!(|s| reverse::step_back(s, &board, &rounds, &rest.heights, random))?;
+                dispatch!(|s| reverse::step_back(s, &board, &rounds, rest.heights, random))?;
             Some((earlier, played, rest))
         })?;
         board = earlier;

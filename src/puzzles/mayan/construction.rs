@@ -99,7 +99,7 @@ fn deepen(
     for _ in 0..DRAWS_PER_MOVE {
         let Some((rounds, rest)) = requirements.draw(random) else { continue };
         let Some((before, played)) =
-            dispatch!(|s| reverse::step_back(s, board, &rounds, &rest.heights, random))
+            dispatch!(|s| reverse::step_back(s, board, &rounds, rest.heights, random))
         else {
             continue;
         };

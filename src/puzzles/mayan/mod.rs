@@ -28,6 +28,7 @@ mod drawing;
 mod engine;
 mod explanation;
 mod generator;
+mod heights;
 mod hooks;
 mod incremental;
 mod moves;

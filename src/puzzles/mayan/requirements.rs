@@ -1,12 +1,21 @@
 //! Chooses which runs to put back when a board is built by playing moves backward, so that the
 //! finished board has the requested numbers of blocks and colors.
 
-use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use std::ops::BitOr;
 
-use super::reference::{COLORS, COLUMNS, Grid, ROWS};
-use super::reverse::{ColoredShape, Heights, Round, Shape};
+use rand::RngExt;
+use rand::distr::Uniform;
+use rand::seq::IteratorRandom;
+use smallvec::{SmallVec, smallvec};
+
+use super::board::PackedBoard;
+use super::heights::Heights;
+use super::reference::{COLORS, Grid};
+use super::reverse::{ColoredShape, Round, Shape};
 use crate::random::Random;
+use crate::simd::Portable;
+
+pub type Rounds = SmallVec<[Round; 8]>;
 
 struct WeightedShape {
     shape: Shape,
@@ -49,7 +58,7 @@ pub struct Requirements {
 
 impl Requirements {
     pub fn new(moves: u32, blocks: u32, new_colors: u32) -> Self {
-        let heights = [ROWS as u32; COLUMNS];
+        let heights = Heights::FULL;
         Self { moves, blocks, new_colors, colors_in_use: 0, by_color: None, heights }
     }
 
@@ -59,32 +68,24 @@ impl Requirements {
             |color| model.0.as_flattened().iter().filter(|&&cell| cell == color).count() as u32;
         Self {
             by_color: Some(std::array::from_fn(|index| size(index as u8 + 1))),
-            heights: std::array::from_fn(|column| model.height(column) as u32),
+            heights: Heights::of(&PackedBoard::new(Portable, model)),
             ..Self::new(moves, model.blocks() as u32, 0)
         }
     }
 
     /// Draws the runs that the next backward move puts back, grouped by the round in which they
     /// vanish. Also returns what is still required after that move. Returns `None` at a dead end.
-    pub fn draw(mut self, random: &mut Random) -> Option<(Vec<Round>, Self)> {
+    pub fn draw(mut self, random: &mut Random) -> Option<(Rounds, Self)> {
         let mut blocks_to_add = self.draw_blocks_to_add(random);
-        let mut rounds: Vec<Round> = Vec::new();
+        let mut rounds = Rounds::new();
         while blocks_to_add > 0 {
-            let fits = |shape: Shape| {
-                let colors_after = self.new_colors.saturating_sub(1);
-                let has_room = |size: &u32| can_take(*size, shape.blocks());
-                can_take(blocks_to_add, shape.blocks())
-                    && self.blocks - shape.blocks() >= 3 * colors_after
-                    && self.by_color.is_none_or(|sizes| sizes.iter().any(has_room))
-            };
-            let weight = |entry: &WeightedShape| if fits(entry.shape) { entry.weight } else { 0 };
-            let shape = SHAPES.choose_weighted(random, weight).ok()?.shape;
+            let shape = self.draw_shape(blocks_to_add, random)?;
             blocks_to_add -= shape.blocks();
             self.blocks -= shape.blocks();
             let piece = ColoredShape { shape, color: self.draw_color(shape, random) };
             match rounds.last_mut() {
                 Some(round) if round.len() == 1 && random.random_ratio(1, 4) => round.push(piece),
-                _ => rounds.push(vec![piece]),
+                _ => rounds.push(smallvec![piece]),
             }
         }
         self.moves -= 1;
@@ -104,6 +105,21 @@ impl Requirements {
         }
         let twice_mean = 200 * self.blocks / (self.moves * clearing_percent.max(1));
         random.random_range(3..=twice_mean.saturating_sub(3).clamp(3, self.blocks.max(3)))
+    }
+
+    /// Draws a shape that leaves enough blocks for the other runs and colors.
+    fn draw_shape(&self, blocks_to_add: u32, random: &mut Random) -> Option<Shape> {
+        let of_a_color =
+            self.by_color.map_or(!0, |sizes| sizes.into_iter().map(takeable).fold(0, BitOr::bitor));
+        let spare_blocks = self.blocks.saturating_sub(3 * self.new_colors.saturating_sub(1));
+        let sizes = takeable(blocks_to_add) & of_a_color & ((2 << spare_blocks) - 1);
+        let mut total = 0;
+        let sums = SHAPES.map(|WeightedShape { shape, weight }| {
+            total += weight * (sizes >> shape.blocks() & 1) as u32;
+            total
+        });
+        let drawn = random.sample(Uniform::new(0, total).ok()?);
+        Some(SHAPES[sums.iter().filter(|&&sum| sum <= drawn).count()].shape)
     }
 
     /// Draws the color of a shape whose blocks have just been subtracted from `self.blocks`.
@@ -128,7 +144,11 @@ impl Requirements {
     }
 }
 
-/// Whether taking `taken` of these blocks leaves either none or enough for a run.
+/// The numbers of blocks that can be taken from these and leave either none or enough for a run, as bits.
+fn takeable(blocks: u32) -> u64 {
+    1 << blocks | ((1 << blocks) - 1) >> 2
+}
+
 fn can_take(blocks: u32, taken: u32) -> bool {
-    blocks == taken || blocks >= taken + 3
+    takeable(blocks) >> taken & 1 == 1
 }

@@ -1,12 +1,15 @@
 //! Plays one Mayan move backward, for the generator: it puts runs back into the board as if they
 //! had just vanished, and then undoes a move that would have formed them.
 
-use rand::RngExt;
-use rand::seq::IndexedRandom;
+use std::hint::select_unpredictable;
+
+use rand::distr::uniform::SampleRange;
+use smallvec::SmallVec;
 
 use super::board::PackedBoard;
-use super::moves::SlotMove;
-use super::reference::{COLUMNS, ROWS};
+use super::heights::Heights;
+use super::moves::{SlotMove, SlotMoveSet};
+use super::reference::COLUMNS;
 use crate::random::Random;
 use crate::search::Move;
 use crate::simd::Simd;
@@ -34,11 +37,10 @@ pub struct ColoredShape {
     pub color: u8,
 }
 
-/// The runs that vanish at the same moment.
-pub type Round = Vec<ColoredShape>;
+/// The one or two runs that vanish at the same moment.
+pub type Round = SmallVec<[ColoredShape; 2]>;
 
 type Columns = [u64; COLUMNS];
-pub type Heights = [u32; COLUMNS];
 
 /// Finds a board at rest and a move on it that makes `rounds` vanish and leaves `after`. The first
 /// of `rounds` vanishes last. No column of the board is higher than its `ceiling`.
@@ -47,7 +49,7 @@ pub fn step_back<S: Simd>(
     s: S,
     after: &PackedBoard,
     rounds: &[Round],
-    ceiling: &Heights,
+    ceiling: Heights,
     random: &mut Random,
 ) -> Option<(PackedBoard, Move)> {
     let mut board = *after;
@@ -62,17 +64,26 @@ pub fn step_back<S: Simd>(
 fn put_back<S: Simd>(
     s: S,
     after: &PackedBoard,
-    round: &Round,
-    ceiling: &Heights,
+    round: &[ColoredShape],
+    ceiling: Heights,
     random: &mut Random,
 ) -> Option<PackedBoard> {
+    let heights_after = Heights::of(after);
     for _ in 0..PLACEMENT_TRIES {
-        let mut columns = after.columns();
-        let is_placed = round
-            .iter()
-            .all(|run| insert_shape(&mut columns, run.shape, run.color, random).is_some());
+        // Most placements are too high, which the heights alone show.
+        let mut heights = heights_after;
+        let mut spots = [Spot::default(); 2];
+        let mut fits = true;
+        for (run, spot) in round.iter().zip(&mut spots) {
+            (*spot, heights, fits) = draw_spot(heights, run.shape, random);
+            if !fits {
+                break;
+            }
+        }
         // One block too many is allowed, because undoing a step may still lower a column.
-        if is_placed && excess(columns, ceiling) <= 1 {
+        if fits & (heights.excess_over(ceiling) <= 1) {
+            let mut columns = after.columns();
+            round.iter().zip(spots).for_each(|(&run, spot)| insert_shape(&mut columns, run, spot));
             // The new blocks must break up the runs of later rounds, and form no run with old
             // blocks.
             let board = PackedBoard::from_columns(s, columns);
@@ -84,48 +95,67 @@ fn put_back<S: Simd>(
     None
 }
 
-fn height(column: u64) -> u32 {
-    (64 - column.leading_zeros()).div_ceil(8)
+/// Where a shape goes. Its *stem* is its vertical run, or one block if it has none.
+#[derive(Clone, Copy, Default)]
+struct Spot {
+    first_column: u32,
+    /// The row of the horizontal run.
+    row: u32,
+    stem_column: u32,
+    /// The row of the stem's lowest block.
+    stem_row: u32,
 }
 
-/// The number of blocks above the ceiling.
-fn excess(columns: Columns, ceiling: &Heights) -> u32 {
-    columns
-        .into_iter()
-        .zip(ceiling)
-        .map(|(column, &most)| height(column).saturating_sub(most))
-        .sum()
+/// Draws a spot in which no block floats. Returns it with the new heights, and whether the shape fits there.
+#[inline(always)]
+fn draw_spot(heights: Heights, shape: Shape, random: &mut Random) -> (Spot, Heights, bool) {
+    let mut up_to = |most: u32| (0..=most).sample_single(random).expect("a range with 0 in it");
+    let first_column = up_to(COLUMNS as u32 - shape.width);
+    let stem_column = first_column + up_to(shape.width - 1);
+    let below_row = if shape.width > 1 { up_to(shape.height - 1) } else { 0 };
+    let highest_row = heights.raised(stem_column, 1, below_row).least(first_column, shape.width);
+    let Some(highest_stem_row) = highest_row.checked_sub(below_row) else {
+        return (Spot::default(), heights, false);
+    };
+    let stem_row = up_to(highest_stem_row);
+    let heights =
+        heights.raised(first_column, shape.width, 1).raised(stem_column, 1, shape.height - 1);
+    let spot = Spot { first_column, row: stem_row + below_row, stem_column, stem_row };
+    (spot, heights, heights.fit_the_board())
 }
 
-/// Inserts a block into a column at `row`, lifting those above. Fails if the column is full or the
-/// block would float.
-fn insert(column: &mut u64, row: u32, color: u8) -> Option<()> {
-    if row > height(*column) || height(*column) >= ROWS as u32 {
-        return None;
+/// Inserts `count` blocks into a column at `row`, lifting those above.
+#[inline(always)]
+fn insert(column: &mut u64, row: u32, count: u32, color: u8) {
+    let lowest_cells = |cells: u32| (1 << (8 * cells)) - 1;
+    let below = *column & lowest_cells(row);
+    let blocks = u64::from_le_bytes([color; 8]) & lowest_cells(count);
+    *column = (*column ^ below) << (8 * count) | blocks << (8 * row) | below;
+}
+
+#[inline(always)]
+fn insert_shape(columns: &mut Columns, ColoredShape { shape, color }: ColoredShape, spot: Spot) {
+    for (x, column) in (0_u32..).zip(columns) {
+        let is_in_row = x.wrapping_sub(spot.first_column) < shape.width;
+        let (row, count) = select_unpredictable(
+            x == spot.stem_column,
+            (spot.stem_row, shape.height),
+            (spot.row, is_in_row.into()),
+        );
+        insert(column, row, count, color);
     }
-    let below = *column & ((1 << (8 * row)) - 1);
-    *column = (*column ^ below) << 8 | u64::from(color) << (8 * row) | below;
-    Some(())
 }
 
-/// Inserts a shape at a random position. On failure, `columns` may be partly changed.
-fn insert_shape(columns: &mut Columns, shape: Shape, color: u8, random: &mut Random) -> Option<()> {
-    let first = random.random_range(0..=COLUMNS as u32 - shape.width);
-    let columns = &mut columns[first as usize..][..shape.width as usize];
-    // The stem is the vertical run. `stem_below` of its blocks lie below the horizontal run.
-    let stem = random.random_range(0..shape.width) as usize;
-    let stem_below = if shape.width > 1 { random.random_range(0..shape.height) } else { 0 };
-    let support = |(x, &column)| height(column) + if x == stem { stem_below } else { 0 };
-    let highest = columns.iter().enumerate().map(support).min()?;
-    let row = stem_below + random.random_range(0..=highest.checked_sub(stem_below)?);
-    for (x, column) in columns.iter_mut().enumerate() {
-        if x == stem {
-            (0..shape.height).try_for_each(|_| insert(column, row - stem_below, color))?;
-        } else {
-            insert(column, row, color)?;
-        }
-    }
-    Some(())
+/// The board before a step, given the board after it.
+#[inline(always)]
+fn before_step<S: Simd>(s: S, moved: &PackedBoard, played: SlotMove) -> PackedBoard {
+    let mut columns = moved.columns();
+    let target = &mut columns[played.target() / 8];
+    let top = target.ilog2() / 8 * 8;
+    let color = (*target >> top) as u8;
+    *target &= (1 << top) - 1;
+    insert(&mut columns[played.source() / 8], played.slot() as u32 % 8, 1, color);
+    PackedBoard::from_columns(s, columns)
 }
 
 /// Picks at random a board at rest and a move on it that gives `moved`, once blocks have fallen.
@@ -133,38 +163,39 @@ fn insert_shape(columns: &mut Columns, shape: Shape, color: u8, random: &mut Ran
 fn take_back<S: Simd>(
     s: S,
     moved: &PackedBoard,
-    ceiling: &Heights,
+    ceiling: Heights,
     random: &mut Random,
 ) -> Option<(PackedBoard, Move)> {
-    let mut options = Vec::new();
+    let heights = Heights::of(moved);
+    let mut options = SmallVec::<[SlotMove; 64]>::new();
     // A swap is undone by playing it again.
-    for played in moved.swaps() {
-        let (left_color, right_color) = moved.colors(played);
-        if !played.goes_left() && left_color != right_color {
-            let board = moved.moved(s, played);
-            if board.runs(s) == 0 {
-                options.push((board, played.code()));
+    if heights.excess_over(ceiling) == 0 {
+        let mut swaps = moved.swaps() & SlotMoveSet::new(!moved.equal_beside(s) as u32, 0);
+        while let Some(played) = swaps.pop_any() {
+            if moved.swapped(s, played).runs(s) == 0 {
+                options.push(played);
             }
         }
     }
+    let swap_count = options.len();
     // A step is undone by taking the top block of a column back into a neighboring column.
-    let columns = moved.columns();
-    for boundary in 0..COLUMNS - 1 {
+    for boundary in 0..COLUMNS as u32 - 1 {
         for (from, to) in [(boundary, boundary + 1), (boundary + 1, boundary)] {
-            let Some(top) = height(columns[to]).checked_sub(1) else { continue };
-            for row in top..=height(columns[from]) {
-                let mut before = columns;
-                before[to] &= (1 << (8 * top)) - 1;
-                if insert(&mut before[from], row, (columns[to] >> (8 * top)) as u8).is_some() {
-                    let board = PackedBoard::from_columns(s, before);
-                    let played = SlotMove(8 * boundary as u32 + row + 32 * u32::from(to < from));
-                    if board.runs(s) == 0 {
-                        options.push((board, played.code()));
-                    }
+            let Some(top) = heights.at(to).checked_sub(1) else { continue };
+            if heights.lowered(to).raised(from, 1, 1).excess_over(ceiling) > 0 {
+                continue;
+            }
+            for row in top..=heights.at(from) {
+                let played = SlotMove(8 * boundary + row + 32 * u32::from(to < from));
+                if before_step(s, moved, played).runs(s) == 0 {
+                    options.push(played);
                 }
             }
         }
     }
-    options.retain(|(board, _)| excess(board.columns(), ceiling) == 0);
-    options.choose(random).copied()
+    let index = (0..options.len()).sample_single(random).ok()?;
+    let played = options[index];
+    let before =
+        if index < swap_count { moved.swapped(s, played) } else { before_step(s, moved, played) };
+    Some((before, played.code()))
 }
