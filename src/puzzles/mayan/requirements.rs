@@ -6,7 +6,7 @@ use std::ops::BitOr;
 use rand::RngExt;
 use rand::distr::Uniform;
 use rand::seq::IteratorRandom;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::board::PackedBoard;
 use super::heights::Heights;
@@ -84,8 +84,8 @@ impl Requirements {
             self.blocks -= shape.blocks();
             let piece = ColoredShape { shape, color: self.draw_color(shape, random) };
             match rounds.last_mut() {
-                Some(round) if round.len() == 1 && random.random_ratio(1, 4) => round.push(piece),
-                _ => rounds.push(smallvec![piece]),
+                Some((_, second @ None)) if random.random_ratio(1, 4) => *second = Some(piece),
+                _ => rounds.push((piece, None)),
             }
         }
         self.moves -= 1;

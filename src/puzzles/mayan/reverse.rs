@@ -38,7 +38,7 @@ pub struct ColoredShape {
 }
 
 /// The one or two runs that vanish at the same moment.
-pub type Round = SmallVec<[ColoredShape; 2]>;
+pub type Round = (ColoredShape, Option<ColoredShape>);
 
 type Columns = [u64; COLUMNS];
 
@@ -54,17 +54,20 @@ pub fn step_back<S: Simd>(
 ) -> Option<(PackedBoard, Move)> {
     let mut board = *after;
     for round in rounds {
-        board = put_back(s, &board, round, ceiling, random)?;
+        board = match *round {
+            (run, None) => put_back(s, &board, [run], ceiling, random),
+            (first, Some(second)) => put_back(s, &board, [first, second], ceiling, random),
+        }?;
     }
     take_back(s, &board, ceiling, random)
 }
 
 /// Inserts one round's runs at random, so that clearing them gives `after` again.
 #[inline(always)]
-fn put_back<S: Simd>(
+fn put_back<S: Simd, const RUNS: usize>(
     s: S,
     after: &PackedBoard,
-    round: &[ColoredShape],
+    round: [ColoredShape; RUNS],
     ceiling: Heights,
     random: &mut Random,
 ) -> Option<PackedBoard> {
@@ -72,7 +75,7 @@ fn put_back<S: Simd>(
     for _ in 0..PLACEMENT_TRIES {
         // Most placements are too high, which the heights alone show.
         let mut heights = heights_after;
-        let mut spots = [Spot::default(); 2];
+        let mut spots = [Spot::default(); RUNS];
         let mut fits = true;
         for (run, spot) in round.iter().zip(&mut spots) {
             (*spot, heights, fits) = draw_spot(heights, run.shape, random);
