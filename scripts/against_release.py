@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Times the rule set `all` in this build and in the first release (commit 9ea5405).
+"""Times the rule set `all`, and the generators, in this build and in an earlier release.
 
-Both solve the same instances on one thread, and the times leave out table loading.
-Exits with 1 if a target is missed.
+Both work on one thread. The searches' times leave out table loading. The generators must write the
+same bytes. Exits with 1 if a target is missed.
 """
 
 import os
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from measure import SCRAMBLES_HELP, Lab, parser, show_speedup, show_speedup_header
+from measure import SCRAMBLES_HELP, Lab, parser, show_speedup, show_speedup_header, timed
 
 # A target speedup that allows this build to take 5% longer.
 NO_SLOWER = 1 / 1.05
@@ -43,7 +43,16 @@ class Work:
         return f"{name}, `{self.memory}`" + (", portable" if self.is_portable else "")
 
 
-WORK = [
+@dataclass(frozen=True)
+class Generating:
+    request: str
+    target_speedup: float
+
+    def __str__(self) -> str:
+        return f"`generate {self.request}`"
+
+
+SINCE_FIRST: list[Work | Generating] = [
     Work(RandomCubes(depth=16, count=25), 2, "320M", rounds=1),
     Work(RandomCubes(depth=17, count=25), 2, "320M", rounds=1),
     Work(RandomCubes(depth=18, count=12), 2, "2405M", rounds=1),
@@ -59,9 +68,31 @@ WORK = [
     Work("cube --metric htm --depth 11 --count 1000", NO_SLOWER),
     Work("mayan --depth 5 --count 5000", NO_SLOWER),
 ]
+SINCE_SECOND: list[Work | Generating] = [
+    Work(RandomCubes(depth=16, count=25), 1.4, "320M"),
+    Work("mayan --depth 6 --blocks 30 --colors 4 --count 400", 1.5, rounds=7),
+    # From 55 boards a second to 500.
+    Generating("mayan --depth 3-7 --limit 7 --matched --count 100", 500 / 55),
+    Generating("tiles15 --uniform --depth 55 --count 50", 3),
+]
+RELEASES = {"9ea5405": SINCE_FIRST, "1dd5966": SINCE_SECOND}
 
 
-def compare(earlier: Lab, current: Lab, work: Work, scrambles: Path | None) -> bool:
+def compare_generators(earlier: Lab, current: Lab, work: Generating) -> bool:
+    def generate(lab: Lab) -> tuple[float, bytes]:
+        path = lab.scratch / "generated.csv"
+        flags = ["-o", str(path), "--force", "--threads", "1"]
+        return timed(lab.binary, "generate", *work.request.split(), *flags).cpu, path.read_bytes()
+
+    # The first round may build tables, which the median then ignores.
+    rounds = [(generate(earlier), generate(current)) for _ in range(3)]
+    if any(before != after for (_, before), (_, after) in rounds):
+        raise SystemExit(f"{work} writes other bytes")
+    times = [median(both[side][0] for both in rounds) for side in (0, 1)]
+    return show_speedup(str(work), times[0], times[1], work.target_speedup)
+
+
+def compare_searches(earlier: Lab, current: Lab, work: Work, scrambles: Path | None) -> bool:
     os.environ.pop("PRUNELAB_PORTABLE", None)
     if isinstance(work.instances, str):
         dataset, _ = current.generate(f"{work.instances} --seed 9 --memory {work.memory}")
@@ -85,15 +116,21 @@ def compare(earlier: Lab, current: Lab, work: Work, scrambles: Path | None) -> b
 
 def main() -> int:
     arguments = parser(__doc__)
-    arguments.add_argument("earlier", type=Path, help="the earlier build's binary")
+    arguments.add_argument("earlier", type=Path, help="the earlier release's binary")
+    arguments.add_argument("--release", choices=RELEASES, default="9ea5405", help="its commit")
     arguments.add_argument("--scrambles", type=Path, help=SCRAMBLES_HELP)
     options = arguments.parse_args()
     show_speedup_header("Earlier")
     with tempfile.TemporaryDirectory() as scratch:
         earlier = Lab(options.earlier, Path(scratch))
         current = Lab(options.prunelab, Path(scratch))
-        chosen = [work for work in WORK if options.only in str(work)]
-        met = [compare(earlier, current, work, options.scrambles) for work in chosen]
+        met = [
+            compare_searches(earlier, current, work, options.scrambles)
+            if isinstance(work, Work)
+            else compare_generators(earlier, current, work)
+            for work in RELEASES[options.release]
+            if options.only in str(work)
+        ]
     return 0 if all(met) else 1
 
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures prunelab on the 15-puzzle.
 
-It compares the general search with a program written for this puzzle alone. It also times building
-the tables in an empty cache, and solving with them. Exits with 1 if a target is missed.
+It compares the general search with two programs written for this puzzle alone. It also times
+building the tables in an empty cache, and solving with them. Exits with 1 if a target is missed.
 """
 
 import os
@@ -16,7 +16,7 @@ from statistics import mean, median
 from measure import Lab, duration, parser, read_rows, timed
 
 ROOT = Path(__file__).parent.parent
-ROUNDS = 3
+ROUNDS = 5
 
 
 def show(name: str, value: float, at_most: float, unit: str) -> bool:
@@ -53,6 +53,20 @@ def manhattan(lab: Lab, baseline: Path) -> list[bool]:
     return [show(name, median(ratios), 1.25, "×")]
 
 
+def patterns(lab: Lab, baseline: Path) -> list[bool]:
+    dataset, rows = lab.generate("tiles15 --random --count 200 --seed 9")
+    ratios = []
+    for _ in range(ROUNDS):
+        theirs = timed(baseline, stdin="".join(row["state"] + "\n" for row in rows))
+        _, results = lab.run(dataset, "all", "--no-report")
+        if theirs.stdout.split()[::2] != [result["length"] for result in results]:
+            raise SystemExit("the lengths differ")
+        # The baseline prints its seconds of search, which leave out building its tables.
+        ratios.append(sum(int(result["cpu_ns"]) for result in results) / 1e9 / float(theirs.stderr))
+    name = f"`all` on 200 random boards over `tiles_patterns` ({1 / median(ratios):.2f}× as fast)"
+    return [show(name, median(ratios), 1 / 2.5, "×")]
+
+
 def default_memory(lab: Lab) -> list[bool]:
     build = timed(lab.binary, "tables", "build", "tiles15")
     flags = ["-o", str(lab.scratch / "korf"), "--rules", "all", "--repeats", "1", "--threads", "2"]
@@ -81,15 +95,17 @@ def large_memory(lab: Lab) -> list[bool]:
 
 def main() -> int:
     arguments = parser(__doc__)
-    arguments.add_argument("baseline", type=Path, help="the program tiles_manhattan")
+    arguments.add_argument("manhattan", type=Path, help="the program tiles_manhattan")
+    arguments.add_argument("patterns", type=Path, help="the program tiles_patterns")
     options = arguments.parse_args()
     print("| Work | Measured | At most |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["PRUNELAB_CACHE"] = f"{scratch}/tables"
         lab = Lab(options.prunelab, Path(scratch))
         parts: dict[str, Callable[[], list[bool]]] = {
-            "manhattan": lambda: manhattan(lab, options.baseline),
+            "manhattan": lambda: manhattan(lab, options.manhattan),
             "default": lambda: default_memory(lab),
+            "patterns": lambda: patterns(lab, options.patterns),
             "640M": lambda: large_memory(lab),
         }
         met = [all(part()) for name, part in parts.items() if options.only in name]

@@ -1,4 +1,4 @@
-//! Applies the rules to a batch of nodes of the general search (`ida_star.rs`).
+//! Applies the rules to a batch of nodes of the general search (`ida_star`).
 //!
 //! Each rule is asked about the whole batch at once, in loops that do not branch on its answers. So
 //! the processor mispredicts few branches and can overlap table lookups, and a rule that is off

@@ -1,4 +1,4 @@
-//! The working memory of the general search (`ida_star.rs`). The search expands a batch of
+//! The working memory of the general search (`ida_star`). The search expands a batch of
 //! nodes of one depth together, and stores all their children in the `SearchLevel` of the next
 //! depth.
 

@@ -19,6 +19,12 @@ pub fn is_solved<P: Puzzle>(puzzle: &P, state: &P::State) -> bool {
     puzzle.goal_test(state).unwrap_or_else(|| *state == puzzle.solved())
 }
 
+/// [`is_solved`] for a hot loop, which keeps `solved` because [`Puzzle::solved`] may be slow.
+#[inline(always)]
+pub fn is_solved_given<P: Puzzle>(puzzle: &P, solved: &P::State, state: &P::State) -> bool {
+    puzzle.goal_test(state).unwrap_or(state == solved)
+}
+
 /// Whether other positions than [`Puzzle::solved`] may count as solved.
 pub fn has_goal_test<P: Puzzle>(puzzle: &P) -> bool {
     puzzle.goal_test(&puzzle.solved()).is_some()

@@ -84,7 +84,8 @@ fn a_plan_leaves_out_the_rules_that_its_search_cannot_ask() {
         has("sequences@search=ida") && !has("sequences@search=astar") && has("all@search=astar")
     );
 
-    sandbox.ok(&format!("{RUN} ranked --plan shapley --sweep search=astar"));
+    let summary = sandbox.ok(&format!("{RUN} ranked --plan shapley --sweep search=astar"));
+    assert!(summary.contains("stored"), "{summary}");
     let ranking = sandbox.records("ranked/tables/tiles8-ranking.csv");
     assert!(
         ranking.len() == 7 && ranking.iter().all(|row| row["rule"] != "transposition"),

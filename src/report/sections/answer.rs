@@ -37,17 +37,18 @@ impl PuzzleAnswer {
 
         let mut sentences = Vec::new();
         answer.searches = puzzle.searched.and_then(searches::table);
-        if let Some((figure, on_settings)) = puzzle.analyses().find_map(sweeps::in_brief) {
-            answer.headline.clone_from(&figure.panels);
-            answer.blocks.push(Block::Figure(figure));
-            sentences = on_settings;
-            if let Some(table) = answer.searches.take() {
+        let sweep = puzzle.analyses().find_map(sweeps::in_brief);
+        let searches = answer.searches.take_if(|_| sweep.is_some() || puzzle.ranking.is_none());
+        if sweep.is_some() || searches.is_some() {
+            if let Some((figure, on_settings)) = sweep {
+                answer.headline.clone_from(&figure.panels);
+                answer.blocks.push(Block::Figure(figure));
+                sentences = on_settings;
+            }
+            if let Some(table) = searches {
                 answer.blocks.push(Block::Table(table));
                 sentences.extend(puzzle.searched.and_then(searches::leaders));
             }
-        } else if let Some(table) = answer.searches.take_if(|_| puzzle.ranking.is_none()) {
-            answer.blocks.push(Block::Table(table));
-            sentences.extend(puzzle.searched.and_then(searches::leaders));
         } else if let Some(fastest) = fastest.as_ref().filter(|_| puzzle.ranking.is_none()) {
             answer.blocks.push(Block::Table(fastest.rules_table(puzzle)));
         } else {

@@ -160,6 +160,9 @@ impl ReportParts {
         rankings
             .extend(Fastest::of(puzzle).map(|fastest| Block::Table(fastest.table(puzzle.slug))));
 
+        // The summary has the table of the searches, on the first screen or here.
+        self.summary.extend(answer.searches.iter().map(|table| Block::Table(table.brief())));
+
         // The findings on the puzzle as a whole go with its last chapter.
         let mut findings = answer.further;
         let mut pages = Vec::new();

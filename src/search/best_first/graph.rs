@@ -13,6 +13,7 @@ use crate::search::moves::{Move, Moves};
 use crate::search::puzzle::Puzzle;
 use crate::search::query::{MAX_LENGTH, Query};
 use crate::search::rule_list::MOST_IN_BATCH;
+use crate::search::space::is_solved_given;
 use crate::search::{deferred, memory};
 
 /// `Break` ends the search, either at a limit or because its solution is good enough.
@@ -181,7 +182,7 @@ impl<P: Puzzle> PuzzleGraph<P> {
                 return Break(explored.meter.stop());
             }
             let child = puzzle.play(&state, played);
-            if puzzle.goal_test(&child).unwrap_or(child == self.solved) {
+            if is_solved_given(puzzle, &self.solved, &child) {
                 explored.note_solution(parent, played, good_enough)?;
             } else if left > 1 {
                 self.add_child(&explored.table, child, (parent, record.depth + 1, played));

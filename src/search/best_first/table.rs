@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use crate::search::hash::fold;
+use crate::search::hash::hash;
 use crate::search::memory::{self, Reservation};
 use crate::search::moves::Move;
 use crate::simd::{Portable, Simd};
@@ -102,7 +102,7 @@ impl NodeTable {
     /// The slot at which the probes for a key start, and the high bits of that key's slot.
     #[inline(always)]
     fn home_and_tag(&self, key: u64) -> (usize, u32) {
-        let hash = fold(key ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
+        let hash = hash(&key);
         let mask = self.slots.len() - 1;
         (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32))
     }

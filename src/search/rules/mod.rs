@@ -1,4 +1,4 @@
-//! Rules that work for any puzzle that the general search (`ida_star.rs`) solves.
+//! Rules that work for any puzzle that the general search (`ida_star`) solves.
 
 mod perimeter;
 mod sequences;

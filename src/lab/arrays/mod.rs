@@ -1,5 +1,7 @@
 //! Works on many positions at once, for training and testing models.
 
+mod prompts;
+
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, anyhow, ensure};
@@ -11,13 +13,13 @@ use crate::domain::arrays::NumericRows;
 use crate::domain::recipe::Recipe;
 use crate::domain::{Domain, Registry, State};
 #[cfg(feature = "judge")]
-use crate::judge::{Attempt, Extract, ProvenDepths, Score, Scorer};
+use crate::judge::{Extract, ProvenDepths};
 use crate::progress::warn;
 use crate::search::{
     DEFAULT_MEMORY, Error, MAX_LENGTH, Move, Outcome, Query, Setting, Stop, in_full, memory,
 };
 use crate::store::{NEVER, check_not_stopped};
-use crate::wording::{counted, unknown_name};
+use crate::wording::counted;
 use crate::{parallel, random};
 
 /// Rows that need no search are handed to the threads in chunks of this many.
@@ -76,15 +78,6 @@ impl Arrays<'_> {
     /// Sets the budget for tables, written as for `--memory`.
     pub fn memory(self, size: &str) -> Result<Self, Error> {
         Ok(Self { memory: Setting::MEMORY.parse(size)? as u64, ..self })
-    }
-
-    /// Sets the forms of answer that count in a score, written as for `--extract`.
-    #[cfg(feature = "judge")]
-    pub fn extract(self, form: &str) -> Result<Self, Error> {
-        let extract =
-            Extract::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(form));
-        let unknown = || unknown_name("form of answer", form, Extract::ALL.map(Extract::name));
-        Ok(Self { extract: extract.ok_or_else(unknown)?, ..self })
     }
 
     /// Ends a call with an error soon after the flag is set, though not while a table is built.
@@ -289,59 +282,6 @@ impl Arrays<'_> {
         let instances = generate::in_memory(registry, &recipe, stop)?;
         self.fill(instances.len(), self.width(), CHUNK, |n, row| {
             self.encode(&instances[n].state, row)
-        })
-    }
-
-    /// The question for a language model on each position. A `limit` is stated in it.
-    pub fn prompt(
-        &self,
-        texts: &[impl AsRef<str> + Sync],
-        limit: Option<u32>,
-    ) -> Result<Vec<String>, Error> {
-        self.check_limit(limit)?;
-        self.prompts(texts, &vec![limit; texts.len()])
-    }
-
-    /// The same, where each position has a limit of its own.
-    pub fn prompts(
-        &self,
-        texts: &[impl AsRef<str> + Sync],
-        limits: &[Option<u32>],
-    ) -> Result<Vec<String>, Error> {
-        if limits.len() != texts.len() {
-            let limits = counted(limits.len(), "limit");
-            return Err(format!("{} came with {limits}", counted(texts.len(), "state")).into());
-        }
-        self.fill(texts.len(), 1, CHUNK, |n, prompt| {
-            self.check_limit(limits[n])?;
-            let state = self.puzzle.model.parse_state(texts[n].as_ref())?;
-            prompt[0] = self.puzzle.prompt(&state, limits[n])?;
-            Ok(())
-        })
-    }
-
-    /// Scores a model's whole text on each position, as `judge --answers` does.
-    #[cfg(feature = "judge")]
-    pub fn score(
-        &self,
-        pairs: &[(String, String)],
-        limit: Option<u32>,
-    ) -> Result<Vec<Score>, Error> {
-        self.check_limit(limit)?;
-        let attempts =
-            pairs.iter().map(|(state, text)| Attempt { limit, ..Attempt::new(state, text) });
-        self.score_attempts(&Vec::from_iter(attempts))
-    }
-
-    /// Like [`score`](Self::score), but each position has its own limit, and perhaps a known depth.
-    /// A depth that had to be proven is remembered for later calls.
-    #[cfg(feature = "judge")]
-    pub fn score_attempts(&self, attempts: &[Attempt]) -> Result<Vec<Score>, Error> {
-        let Self { puzzle, extract, memory, stop, proven, .. } = *self;
-        let scorer = Scorer { puzzle, extract, memory, stop, proven };
-        self.fill(attempts.len(), 1, 1, |n, score| {
-            score[0] = scorer.score(&attempts[n])?;
-            Ok(())
         })
     }
 
