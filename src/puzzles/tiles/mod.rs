@@ -7,14 +7,19 @@
 mod any_tiles;
 mod board;
 mod domain;
+mod entry;
 mod extras;
 mod grids;
 mod lists;
 mod notation;
 mod pattern;
+mod pattern_build;
+#[cfg(test)]
+mod pattern_tests;
 mod presentation;
 mod puzzle;
 mod ranking;
+mod regions;
 pub mod rules;
 mod shape;
 mod sliding;

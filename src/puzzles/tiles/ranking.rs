@@ -61,6 +61,32 @@ pub fn rank_of_set(set: PlaceSet, places: usize) -> usize {
     (part(0) + part(1) + high) as usize
 }
 
+/// A group's tiles, by their numbers within the group, in the order in which they appear row by row.
+pub type Sequence = [u8; MOST_TILES];
+
+/// The rank of an order, in the factorial number system: a tile's digit counts the tiles that precede it
+/// both in the group and on the board.
+pub fn rank_of_order(sequence: &[u8]) -> usize {
+    let mut seen = 0_u32;
+    let mut rank = 0;
+    for &number in sequence {
+        rank += (seen & ((1 << number) - 1)).count_ones() * FACTORIALS[usize::from(number)];
+        seen |= 1 << number;
+    }
+    rank as usize
+}
+
+/// The inverse of [`rank_of_order`], for a group of `size` tiles.
+pub fn sequence_of(order: usize, size: usize) -> Sequence {
+    let mut sequence = [0; MOST_TILES];
+    for number in 0..size {
+        sequence[number] = number as u8;
+        let digit = order / FACTORIALS[number] as usize % (number + 1);
+        sequence[digit..=number].rotate_right(1);
+    }
+    sequence
+}
+
 /// Every pair of a group's tiles, by their numbers within the group: the higher one, and the lower.
 /// The last four entries are padding, and pair a tile with itself.
 const PAIRS: [(usize, usize); 32] = {
@@ -94,8 +120,7 @@ static ORDER_PARTS: [[u16; 256]; 4] = {
 /// How a group's tiles lie on a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placement {
-    /// The rank of their order, in the factorial number system: a tile's digit counts the tiles that
-    /// precede it both in the group and on the board.
+    /// See [`rank_of_order`].
     pub order: usize,
     /// The rank of the set of their places.
     pub set: usize,

@@ -1,26 +1,16 @@
 //! Tests the sliding tiles, their rules and the general search against published figures and
 //! against search without rules.
 
-use std::collections::{HashSet, VecDeque};
-
 use rand::RngExt;
-use rand::seq::SliceRandom;
 
-use super::any_tiles::AnyTiles;
-use super::board::Board;
-use super::pattern::{Pattern, PatternLayouts, most_tiles};
 use super::puzzle::Tiles;
-use super::ranking::Ranking;
-use super::sliding::Sliding;
-use super::target::{Target, blank_first};
 use crate::domain::State;
 use crate::domain::general::pack;
 use crate::random::stream;
-use crate::search::space::{layers, random_walk, successors};
-use crate::search::{Goal, NodeContext, Outcome, RuleSet, Stop};
-use crate::simd::{InstructionSet, dispatch};
+use crate::search::space::{layers, random_walk};
+use crate::search::{Goal, Outcome, Query, Stop};
 use crate::testing::{assert_guarantee, assert_rule_pays, puzzle, query, rules};
-use crate::{AbstractGraph, Abstraction, Moves, PatternDatabase, Puzzle, Symmetric, Uniform};
+use crate::{Puzzle, Symmetric, Uniform};
 
 /// Returns a board for each length of random walk up to `longest`, and one more board whose limit
 /// is too low to solve it.
@@ -115,67 +105,20 @@ fn every_bound_is_true_of_every_board_of_the_eight_puzzle() {
 }
 
 #[test]
-fn a_pattern_database_holds_the_fewest_moves_of_its_own_tiles() {
-    const MEMBERS: [u8; 5] = [1, 3, 4, 6, 8];
-    let tiles = Tiles::<8>;
-    let key = |board: &Board| (board.place_of(0), MEMBERS.map(|tile| board.place_of(tile.into())));
-    let layouts = PatternLayouts::new(tiles.shape());
-    let table = PatternDatabase::from_graph(Pattern::new::<Tiles<8>>(&MEMBERS, &layouts));
-    let pattern: &Pattern = table.abstraction();
-    let context = NodeContext::new(&Tiles::<8>, &query(Goal::Shortest, None, RuleSet::NONE));
-    let entries = table.entries(&context.node(&tiles.solved(), &[], 1));
-
-    let mut seen = HashSet::new();
-    let mut least = vec![u8::MAX; pattern.entries()];
-    let mut raised = 0;
-    let mut open = VecDeque::from([(tiles.solved(), 0)]);
-    while let Some((board, distance)) = open.pop_front() {
-        if !seen.insert(key(&board)) {
-            continue;
-        }
-        let index = Abstraction::<Tiles<8>>::index(pattern, &board);
-        least[index] = distance.min(least[index]);
-        let bound = AbstractGraph::<Tiles<8>>::decode(pattern, entries[index], &board);
-        assert!((least[index]..=distance).contains(&bound));
-        // The largest region has a mark of its own.
-        if AbstractGraph::<Tiles<8>>::variant(pattern, &board) == 0 {
-            assert_eq!(bound, distance.min(least[index] + 2));
-        }
-        raised += usize::from(bound > least[index]);
-        for (_, child) in successors(&tiles, board) {
-            match key(&child).1 == key(&board).1 {
-                true => open.push_front((child, distance)),
-                false => open.push_back((child, distance + 1)),
-            }
-        }
+fn a_quick_query_finds_the_same_solution_with_each_choice_of_rules() {
+    let tiles = puzzle("tiles15");
+    let all = query(Goal::Shortest, None, tiles.rule_book(None).all());
+    let mut longest = 0;
+    for (state, _) in cases::<15>(70).into_iter().step_by(5).take(14) {
+        let quick = tiles.solve(&state, &Query { is_quick: true, ..all }).unwrap();
+        assert_eq!(quick.outcome, tiles.solve(&state, &all).unwrap().outcome);
+        assert_eq!(
+            quick.tally.cuts[rules(tiles, Goal::Shortest, "perimeter").iter().next().unwrap()],
+            0
+        );
+        longest = longest.max(quick.outcome.solution().unwrap().len());
     }
-    assert!(raised > seen.len() / 10, "{raised} of {}", seen.len());
-}
-
-#[test]
-fn every_path_ranks_a_group_alike() {
-    fn check<P: Sliding>(puzzle: &P) {
-        let shape = puzzle.shape();
-        let mut random = stream("ranking", 1, 0, 0);
-        for board in random_walk(puzzle, &mut random, 500) {
-            let mut group = Vec::from_iter(shape.tiles().map(|tile| tile as u8));
-            group.shuffle(&mut random);
-            group.truncate(random.random_range(1..=most_tiles(shape)));
-            for view in [&|place| place, &|place| shape.mirrored(place)] as [&dyn Fn(_) -> _; 2] {
-                let ranking = Ranking::new::<P>(shape, &group, view);
-                for path in InstructionSet::all() {
-                    let placement = dispatch!(path, |s| ranking.placement_on::<P, _>(s, &board));
-                    assert_eq!(placement, ranking.placement::<P>(&board));
-                }
-            }
-        }
-    }
-    check(&Tiles::<8>);
-    check(&Tiles::<15>);
-    for (rows, columns) in [(2, 5), (4, 4), (5, 5)] {
-        let target = Target::new(rows, columns, blank_first(rows, columns));
-        check(&AnyTiles::new(target, Moves::first(4)));
-    }
+    assert!(longest >= 42, "{longest}");
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub trait Abstraction<P: Puzzle>: Send + Sync + 'static {
 /// positions, or that counts only some moves so that it can be added to others.
 ///
 /// An entry may stand for up to eight *variants*, and then holds the least of their distances.
-/// The sliding tiles' variants are the regions in which the blank can be.
+/// For sliding tiles, they could be the regions in which the blank can be.
 ///
 /// ```
 /// # unsafe { std::env::set_var("PRUNELAB_CACHE", std::env::temp_dir().join("prunelab-docs")) };
@@ -105,20 +105,6 @@ pub trait AbstractGraph<P: Puzzle>: Abstraction<P> {
     /// Which variant of its entry the position is, below 8.
     fn variant(&self, _state: &P::State) -> u8 {
         0
-    }
-
-    /// The byte to store for an entry whose `nearest` variants, as bits, are at this distance. It must be
-    /// less than 255.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn encode(&self, distance: u8, _nearest: u8) -> u8 {
-        distance
-    }
-
-    /// The lower bound that the byte of its entry gives for a position.
-    #[doc(hidden)]
-    fn decode(&self, entry: u8, _state: &P::State) -> u8 {
-        entry
     }
 
     /// Visits each entry and variant that is one counted move from this one.

@@ -1,6 +1,5 @@
 //! Fills a pattern database by parallel breadth-first search from the solved position.
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use anyhow::Result;
@@ -106,10 +105,9 @@ fn expand<P: Puzzle>(
             continue;
         }
         mark.fetch_or(u16::from(open) << next, Relaxed);
-        let is_new = *entry == UNSEEN;
-        filled += u64::from(is_new);
+        filled += u64::from(*entry == UNSEEN);
         is_active = true;
-        *entry = select_unpredictable(is_new, graph.encode(distance, open), *entry);
+        *entry = distance.min(*entry);
         while open != 0 {
             graph.neighbors(
                 index,
@@ -125,4 +123,51 @@ fn expand<P: Puzzle>(
         }
     }
     (filled, is_active)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Dial;
+
+    /// Puts four neighboring positions of the dial into one entry.
+    struct Fours(Dial);
+
+    impl Abstraction<Dial> for Fours {
+        fn name(&self) -> String {
+            "fours".into()
+        }
+
+        fn size(&self) -> usize {
+            25
+        }
+
+        fn index(&self, &position: &u8) -> usize {
+            usize::from(position / 4)
+        }
+    }
+
+    impl AbstractGraph<Dial> for Fours {
+        fn variant(&self, position: &u8) -> u8 {
+            position % 4
+        }
+
+        fn neighbors(&self, index: usize, variant: u8, mut visit: impl FnMut(usize, u8)) {
+            for (_, next) in successors(&self.0, 4 * index as u8 + variant) {
+                visit(self.index(&next), self.variant(&next));
+            }
+        }
+    }
+
+    #[test]
+    fn an_entry_of_a_graph_holds_the_least_distance_of_its_variants() {
+        let dial = Dial(&[7, 93]);
+        let table = from_graph(&dial, &Fours(dial), "fours").unwrap();
+        let mut least = [UNSEEN; 25];
+        for turns in 0..100 {
+            let entry = &mut least[7 * turns % 100 / 4];
+            *entry = (turns.min(100 - turns) as u8).min(*entry);
+        }
+        assert_eq!(table.entries[..], least);
+    }
 }

@@ -28,23 +28,29 @@ use crate::search::space::{self, successors};
 pub struct PatternDatabase<P: Puzzle, A> {
     abstraction: A,
     /// `None` for a table that is built from whole positions.
-    graph: Option<GraphMethods<P, A>>,
+    own_build: Option<OwnBuild<P, A>>,
     tables: PerPuzzle<Stored>,
     /// Stands in for a table that could not be set up.
     zeros: OnceLock<Vec<u8>>,
 }
 
-struct GraphMethods<P: Puzzle, A> {
-    build: fn(&P, &A, &str) -> Result<Stored>,
+type Build<P, A> = fn(&P, &A, &str) -> Result<Stored>;
+/// Reads a position's lower bound from a table.
+type BoundIn<P, A> = fn(&A, &P, &[u8], &<P as Puzzle>::State) -> u8;
+
+/// How an abstraction builds its table without whole positions.
+struct OwnBuild<P: Puzzle, A> {
+    build: Build<P, A>,
+    /// Hashes what the table depends on, beside a position's index.
     sign: fn(&A, &P::State, &mut FoldingHasher),
-    decode: fn(&A, u8, &P::State) -> u8,
+    bound_in: BoundIn<P, A>,
 }
 
 impl<P: Puzzle, A: Abstraction<P>> PatternDatabase<P, A> {
     /// A table that is built by playing moves on whole positions. The build keeps a position for
     /// each entry at the current distance.
     pub const fn new(abstraction: A) -> Self {
-        Self { abstraction, graph: None, tables: PerPuzzle::new(), zeros: OnceLock::new() }
+        Self { abstraction, own_build: None, tables: PerPuzzle::new(), zeros: OnceLock::new() }
     }
 
     /// A table that is built from the abstraction's own moves. The build takes three bytes for each
@@ -56,10 +62,16 @@ impl<P: Puzzle, A: Abstraction<P>> PatternDatabase<P, A> {
         let sign = |graph: &A, state: &P::State, signature: &mut FoldingHasher| {
             let visit = |index, variant| (index, variant).hash(signature);
             graph.neighbors(graph.index(state), graph.variant(state), visit);
-            graph.encode(1, 1).hash(signature);
         };
-        let graph = Some(GraphMethods { build: build::from_graph, sign, decode: A::decode });
-        Self { abstraction, graph, tables: PerPuzzle::new(), zeros: OnceLock::new() }
+        let bound_in = |graph: &A, _: &P, table: &[u8], state: &P::State| table[graph.index(state)];
+        let own_build = Some(OwnBuild { build: build::from_graph, sign, bound_in });
+        Self { abstraction, own_build, tables: PerPuzzle::new(), zeros: OnceLock::new() }
+    }
+
+    /// A table whose bytes are not plain distances. The abstraction's name must change with their meaning.
+    pub(crate) fn with_format(abstraction: A, build: Build<P, A>, bound_in: BoundIn<P, A>) -> Self {
+        let own_build = Some(OwnBuild { build, sign: |_, _, _| {}, bound_in });
+        Self { own_build, ..Self::new(abstraction) }
     }
 
     /// The abstraction that the table was made from.
@@ -120,24 +132,23 @@ impl<P: Puzzle, A: Abstraction<P>> PatternDatabase<P, A> {
                 puzzle.text(state)
             );
             (index, size).hash(&mut signature);
-            if let Some(graph) = &self.graph {
-                (graph.sign)(abstraction, state, &mut signature);
+            if let Some(own) = &self.own_build {
+                (own.sign)(abstraction, state, &mut signature);
             }
         }
         let name =
             set_up::name_for(puzzle, &format!("{short_name}-{:08x}", signature.finish() >> 32));
-        let build = self.graph.as_ref().map_or(build::from_positions as _, |graph| graph.build);
+        let build = self.own_build.as_ref().map_or(build::from_positions as _, |own| own.build);
         let stored = set_up::cached(&name, started, &|| build(puzzle, abstraction, &name))?;
 
-        let entry = |state: &P::State| {
-            let entry = stored.entries[abstraction.index(state)];
-            let decode = |graph: &GraphMethods<P, A>| (graph.decode)(abstraction, entry, state);
-            u32::from(self.graph.as_ref().map_or(entry, decode))
+        let entry = |state: &P::State| match &self.own_build {
+            Some(own) => u32::from((own.bound_in)(abstraction, puzzle, &stored.entries, state)),
+            None => u32::from(stored.entries[abstraction.index(state)]),
         };
         for &(state, moves) in &samples {
             let mut most = moves;
             // An entry that is the least of several variants may drop by more than one in a move.
-            if self.graph.is_none() {
+            if self.own_build.is_none() {
                 for (_, child) in successors(puzzle, state) {
                     most = most.min(entry(&child) + 1);
                 }

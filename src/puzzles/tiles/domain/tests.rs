@@ -5,11 +5,9 @@ use std::collections::{HashMap, HashSet};
 use rand::RngExt;
 
 use super::*;
-use crate::puzzles::tiles::pattern::{self, Pattern, PatternLayouts};
 use crate::random::stream;
 use crate::search::{Goal, RuleSet};
 use crate::testing::{assert_guarantee, puzzle, query, rules};
-use crate::{AbstractGraph, Abstraction};
 
 fn varied(name: &str, target: &str, moves: &str) -> Result<Domain> {
     let request = VariantRequest { target: Some(target), moves: Some(moves) };
@@ -246,29 +244,4 @@ fn lists_may_have_grids_numbers_and_lengths() {
     let mayan = "3\n1 2 0\n2 1 0\n2 3 0\n3 1 0\n2 4 0\n";
     assert_eq!(tiles.notation.one_entry_per_line(mayan), None);
     assert!(!tiles.notation.claims("x x x x x x x x x"));
-}
-
-/// Their tables would take too long to build here, so this checks the graph that they are built from.
-#[test]
-fn the_largest_patterns_move_as_their_tiles_do() {
-    for (rows, columns) in [(5, 5), (4, 5), (3, 5), (5, 2)] {
-        let tiles =
-            AnyTiles::new(Target::new(rows, columns, blank_first(rows, columns)), Moves::first(4));
-        let members = Vec::from_iter(1..=pattern::most_tiles(tiles.shape()) as u8);
-        let pattern = Pattern::new::<AnyTiles>(&members, &PatternLayouts::new(tiles.shape()));
-        let vertex = |board: &_| {
-            let index = Abstraction::<AnyTiles>::index(&pattern, board);
-            (index, AbstractGraph::<AnyTiles>::variant(&pattern, board))
-        };
-        let mut random = stream("patterns", 1, 0, 0);
-        for _ in 0..2000 {
-            let board = tiles.random(&mut |bound| random.random_range(0..bound));
-            let (index, region) = vertex(&board);
-            let mut reached = vec![(index, region)];
-            let visit = |index, region| reached.push((index, region));
-            AbstractGraph::<AnyTiles>::neighbors(&pattern, index, region, visit);
-            assert!(reached.iter().all(|&(index, _)| index < pattern.entries()));
-            assert!(tiles.predecessors(&board).iter().all(|next| reached.contains(&vertex(next))));
-        }
-    }
 }

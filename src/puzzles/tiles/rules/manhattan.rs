@@ -13,9 +13,15 @@ pub fn distance<P: Sliding>(node: &Node<P>) -> u64 {
 /// The parent's memo, changed by as much as the move to `child` changes the Manhattan distance.
 #[inline(always)]
 pub fn distance_after<P: Sliding>(parent: &Node<P>, child: &Node<P>) -> u64 {
-    let tile = P::moved_tile(parent.state, child.state);
-    let steps = |place| child.puzzle.shape().steps(tile, place) as u64;
-    parent.memo + steps(P::place_of_blank(parent.state)) - steps(P::place_of_blank(child.state))
+    parent.memo.wrapping_add(change(child.puzzle, parent.state, child.state))
+}
+
+/// What a move adds to the Manhattan distance, modulo 2⁶⁴.
+#[inline(always)]
+pub fn change<P: Sliding>(puzzle: &P, parent: &P::State, child: &P::State) -> u64 {
+    let tile = P::moved_tile(parent, child);
+    let steps = |place| puzzle.shape().steps(tile, place) as u64;
+    steps(P::place_of_blank(parent)).wrapping_sub(steps(P::place_of_blank(child)))
 }
 
 impl<P: Sliding> Rule<P> for Manhattan {
