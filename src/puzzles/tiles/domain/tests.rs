@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rand::RngExt;
-
 use super::*;
 use crate::random::stream;
 use crate::search::{Goal, RuleSet};
