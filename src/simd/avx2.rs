@@ -8,7 +8,7 @@ use super::extract_bits::extract_bits;
 use super::operations::{Bytes, Simd, operations};
 
 /// Whether to use `pext` is a field, because a second type would compile every search once more. The
-/// branch on it is always predicted.
+/// hottest loops avoid the branch on it with [`Simd::enter_specialized`].
 #[derive(Clone, Copy)]
 pub struct Avx2 {
     pub(super) uses_pext: bool,

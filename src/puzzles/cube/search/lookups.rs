@@ -6,10 +6,6 @@
 //! unpredictable. Instead it always writes the child to the output, and advances the output index
 //! only if the child passes.
 //!
-//! A prefetch that misses the TLB holds up the instructions behind it, so such misses overlap only if few
-//! instructions lie between them. For a large table, the prefetches therefore have a loop of their own. For
-//! a small one, they overlap with computing the next entries.
-//!
 //! The children's inverses are looked up first, one face of a parent at a time, because the turns
 //! of a face share their blocks (see `tables::coset_index`). The children that remain are then
 //! played and looked up themselves, one axis at a time.
@@ -31,15 +27,9 @@ pub const BATCH: usize = 64;
 const FACES: usize = (BATCH * MOVES / 3).next_power_of_two();
 pub const CHILDREN: usize = (BATCH * MOVES).next_power_of_two();
 
-/// A small table's entry is prefetched this many loop iterations after it is computed, so that the
-/// prefetch does not wait for its address.
+/// An entry is prefetched this many loop iterations after it is computed, so that the prefetch does
+/// not wait for its address.
 const PREFETCH_DELAY: usize = 4;
-
-/// By how many of `count` loop iterations the prefetches lag behind.
-#[inline(always)]
-fn prefetch_delay(table: CosetReader, count: usize) -> usize {
-    if table.is_large() { count } else { count.min(PREFETCH_DELAY) }
-}
 
 /// A move of one parent, or a whole face of it, packed with the results of its lookups.
 ///
@@ -183,14 +173,8 @@ impl Lookups {
         table: CosetReader,
         count: usize,
     ) {
-        let delay = prefetch_delay(table, count);
-        let prefetch = |entries: &[usize; 3]| {
-            entries[..TURNS].iter().for_each(|&entry| table.prefetch(s, entry));
-        };
         for (index, face) in self.faces[..count].iter().enumerate() {
-            if let Some(earlier) = index.checked_sub(delay) {
-                prefetch(&self.face_entries[earlier % FACES]);
-            }
+            self.prefetch_face::<S, TURNS>(s, table, index.saturating_sub(PREFETCH_DELAY));
             let entries = &mut self.face_entries[index % FACES];
             let parent = &self.parents[face.parent()];
             let first = usize::from(face.played()) % 16;
@@ -211,7 +195,15 @@ impl Lookups {
                 blocks[axis] = block;
             }
         }
-        self.face_entries[count - delay..count].iter().for_each(prefetch);
+        (count.saturating_sub(PREFETCH_DELAY)..count)
+            .for_each(|index| self.prefetch_face::<S, TURNS>(s, table, index));
+    }
+
+    #[inline(always)]
+    fn prefetch_face<S: Simd, const TURNS: usize>(&self, s: S, table: CosetReader, index: usize) {
+        for &entry in &self.face_entries[index % FACES][..TURNS] {
+            table.prefetch(s, entry);
+        }
     }
 
     /// Reads the bands of a face's turns, one into each byte.
@@ -294,16 +286,15 @@ impl Lookups {
         count: usize,
     ) {
         let rotation = symmetries.axis_upright[AXIS];
-        let delay = prefetch_delay(table, count);
-        for (index, played) in self.moves[..count].iter().enumerate() {
-            if let Some(earlier) = index.checked_sub(delay) {
-                table.prefetch(s, self.entries[earlier % CHILDREN]);
-            }
+        let mut pending = [0; 2];
+        for (played, entry) in self.moves[..count].iter().zip(&mut self.entries) {
             let cube = self.cubes[played.child()];
             let view = if AXIS == 0 { cube } else { rotation.rotate(s, cube) };
-            (self.blocks[played.child()][AXIS], self.entries[index]) = table.index.locate(s, view);
+            (self.blocks[played.child()][AXIS], *entry) = table.index.locate(s, view);
+            table.prefetch(s, pending[0]);
+            pending = [pending[1], *entry];
         }
-        self.entries[count - delay..count].iter().for_each(|&entry| table.prefetch(s, entry));
+        pending.iter().for_each(|&entry| table.prefetch(s, entry));
     }
 
     /// Keeps the moves whose band along this axis may pass, and counts them. On the last axis all

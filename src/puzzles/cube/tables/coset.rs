@@ -60,12 +60,6 @@ impl CosetTable {
 }
 
 impl CosetReader<'_> {
-    /// Whether lookups are likely to wait for the translation of their addresses.
-    #[inline(always)]
-    pub fn is_large(&self) -> bool {
-        size_of_val(self.entries) > 64 << 20
-    }
-
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, s: S, entry: usize) {
         s.prefetch_far(self.entries.as_ptr().wrapping_add(entry / 16));
