@@ -23,6 +23,9 @@ use crate::sorting;
 const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
 /// How often the files are synced, so that they survive a power cut.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+/// A thread whose buffer grows past this many bytes writes the entries itself. Otherwise, quick
+/// solves would fill the memory while the writer thread waits for a sync.
+const BUFFER_BYTES: usize = 2 << 20;
 
 /// Entries with consecutive numbers, and where their bytes lie in each file.
 #[derive(Clone)]
@@ -70,6 +73,8 @@ struct Written<const FILES: usize> {
     lengths: [u64; FILES],
     stretches: Vec<Stretch<FILES>>,
     entries: u64,
+    /// The entries of a write that failed. The next write starts with them.
+    failed: Vec<Pending<FILES>>,
 }
 
 /// A set of `FILES` files that grow together, an entry at a time.
@@ -127,7 +132,8 @@ impl<const FILES: usize> Journal<FILES> {
             .with_context(|| cannot_write(path))?;
         }
         let buffers = (0..rayon::current_num_threads()).map(|_| ThreadBuffer::default()).collect();
-        Ok(Self { files, buffers, written: Mutex::new(Written { lengths, stretches, entries }) })
+        let written = Mutex::new(Written { lengths, stretches, entries, failed: Vec::new() });
+        Ok(Self { files, buffers, written })
     }
 
     /// Adds an entry, whose text `write` appends to the buffer of each file. The `number` lets the
@@ -148,12 +154,19 @@ impl<const FILES: usize> Journal<FILES> {
         number: Option<u64>,
         write: impl FnOnce(&mut [Vec<u8>; FILES]),
     ) {
-        let Pending { texts, stretches, entries } = &mut *locked(&self.buffers[buffer].0);
+        let mut pending = locked(&self.buffers[buffer].0);
+        let Pending { texts, stretches, entries } = &mut *pending;
         let starts = texts.each_ref().map(|text| text.len() as u64);
         write(texts);
         let bytes = std::array::from_fn(|file| starts[file]..texts[file].len() as u64);
         Stretch { numbers: number.map_or(0..0, |n| n..n + 1), bytes }.append_to(stretches);
         *entries += 1;
+        let is_full = texts.iter().map(Vec::len).sum::<usize>() > BUFFER_BYTES;
+        drop(pending);
+        if is_full {
+            // After a failure, the writer thread tries again and reports the error.
+            let _ = self.flush(false);
+        }
     }
 
     /// The number of entries that have been written to the files.
@@ -229,9 +242,9 @@ impl<const FILES: usize> Journal<FILES> {
     /// disk. The last flush writes the files in parallel, since the worker threads are idle by
     /// then.
     fn flush(&self, is_last: bool) -> Result<()> {
-        let Written { lengths, stretches, entries } = &mut *locked(&self.written);
-        let taken = self.buffers.iter().map(|buffer| std::mem::take(&mut *locked(&buffer.0)));
-        let taken: Vec<Pending<FILES>> = taken.collect();
+        let Written { lengths, stretches, entries, failed } = &mut *locked(&self.written);
+        let mut taken = std::mem::take(failed);
+        taken.extend(self.buffers.iter().map(|buffer| std::mem::take(&mut *locked(&buffer.0))));
         let mut pieces: Vec<_> = (taken.iter())
             .flat_map(|pending| pending.stretches.iter().map(move |piece| (piece, pending)))
             .collect();
@@ -260,6 +273,7 @@ impl<const FILES: usize> Journal<FILES> {
             for ((_, file), length) in self.files.iter().zip(*lengths).rev() {
                 let _ = file.set_len(length);
             }
+            *failed = taken;
             return Err(error);
         }
 
@@ -281,5 +295,52 @@ impl<const FILES: usize> Journal<FILES> {
             file.sync_data().with_context(|| cannot_write(path))?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HALF_A_BUFFER: usize = BUFFER_BYTES / 2;
+
+    fn empty_journal() -> (tempfile::TempDir, Journal<1>) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        let file = File::create(&path).unwrap();
+        (folder, Journal::open_after(path, file, "", (0, 0)).unwrap())
+    }
+
+    fn add_halves(journal: &Journal<1>, letters: &[u8]) {
+        for &letter in letters {
+            journal.add_in_order(|[text]| text.extend(vec![letter; HALF_A_BUFFER]));
+        }
+    }
+
+    fn stored_halves(journal: &Journal<1>) -> Vec<u8> {
+        std::fs::read(&journal.files[0].0).unwrap().into_iter().step_by(HALF_A_BUFFER).collect()
+    }
+
+    #[test]
+    fn a_full_buffer_is_written_without_the_writer_thread() {
+        let (_folder, journal) = empty_journal();
+        add_halves(&journal, b"abcd");
+        assert_eq!(stored_halves(&journal), b"abc");
+        assert_eq!(journal.entries(), 3);
+    }
+
+    #[test]
+    fn a_failed_write_loses_no_entry() {
+        let (_folder, mut journal) = empty_journal();
+        let read_only = File::open(&journal.files[0].0).unwrap();
+        let writable = std::mem::replace(&mut journal.files[0].1, read_only);
+        add_halves(&journal, b"abcd");
+        assert!(journal.flush(false).is_err());
+        assert_eq!(journal.entries(), 0);
+
+        journal.files[0].1 = writable;
+        add_halves(&journal, b"efg");
+        assert_eq!(stored_halves(&journal), b"abcdefg");
+        assert_eq!(journal.entries(), 7);
     }
 }
