@@ -59,16 +59,16 @@ impl TileNotation {
             return (0, whole, None);
         }
         let offset = whole.len() - body.len();
-        match body.rsplit_once(char::is_whitespace) {
-            Some((board, length))
-                if line_number.is_some()
-                    && count_of_cells(board, shape) == Some(shape.places())
-                    && let Ok(length) = length.parse() =>
-            {
-                (offset, board, Some(length))
-            }
-            _ if !has_mark && notation::written_size(whole).is_some() => (0, whole, None),
-            _ => (offset, body, None),
+        if let Some((board, length)) = body.rsplit_once(char::is_whitespace)
+            && line_number.is_some()
+            && count_of_cells(board, shape) == Some(shape.places())
+            && let Ok(length) = length.parse()
+        {
+            (offset, board, Some(length))
+        } else if !has_mark && notation::written_size(whole).is_some() {
+            (0, whole, None)
+        } else {
+            (offset, body, None)
         }
     }
 }
