@@ -11,7 +11,7 @@ cd reports/reference
 # Start with an empty cache, so that the reports show how long the tables take to build.
 PRUNELAB_CACHE=$(mktemp -d)
 export PRUNELAB_CACHE
-trap 'rm -rf "$PRUNELAB_CACHE" ./*.csv' EXIT
+trap 'rm -rf "$PRUNELAB_CACHE" ./*.csv ./.*.prunelab-origin' EXIT
 cp "$datasets"/{cube-htm-deep,cube-qtm-deep,korf-100-tiles}.csv .
 
 "$prunelab" generate cube --metric htm --depth 14 --count 30 --memory 5M -o htm.csv
